@@ -1,0 +1,1 @@
+"""Reading a model folder: its settings and its weights."""

@@ -1,0 +1,88 @@
+"""The few operations that models are written in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, Self
+
+from tulkki_engine.arrays import Floats, Ints
+
+Activation = Literal["none", "relu", "swish"]
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Which keys each query attends to. Nothing is padded.
+
+    Group g's queries are rows `query_offsets[g]:query_offsets[g + 1]`. Its keys are the
+    `key_counts[g]` rows from `key_starts[g]`, or with `key_index` the rows named at those
+    places. The queries stand at the group's last positions, and if `causal` see no later key.
+    """
+
+    query_offsets: Ints
+    key_starts: Ints
+    key_counts: Ints
+    key_index: Ints | None = None
+    causal: bool = False
+
+    @classmethod
+    def within(cls, offsets: Ints) -> Self:
+        """Each sentence attends to all of itself."""
+        return cls(offsets, offsets[:-1], offsets[1:] - offsets[:-1])
+
+
+class Linear(Protocol):
+    """A matrix [outputs, inputs] with a bias."""
+
+    outputs: int
+
+    def __call__(
+        self, x: Floats, activation: Activation = "none", out: Floats | None = None
+    ) -> Floats:
+        """activation(x Wᵀ + b), written to `out` if given."""
+
+    def rows(self, ids: Ints) -> Floats:
+        """The matrix as an embedding table."""
+
+    def subset(self, ids: Ints) -> "Linear":
+        """The layer that computes only these outputs."""
+
+
+class Backend(Protocol):
+    """Holds one model's weights. `load` runs only if they were not kept from an earlier run."""
+
+    def linear(self, key: str, load: Callable[[], tuple[Floats, Floats]]) -> Linear:
+        """`load` gives the matrix and the bias."""
+
+    def array(self, key: str, load: Callable[[], Floats]) -> Floats: ...
+
+    def shortlist(
+        self, layer: Linear, load: Callable[[], Sequence[int] | None]
+    ) -> tuple[Ints, Linear] | None:
+        """The likely outputs and their layer, if this backend approximates and `load` has any."""
+
+    def norm(
+        self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None
+    ) -> Floats:
+        """Layer norm of `x + plus`, or RMS norm where there is no bias."""
+
+    def attend(
+        self,
+        queries: Floats,
+        keys_values: Floats,
+        spans: Spans,
+        heads: int,
+        scale: float,
+        distance_bias: Floats | None = None,
+        weights_out: Floats | None = None,
+    ) -> Floats:
+        """softmax(q kᵀ × scale + bias) v per head, for queries [n, d] and keys_values [m, 2d].
+
+        `distance_bias` [heads, 2r + 1] is indexed by key position minus query position,
+        clipped to ±r. `weights_out` [n, heads, most keys] receives the softmax.
+        """
+
+    def likeliest(self, logits: Floats, count: int) -> tuple[Ints, Floats]:
+        """Per row, the best `count` columns and their log-softmax, lower column first on ties.
+
+        Missing candidates score -inf. The logits may be overwritten.
+        """

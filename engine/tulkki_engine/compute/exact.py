@@ -1,0 +1,144 @@
+"""Plain NumPy in float32: no approximation, and no compiler needed."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tulkki_engine.arrays import Floats, Ints, places_in_runs
+from tulkki_engine.compute.backend import Activation, Linear, Spans
+
+_FEW_ROWS = 6
+_CACHED_WEIGHTS = 2**19  # 2 MB of float32: enough for BLAS to use threads, and still in cache
+_CACHED_LOGITS = 2**17
+_LOWEST = np.finfo(np.float32).min
+
+
+class ExactLinear:
+    def __init__(self, matrix: Floats, bias: Floats) -> None:
+        self._matrix = matrix
+        self._bias = bias
+        self.outputs = len(matrix)
+
+    def __call__(
+        self, x: Floats, activation: Activation = "none", out: Floats | None = None
+    ) -> Floats:
+        y = np.empty((len(x), self.outputs), np.float32) if out is None else out
+        if len(x) <= _FEW_ROWS:
+            # For so few rows, BLAS spends longer repacking the matrix than multiplying.
+            block = max(1, _CACHED_WEIGHTS // x.shape[1])
+            for start in range(0, self.outputs, block):
+                part = slice(start, start + block)
+                np.matmul(self._matrix[part], x[:, :, None], out=y[:, part, None])
+        else:
+            np.matmul(x, self._matrix.T, out=y)
+        y += self._bias
+        if activation == "relu":
+            np.maximum(y, 0, out=y)
+        elif activation == "swish":
+            denominator = np.negative(y)
+            np.exp(np.minimum(denominator, 80, out=denominator), out=denominator)
+            denominator += 1
+            y /= denominator
+        return y
+
+    def rows(self, ids: Ints) -> Floats:
+        return self._matrix[ids]
+
+    def subset(self, ids: Ints) -> Linear:
+        return ExactLinear(self._matrix[ids], self._bias[ids])
+
+
+class ExactBackend:
+    def linear(self, key: str, load: Callable[[], tuple[Floats, Floats]]) -> Linear:
+        return ExactLinear(*load())
+
+    def array(self, key: str, load: Callable[[], Floats]) -> Floats:
+        return load()
+
+    def shortlist(
+        self, layer: Linear, load: Callable[[], Sequence[int] | None]
+    ) -> tuple[Ints, Linear] | None:
+        return None
+
+    def norm(
+        self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None
+    ) -> Floats:
+        y: Floats = x.copy() if plus is None else x + plus
+        width = y.shape[1]
+        if bias is not None:
+            y -= y.sum(axis=1, keepdims=True) / width
+        y /= np.sqrt(np.vecdot(y, y) / width + epsilon)[:, None]
+        y *= gain
+        if bias is not None:
+            y += bias
+        return y
+
+    def attend(
+        self,
+        queries: Floats,
+        keys_values: Floats,
+        spans: Spans,
+        heads: int,
+        scale: float,
+        distance_bias: Floats | None = None,
+        weights_out: Floats | None = None,
+    ) -> Floats:
+        size = queries.shape[1] // heads
+        scaled = (queries * scale).reshape(-1, heads, size)
+        memory = keys_values.reshape(-1, 2, heads, size)
+        out = np.empty_like(scaled)
+        offsets = spans.query_offsets.tolist()
+        groups = zip(offsets, offsets[1:], spans.key_starts.tolist(), spans.key_counts.tolist())  # noqa: B905
+        for first, last, start, count in groups:
+            if first == last:
+                continue
+            where = slice(start, start + count)
+            seen = memory[where if spans.key_index is None else spans.key_index[where]]
+            scores = scaled[first:last].swapaxes(0, 1) @ seen[:, 0].transpose(1, 2, 0)  # [h, q, k]
+            hides_later_keys = spans.causal and last - first > 1
+            if hides_later_keys or distance_bias is not None:
+                distance = np.arange(count) - np.arange(count - last + first, count)[:, None]
+                if distance_bias is not None:
+                    reach = distance_bias.shape[1] // 2
+                    scores += distance_bias.take(distance + reach, axis=1, mode="clip")
+                if hides_later_keys:
+                    scores[:, distance > 0] = -np.inf
+            scores -= scores.max(axis=2, keepdims=True)
+            np.exp(scores, out=scores)
+            scores /= scores.sum(axis=2, keepdims=True)
+            np.matmul(scores, seen[:, 1].swapaxes(0, 1), out=out[first:last].swapaxes(0, 1))
+            if weights_out is not None:
+                weights_out[first:last, :, :count] = scores.swapaxes(0, 1)
+        return out.reshape(queries.shape)
+
+    def likeliest(self, logits: Floats, count: int) -> tuple[Ints, Floats]:
+        columns = np.zeros((len(logits), count), np.int64)
+        scores = np.full((len(logits), count), -np.inf, np.float32)
+        together = max(1, _CACHED_LOGITS // logits.shape[1])
+        for start in range(0, len(logits), together):
+            part = slice(start, start + together)
+            _rank_rows(logits[part], columns[part], scores[part])
+        return columns, scores
+
+
+def _rank_rows(logits: Floats, columns: Ints, scores: Floats) -> None:
+    rows, width = logits.shape
+    count = columns.shape[1]
+    # The best `count` values are no lower than the least of `count` blocks' maxima.
+    floor = np.full((rows, 1), _LOWEST)
+    if count <= width:
+        blocks = logits[:, : width - width % count].reshape(rows, count, -1)
+        floor = blocks.max(axis=2).min(axis=1, keepdims=True).clip(_LOWEST)
+    row, column = np.divmod(np.flatnonzero(logits >= floor), width)
+    value = logits[row, column]
+    order = np.lexsort((-value, row))
+    place = places_in_runs(row)
+    kept, place = order[place < count], place[place < count]
+    columns[row[kept], place] = column[kept]
+    scores[row[kept], place] = value[kept]
+
+    peak = scores[:, :1].clip(_LOWEST)
+    logits -= peak
+    np.exp(logits, out=logits)
+    scores -= peak
+    scores -= np.log(logits.sum(axis=1, keepdims=True).clip(1))

@@ -1,0 +1,222 @@
+/* The boundary with Python: checks every type, shape and index, then releases the GIL. */
+#include <Python.h>
+
+#include "kernel.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#ifdef _MSC_VER
+#include <intrin.h>
+static const char *instruction_set(void) {
+    enum { FMA = 1 << 12, SAVES_STATE = 1 << 27, AVX2 = 1 << 5, WIDE_REGISTERS = 6 };
+    int highest[4], basic[4], extended[4];
+    __cpuid(highest, 0), __cpuid(basic, 1), __cpuidex(extended, 7, 0);
+    int usable = highest[0] >= 7 && (basic[2] & FMA) && (basic[2] & SAVES_STATE) &&
+                 (extended[1] & AVX2) && (_xgetbv(0) & WIDE_REGISTERS) == WIDE_REGISTERS;
+    return usable ? "AVX2" : NULL;
+}
+#else
+static const char *instruction_set(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? "AVX2" : NULL;
+}
+#endif
+#else
+static const char *instruction_set(void) { return "NEON"; }
+#endif
+
+enum { READ = 0, WRITE = 1, OPTIONAL = 2, MOST_ARRAYS = 10 };
+
+/* The buffers that one call holds. After the first failure the helpers below do nothing. */
+typedef struct {
+    Py_buffer views[MOST_ARRAYS];
+    int held, failed;
+} Call;
+
+static int require(Call *call, int condition, const char *message) {
+    if (!condition && !call->failed) {
+        PyErr_SetString(PyExc_ValueError, message);
+        call->failed = 1;
+    }
+    return !call->failed;
+}
+
+static Py_buffer *hold(Call *call, PyObject *array, int use, int layout, const char *formats, int size) {
+    if (call->failed || (array == Py_None && (use & OPTIONAL))) return NULL;
+    Py_buffer *view = &call->views[call->held];
+    if (PyObject_GetBuffer(array, view, layout | PyBUF_FORMAT | (use & WRITE ? PyBUF_WRITABLE : 0))) {
+        call->failed = 1;
+        return NULL;
+    }
+    call->held++;
+    const char *format = view->format + (view->format[0] == '<' || view->format[0] == '=');
+    int fits = view->itemsize == size && strchr(formats, format[0]) && !((uintptr_t)view->buf % size);
+    return require(call, fits, "an array has the wrong type or alignment") ? view : NULL;
+}
+
+static Matrix matrix(Call *call, PyObject *array, int use) {
+    Py_buffer *view = hold(call, array, use, PyBUF_STRIDES, "f", 4);
+    if (!view || !require(call, view->ndim == 2 && view->shape[1] > 0, "expected a matrix") ||
+        !require(call, view->strides[0] % 4 == 0 && (view->strides[1] == 4 || view->shape[1] == 1),
+                 "a matrix's rows must be contiguous"))
+        return (Matrix){0};
+    return (Matrix){view->buf, view->shape[0], view->shape[1], view->strides[0] / 4};
+}
+
+typedef struct {
+    void *data;
+    ptrdiff_t count;
+} Flat;
+
+static Flat flat(Call *call, PyObject *array, int use, const char *formats, int size) {
+    Py_buffer *view = hold(call, array, use, PyBUF_C_CONTIGUOUS, formats, size);
+    return view ? (Flat){view->buf, view->len / size} : (Flat){0};
+}
+
+static int same_shape(Matrix a, Matrix b) { return a.rows == b.rows && a.columns == b.columns; }
+
+static int may_run(Call *call, int threads) {
+    require(call, instruction_set() != NULL, "this processor lacks AVX2");
+    return require(call, 1 <= threads && threads <= MAX_THREADS, "threads is out of range");
+}
+
+static PyObject *finish(Call *call, int had_memory) {
+    while (call->held) PyBuffer_Release(&call->views[--call->held]);
+    if (call->failed) return NULL;
+    if (!had_memory) return PyErr_NoMemory();
+    Py_INCREF(Py_None);
+    return Py_None;
+}
+
+#define RUN_AND_RETURN(run)                      \
+    int had_memory = 1;                          \
+    if (may_run(&call, threads)) {               \
+        Py_BEGIN_ALLOW_THREADS                   \
+        had_memory = run(&job, threads);         \
+        Py_END_ALLOW_THREADS                     \
+    }                                            \
+    return finish(&call, had_memory)
+
+static PyObject *linear(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *x, *weights_array, *scales_array, *bias_array, *out;
+    int activation, threads;
+    if (!PyArg_ParseTuple(arguments, "OOOOOii", &x, &weights_array, &scales_array, &bias_array, &out,
+                          &activation, &threads))
+        return NULL;
+    Call call = {.held = 0};
+    LinearJob job = {.activation = (Activation)activation};
+    job.x = matrix(&call, x, READ);
+    job.out = matrix(&call, out, WRITE);
+    Flat weights = flat(&call, weights_array, READ, "b", 1);
+    Flat scales = flat(&call, scales_array, READ, "f", 4);
+    Flat bias = flat(&call, bias_array, READ, "f", 4);
+    job.weights = weights.data, job.scales = scales.data, job.bias = bias.data;
+    job.groups = (job.x.columns + GROUP - 1) / GROUP;
+    job.panels = (job.out.columns + PANEL - 1) / PANEL;
+    require(&call, job.x.rows == job.out.rows, "x and out differ in rows");
+    require(&call, NO_ACTIVATION <= activation && activation <= SWISH, "unknown activation");
+    require(&call, bias.count == job.panels * PANEL && scales.count == bias.count * job.groups &&
+                       weights.count == scales.count * GROUP,
+            "the weights do not fit x and out");
+    RUN_AND_RETURN(run_linear);
+}
+
+static PyObject *norm(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *x, *plus, *gain_array, *bias_array, *out;
+    NormJob job;
+    int threads;
+    if (!PyArg_ParseTuple(arguments, "OOOOfOi", &x, &plus, &gain_array, &bias_array, &job.epsilon,
+                          &out, &threads))
+        return NULL;
+    Call call = {.held = 0};
+    job.x = matrix(&call, x, READ);
+    job.plus = matrix(&call, plus, OPTIONAL);
+    job.out = matrix(&call, out, WRITE);
+    Flat gain = flat(&call, gain_array, READ, "f", 4);
+    Flat bias = flat(&call, bias_array, OPTIONAL, "f", 4);
+    job.gain = gain.data, job.bias = bias.data;
+    require(&call, same_shape(job.x, job.out) && (!job.plus.data || same_shape(job.x, job.plus)),
+            "x, plus and out differ in shape");
+    require(&call, gain.count == job.x.columns && (!bias.data || bias.count == gain.count),
+            "gain and bias do not fit x");
+    RUN_AND_RETURN(run_norm);
+}
+
+/* Also finds the largest group of keys. */
+static int spans_are_sound(AttentionJob *job, ptrdiff_t places) {
+    if (job->query_offsets[0] != 0 || job->query_offsets[job->groups] != job->queries.rows) return 0;
+    for (ptrdiff_t group = 0; group < job->groups; group++) {
+        if (job->query_offsets[group + 1] < job->query_offsets[group]) return 0;
+        int64_t queries = job->query_offsets[group + 1] - job->query_offsets[group];
+        int64_t start = job->key_starts[group], count = job->key_counts[group];
+        if (start < 0 || start > places || count > places - start) return 0;
+        if (count < (job->causal ? queries : queries > 0)) return 0;
+        for (int64_t place = start; job->key_index && place < start + count; place++)
+            if (job->key_index[place] < 0 || job->key_index[place] >= job->keys_values.rows) return 0;
+        job->most_keys = larger(job->most_keys, count);
+    }
+    return 1;
+}
+
+static PyObject *attend(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *queries, *keys_values, *spans[4], *bias, *weights, *out;
+    AttentionJob job = {.most_keys = 0};
+    int heads, threads;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOpifOOOi", &queries, &keys_values, &spans[0], &spans[1],
+                          &spans[2], &spans[3], &job.causal, &heads, &job.scale, &bias, &weights,
+                          &out, &threads))
+        return NULL;
+    Call call = {.held = 0};
+    job.queries = matrix(&call, queries, READ);
+    job.keys_values = matrix(&call, keys_values, READ);
+    job.distance_bias = matrix(&call, bias, OPTIONAL);
+    job.weights = matrix(&call, weights, WRITE | OPTIONAL);
+    job.out = matrix(&call, out, WRITE);
+    Flat offsets = flat(&call, spans[0], READ, "lq", 8);
+    Flat starts = flat(&call, spans[1], READ, "lq", 8);
+    Flat counts = flat(&call, spans[2], READ, "lq", 8);
+    Flat index = flat(&call, spans[3], OPTIONAL, "lq", 8);
+    job.query_offsets = offsets.data, job.key_starts = starts.data, job.key_counts = counts.data;
+    job.key_index = index.data, job.groups = starts.count, job.heads = heads;
+    require(&call, heads > 0 && job.queries.columns % heads == 0, "heads does not divide the width");
+    require(&call, same_shape(job.queries, job.out) && job.keys_values.columns == 2 * job.out.columns,
+            "queries, keys_values and out do not fit each other");
+    require(&call, !job.distance_bias.data || (job.distance_bias.rows == heads && job.distance_bias.columns % 2),
+            "distance_bias has the wrong shape");
+    if (require(&call, offsets.count == job.groups + 1 && counts.count == job.groups, "the spans differ in length"))
+        require(&call, spans_are_sound(&job, index.data ? index.count : job.keys_values.rows),
+                "the spans reach outside their arrays");
+    require(&call, !job.weights.data || (job.weights.rows == job.queries.rows * heads && job.weights.columns >= job.most_keys),
+            "weights has the wrong shape");
+    RUN_AND_RETURN(run_attention);
+}
+
+static PyObject *likeliest(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *logits, *columns_array, *scores;
+    int threads;
+    if (!PyArg_ParseTuple(arguments, "OOOi", &logits, &columns_array, &scores, &threads)) return NULL;
+    Call call = {.held = 0};
+    RankJob job;
+    job.logits = matrix(&call, logits, READ);
+    job.scores = matrix(&call, scores, WRITE);
+    Flat columns = flat(&call, columns_array, WRITE, "lq", 8);
+    job.columns = columns.data;
+    require(&call, job.scores.rows == job.logits.rows && columns.count == job.scores.rows * job.scores.columns,
+            "logits, columns and scores do not fit each other");
+    RUN_AND_RETURN(run_rank);
+}
+
+static PyObject *name(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    return Py_BuildValue("z", instruction_set());
+}
+
+static PyMethodDef functions[] = {
+    {"linear", linear, METH_VARARGS, NULL},
+    {"norm", norm, METH_VARARGS, NULL},
+    {"attend", attend, METH_VARARGS, NULL},
+    {"likeliest", likeliest, METH_VARARGS, NULL},
+    {"instruction_set", name, METH_NOARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_native", .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__native(void) { return PyModule_Create(&definition); }

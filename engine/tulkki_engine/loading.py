@@ -1,0 +1,75 @@
+"""From a folder to a model that is ready to run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tulkki_engine.cancel import CancelToken
+from tulkki_engine.checkpoints.config import Config
+from tulkki_engine.checkpoints.weights import Checkpoint
+from tulkki_engine.compute.backend import Backend
+from tulkki_engine.compute.exact import ExactBackend
+from tulkki_engine.compute.prepared import PreparedFile
+from tulkki_engine.model_info import model_files, read_config
+from tulkki_engine.models.architecture import Network
+from tulkki_engine.models.marian import Marian, marian_shape
+from tulkki_engine.models.output import Shortlist
+from tulkki_engine.models.t5 import T5, t5_shape, translation_tasks
+from tulkki_engine.tokenizers.marian import MarianTokenizer
+from tulkki_engine.tokenizers.t5 import T5Tokenizer
+from tulkki_engine.tokenizers.tokenizer import Tokenizer
+
+_DEFAULT_BEAM = 4
+_MAX_DEFAULT_BEAM = 32
+
+
+@dataclass(frozen=True)
+class Model:
+    tokenizer: Tokenizer
+    network: Network
+    backend: Backend
+    shortlist: Shortlist | None
+    beam_size: int
+
+
+def load_exact(folder: Path, cancel: CancelToken) -> Model:
+    return _builder(folder, cancel)(ExactBackend())
+
+
+def load_int8(folder: Path, threads: int, cache_dir: Path | None, cancel: CancelToken) -> Model:
+    """Quantise, or with a `cache_dir` map the weights that an earlier call quantised."""
+    from tulkki_engine.compute.int8 import Int8Backend  # the kernel is optional
+
+    build = _builder(folder, cancel)
+    if cache_dir is None:
+        return build(Int8Backend(threads, {}))
+    prepared = PreparedFile(cache_dir, folder, model_files(folder), cancel)
+    arrays = prepared.read()
+    if arrays is None:
+        arrays = {}
+        build(Int8Backend(threads, arrays))
+        prepared.write(arrays)
+        arrays = prepared.read() or arrays  # an unwritable cache only costs time
+    return build(Int8Backend(threads, arrays))
+
+
+def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], Model]:
+    config, architecture = read_config(folder)
+    tokenizer = _tokenizer(config, architecture)
+    beam_size = config.whole("num_beams", 1, _MAX_DEFAULT_BEAM, _DEFAULT_BEAM)
+
+    def build(backend: Backend) -> Model:
+        checkpoint = Checkpoint(folder, cancel)
+        network: Network = (T5 if architecture == "t5" else Marian)(config, checkpoint, backend)
+        shortlist = backend.shortlist(network.output, tokenizer.target_language_ids)
+        return Model(tokenizer, network, backend, shortlist, beam_size)
+
+    return build
+
+
+def _tokenizer(config: Config, architecture: str) -> Tokenizer:
+    if architecture == "t5":
+        prefixes = {target: prefix for (_, target), prefix in translation_tasks(config).items()}
+        return T5Tokenizer(config.folder, t5_shape(config).target_tokens, prefixes)
+    shape = marian_shape(config)
+    return MarianTokenizer(config.folder, shape.source_tokens, shape.target_tokens)

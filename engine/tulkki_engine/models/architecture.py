@@ -1,0 +1,40 @@
+"""What every architecture provides."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from tulkki_engine.arrays import Floats, Ints
+from tulkki_engine.cancel import CancelToken
+from tulkki_engine.compute.backend import Linear
+from tulkki_engine.models.layers import Context
+
+# Far above any published translation model, and low enough to refuse nonsense at once.
+MAX_WIDTH = 2**16
+MAX_LAYERS = 128
+MAX_TOKENS = 2**21
+MAX_POSITIONS = 2**14
+
+
+@dataclass(frozen=True)
+class Shape:
+    source_tokens: int
+    target_tokens: int
+    positions: int
+    decoder_layers: int
+    decoder_heads: int
+    start_id: int
+    pad_id: int
+
+
+class Network(Protocol):
+    shape: Shape
+    output: Linear
+
+    def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
+        """Sentences laid end to end -> [tokens, d]"""
+
+    def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
+        """[tokens, d] -> what this decoder layer's cross-attention looks at"""
+
+    def decode(self, tokens: Ints, positions: Ints, context: Context) -> Floats:
+        """[tokens] -> [tokens, d], ready for `output`"""

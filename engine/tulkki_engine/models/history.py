@@ -1,0 +1,70 @@
+"""The decoder's key/value cache."""
+
+import numpy as np
+
+from tulkki_engine.arrays import Floats, Ints, group_and_place
+from tulkki_engine.compute.backend import Spans
+
+_UNUSED = -1
+_SPARE_POSITIONS = 32
+
+
+class History:
+    """Each token's keys and values are written once, to a pool of entries.
+
+    A row is a list of entry numbers, so reordering and forking rows copies no keys or values.
+    Entries that no row names any more are reused.
+    """
+
+    def __init__(self, rows: int, layers: int, width: int) -> None:
+        self._pools = [np.empty((0, width), np.float32) for _ in range(layers)]
+        self._table = np.full((rows, _SPARE_POSITIONS), _UNUSED)
+        self._lengths = np.zeros(rows, np.int64)
+        self._free = self._newest = np.zeros(0, np.int64)
+
+    def extend(self, offsets: Ints) -> tuple[Ints, Spans]:
+        """Make room for each row's next tokens; return their positions and what they may see."""
+        rows, places = group_and_place(offsets)
+        positions = self._lengths[rows] + places
+        self._lengths = self._lengths + (offsets[1:] - offsets[:-1])
+        if (lacking := int(self._lengths.max()) - self._table.shape[1]) > 0:
+            padding = ((0, 0), (0, lacking + _SPARE_POSITIONS))
+            self._table = np.pad(self._table, padding, constant_values=_UNUSED)
+        self._newest = self._allocate(len(rows))
+        self._table[rows, positions] = self._newest
+        starts = np.arange(0, self._table.size, self._table.shape[1])
+        return positions, Spans(offsets, starts, self._lengths, self._table.ravel(), causal=True)
+
+    def store(self, layer: int, keys_values: Floats) -> Floats:
+        """Fill the room that `extend` made, and return the layer's whole pool."""
+        pool = self._pools[layer]
+        pool[self._newest] = keys_values
+        return pool
+
+    def select(self, parents: Ints) -> None:
+        self._table = self._table[parents]
+        self._lengths = self._lengths[parents]
+
+    def copy_of(self, row: int) -> Floats:
+        """One row's keys and values, [layers, tokens, width]."""
+        entries = self._table[row, : self._lengths[row]]
+        return np.stack([pool[entries] for pool in self._pools])
+
+    def _allocate(self, count: int) -> Ints:
+        if len(self._free) < count:
+            used = self._table[self._table != _UNUSED]
+            free = np.ones(len(self._pools[0]), bool)
+            free[used] = False
+            # Leave room for several steps, so that this search stays rare.
+            headroom = max(4 * len(self._table), len(free) // 4)
+            if free.sum() < count + headroom:
+                self._grow(count + 2 * headroom)
+                free = np.concatenate([free, np.ones(count + 2 * headroom, bool)])
+            self._free = np.flatnonzero(free)
+        taken, self._free = self._free[:count], self._free[count:]
+        return taken
+
+    def _grow(self, extra: int) -> None:
+        for layer, pool in enumerate(self._pools):
+            self._pools[layer] = np.empty((len(pool) + extra, pool.shape[1]), np.float32)
+            self._pools[layer][: len(pool)] = pool

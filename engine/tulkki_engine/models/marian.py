@@ -1,0 +1,160 @@
+"""Marian, the architecture of OPUS-MT: a post-norm transformer with sinusoidal positions."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tulkki_engine.arrays import Floats, Ints, group_and_place
+from tulkki_engine.cancel import CancelToken
+from tulkki_engine.checkpoints.config import Config
+from tulkki_engine.checkpoints.weights import Checkpoint
+from tulkki_engine.compute.backend import Activation, Backend, Linear, Spans
+from tulkki_engine.models.architecture import (
+    MAX_LAYERS,
+    MAX_POSITIONS,
+    MAX_TOKENS,
+    MAX_WIDTH,
+    Shape,
+)
+from tulkki_engine.models.layers import Context, Parts
+
+_SHARED = "model.shared.weight"
+_ENCODER = "model.encoder.embed_tokens.weight"
+_DECODER = "model.decoder.embed_tokens.weight"
+_HEAD = "lm_head.weight"
+_BIAS = "final_logits_bias"
+
+
+def marian_shape(config: Config) -> Shape:
+    source_tokens = target_tokens = config.whole("vocab_size", 3, MAX_TOKENS)
+    if not config.get("share_encoder_decoder_embeddings", True):
+        target_tokens = config.whole("decoder_vocab_size", 3, MAX_TOKENS, source_tokens)
+    pad_id = config.whole("pad_token_id", 0, target_tokens - 1)
+    return Shape(
+        source_tokens=source_tokens,
+        target_tokens=target_tokens,
+        positions=config.whole("max_position_embeddings", 8, MAX_POSITIONS, 512),
+        decoder_layers=config.whole("decoder_layers", 1, MAX_LAYERS),
+        decoder_heads=config.whole("decoder_attention_heads", 1, MAX_WIDTH),
+        start_id=config.whole("decoder_start_token_id", 0, target_tokens - 1, pad_id),
+        pad_id=pad_id,
+    )
+
+
+@dataclass(frozen=True)
+class _Stack:
+    """The sizes of the encoder's or the decoder's layers."""
+
+    side: str
+    layers: int
+    width: int
+    heads: int
+    hidden: int
+    activation: Activation
+
+    @property
+    def scale(self) -> float:
+        return 1 / math.sqrt(self.width // self.heads)
+
+
+def _stack(config: Config, side: str) -> _Stack:
+    width = config.whole("d_model", 2, MAX_WIDTH)
+    heads = config.whole(f"{side}_attention_heads", 1, width)
+    if width % heads or width % 2:
+        raise config.refusal("d_model", "even, and a multiple of the number of heads")
+    activation = config.choice("activation_function", ("relu", "swish", "silu"))
+    layers = config.whole(f"{side}_layers", 1, MAX_LAYERS)
+    hidden = config.whole(f"{side}_ffn_dim", 1, MAX_WIDTH)
+    return _Stack(side, layers, width, heads, hidden, "relu" if activation == "relu" else "swish")
+
+
+def _projections(name: str) -> list[str]:
+    return [f"{name}.{part}_proj" for part in ("q", "k", "v", "out")]
+
+
+class _Layer:
+    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+        name, d = f"model.{stack.side}.layers.{index}", stack.width
+        self.name, self.index = name, index
+        self.attention = parts.self_attention(
+            _projections(f"{name}.self_attn"), (d, d), stack.heads, stack.scale
+        )
+        self.attention_norm = parts.norm(f"{name}.self_attn_layer_norm", d)
+        self.feed_forward = parts.feed_forward(
+            f"{name}.fc1", f"{name}.fc2", (stack.hidden, d), stack.activation
+        )
+        self.final_norm = parts.norm(f"{name}.final_layer_norm", d)
+
+
+class _EncoderLayer(_Layer):
+    def __call__(self, x: Floats, spans: Spans) -> Floats:
+        x = self.attention_norm(x, plus=self.attention(x, spans))
+        return self.final_norm(x, plus=self.feed_forward(x))
+
+
+class _DecoderLayer(_Layer):
+    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+        super().__init__(parts, stack, index)
+        d = stack.width
+        self.cross = parts.cross_attention(
+            _projections(f"{self.name}.encoder_attn"), (d, d), stack.heads, stack.scale
+        )
+        self.cross_norm = parts.norm(f"{self.name}.encoder_attn_layer_norm", d)
+
+    def __call__(self, x: Floats, context: Context) -> Floats:
+        own = self.attention(x, context.history_spans, context.history, self.index)
+        x = self.attention_norm(x, plus=own)
+        x = self.cross_norm(x, plus=self.cross(x, context, self.index))
+        return self.final_norm(x, plus=self.feed_forward(x))
+
+
+class Marian:
+    def __init__(self, config: Config, checkpoint: Checkpoint, backend: Backend) -> None:
+        self.shape = marian_shape(config)
+        parts = Parts(backend, checkpoint, biased=True, epsilon=1e-5)
+        encoder, decoder = _stack(config, "encoder"), _stack(config, "decoder")
+        d = encoder.width
+        self._source, self._target, self.output = _embeddings(parts, config, self.shape, d)
+        self._encoder = [_EncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
+        self._decoder = [_DecoderLayer(parts, decoder, n) for n in range(decoder.layers)]
+        self._scale = math.sqrt(d) if config.get("scale_embedding") else 1.0
+        self._positions = backend.array("positions", lambda: _sinusoids(self.shape.positions, d))
+
+    def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
+        _, positions = group_and_place(offsets)
+        x = self._source.rows(tokens) * self._scale + self._positions[positions]  # [tokens, d]
+        spans = Spans.within(offsets)
+        for layer in self._encoder:
+            cancel.check()
+            x = layer(x, spans)
+        return x
+
+    def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
+        return self._decoder[layer].cross.keys_values(encoded)
+
+    def decode(self, tokens: Ints, positions: Ints, context: Context) -> Floats:
+        x = self._target.rows(tokens) * self._scale + self._positions[positions]
+        for layer in self._decoder:
+            x = layer(x, context)
+        return x
+
+
+def _embeddings(
+    parts: Parts, config: Config, shape: Shape, width: int
+) -> tuple[Linear, Linear, Linear]:
+    """The source table, the target table and the output layer, which are usually one matrix."""
+    shared = config.get("share_encoder_decoder_embeddings", True)
+    # Where embeddings are tied, lm_head.weight comes last: in some published files it is noise.
+    names = (_SHARED, _DECODER, _ENCODER, _HEAD) if shared else (_DECODER, _HEAD)
+    size = (shape.target_tokens, width)
+    target = output = parts.embedding(names, size, _BIAS)
+    if not config.get("tie_word_embeddings", True):
+        output = parts.embedding((_HEAD,), size, _BIAS)
+    source = target if shared else parts.embedding((_ENCODER,), (shape.source_tokens, width))
+    return source, target, output
+
+
+def _sinusoids(positions: int, width: int) -> Floats:
+    angles = np.arange(positions)[:, None] / 10000 ** (np.arange(0, width, 2) / width)
+    return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)

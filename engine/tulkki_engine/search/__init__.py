@@ -1,0 +1,1 @@
+"""Beam search and scoring over any `Decoder`. Nothing here knows a model."""

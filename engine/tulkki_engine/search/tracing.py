@@ -1,0 +1,29 @@
+"""Recording attention, logits and members' shares, for the options that return them."""
+
+from tulkki_engine.arrays import Floats
+from tulkki_engine.search.columns import Columns, weighted_sum
+from tulkki_engine.search.decoder import Decoder, Output
+from tulkki_engine.search.plan import Plan
+from tulkki_engine.search.rows import Trace
+
+
+class Recording:
+    """What one `Output` holds worth keeping, taken before the search overwrites it."""
+
+    def __init__(self, plan: Plan, decoder: Decoder, columns: Columns, output: Output) -> None:
+        self._attention = output.attention
+        self._logits = None
+        if plan.options.return_logits:
+            wide = columns.widen(weighted_sum(decoder.weights, output.logits))
+            self._logits = [row.copy() for row in wide]  # so that pruned rows are freed
+
+    def trace(self, before: Trace | None, row: int, shares: Floats | None = None) -> Trace:
+        attention = None if self._attention is None else self._attention[row]
+        return Trace(before, attention, None if self._logits is None else self._logits[row], shares)
+
+    def chain(self, first: int, last: int, shares: Floats | None = None) -> Trace | None:
+        """The traces of a known sequence, whose output is rows `first:last`."""
+        trace = None
+        for row in range(first, last):
+            trace = self.trace(trace, row, None if shares is None else shares[row])
+        return trace

@@ -1,0 +1,216 @@
+"""The public entry: sentences in, events out."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from tulkki_engine import batching
+from tulkki_engine.cancel import CancelToken
+from tulkki_engine.compute.kernel import kernel_name, usable_threads
+from tulkki_engine.errors import InputError, OptionError
+from tulkki_engine.events import Draft, Hypothesis, Result
+from tulkki_engine.loading import Model, load_exact, load_int8
+from tulkki_engine.models.batch_decoder import BatchDecoder
+from tulkki_engine.models.output import OutputLayer
+from tulkki_engine.models.state_cache import StateCache
+from tulkki_engine.options import Options, Request, list_of, number, one_of, whole
+from tulkki_engine.planning import Planner
+from tulkki_engine.search.beam import search
+from tulkki_engine.search.decoder import Decoder
+from tulkki_engine.search.ensemble import Ensemble
+from tulkki_engine.search.plan import Sentence
+from tulkki_engine.search.scoring import score
+from tulkki_engine.tokenizers.tokenizer import Encoded
+
+T = TypeVar("T")
+Folder = str | os.PathLike[str]
+Precision = Literal["auto", "float32", "int8"]
+
+MAX_THREADS = 64
+MAX_BATCH_SIZE = 4096
+_MAX_BATCH_ROWS = 1024  # bounds the logits of wide beams and many alternatives
+_MAX_SCORED_TOKENS = 512  # each has a row of logits
+
+
+class Translator:
+    """One model, or an ensemble of models with one vocabulary. Threads may share it."""
+
+    def __init__(
+        self,
+        model: Folder | Sequence[Folder],
+        *,
+        weights: Sequence[float] | None = None,
+        precision: Precision = "auto",
+        threads: int | None = None,
+        cache_dir: Folder | None = None,
+        state_cache_bytes: int = 16 * 2**20,
+        cancel: CancelToken | None = None,
+    ) -> None:
+        folders = [Path(f) for f in ([model] if isinstance(model, str | os.PathLike) else model)]
+        self._weights = _checked_weights(weights, len(folders))
+        self._precision = _available(precision)
+        capacity = whole(0, 2**40)("state_cache_bytes", state_cache_bytes) // len(folders)
+        count = usable_threads() if threads is None else whole(1, MAX_THREADS)("threads", threads)
+        cancel = cancel or CancelToken()
+        if self._precision == "int8":
+            cache = None if cache_dir is None else Path(cache_dir)
+            self._models = [load_int8(folder, count, cache, cancel) for folder in folders]
+        else:
+            self._models = [load_exact(folder, cancel) for folder in folders]
+            if threads is not None:
+                threadpool_limits(count, "blas")
+        _check_one_vocabulary(self._models, folders)
+        self._states = [StateCache(capacity) for _ in folders]
+        self._tokenizer = self._models[0].tokenizer
+
+    @property
+    def precision(self) -> Precision:
+        """The arithmetic in use: float32 or int8."""
+        return self._precision
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """The values that `target` may take; empty if the model writes one language."""
+        return tuple(self._tokenizer.targets)
+
+    @property
+    def max_tokens(self) -> int:
+        """The most tokens a sentence or a translation may have."""
+        return min(model.network.shape.positions for model in self._models)
+
+    def tokenize(self, text: str, *, target: str | None = None, raw: bool = False) -> Encoded:
+        """A sentence as the model gets it: one token per column of its attention."""
+        return self._tokenizer.encode(text, self._tokenizer.lead_for(target, raw=raw), raw=raw)
+
+    def translate(
+        self,
+        sentences: Iterable[str | Request],
+        options: Options | None = None,
+        *,
+        target: str | None = None,
+        batch_size: int = 32,
+        cancel: CancelToken | None = None,
+    ) -> list[Result]:
+        """One result per sentence, in order."""
+        events = self.stream(
+            sentences, options, target=target, batch_size=batch_size, cancel=cancel, drafts=False
+        )
+        return sorted((e for e in events if isinstance(e, Result)), key=lambda each: each.index)
+
+    def stream(
+        self,
+        sentences: Iterable[str | Request],
+        options: Options | None = None,
+        *,
+        target: str | None = None,
+        batch_size: int = 32,
+        cancel: CancelToken | None = None,
+        drafts: bool = True,
+    ) -> Iterator[Draft | Result]:
+        """Events as they happen. With `drafts`, sentences are taken in reading order."""
+        planner = Planner(self._models, options or Options(), target)
+        size = whole(1, MAX_BATCH_SIZE)("batch_size", batch_size)
+        size = max(1, min(size, _MAX_BATCH_ROWS // planner.plan.rows_per_sentence))
+        planned = (
+            planner.sentence(index, each if isinstance(each, Request) else Request(each))
+            for index, each in enumerate(_several("sentences", sentences))
+        )
+        batches = (batching.for_reading if drafts else batching.for_throughput)(planned, size)
+        token = cancel or CancelToken()
+        return (
+            event
+            for batch in batches
+            for event in search(
+                self._decoder(planner, batch, token), planner.plan, batch, token, drafts
+            )
+        )
+
+    def score(
+        self,
+        sentences: Iterable[str],
+        translations: Iterable[str | Sequence[int]],
+        options: Options | None = None,
+        *,
+        target: str | None = None,
+        cancel: CancelToken | None = None,
+    ) -> list[Hypothesis]:
+        """How likely the model finds each given translation, token by token."""
+        options = replace(options or Options(), allow_unk=True, disable_ids=(), shortlist="off")
+        planner = Planner(self._models, options, target)
+        texts = [Request(text).text for text in _several("sentences", sentences)]
+        given = [
+            t if isinstance(t, str) else tuple(t) for t in _several("translations", translations)
+        ]
+        if len(texts) != len(given):
+            raise InputError(f"there are {len(texts)} sentences but {len(given)} translations")
+        planned = map(planner.to_score, range(len(texts)), texts, given)
+        token = cancel or CancelToken()
+        return [
+            hypothesis
+            for batch in batching.in_order(planned, MAX_BATCH_SIZE, _MAX_SCORED_TOKENS)
+            for hypothesis in score(self._decoder(planner, batch, token), planner.plan, batch)
+        ]
+
+    def _decoder(self, planner: Planner, batch: list[Sentence], cancel: CancelToken) -> Decoder:
+        sources = [sentence.source for sentence in batch]
+        own = [planner.own_tokens(sentence) for sentence in batch]
+        members = [
+            BatchDecoder(
+                model.network,
+                model.backend,
+                states,
+                OutputLayer(model.network.output, shortlist, own),
+                sources,
+                heads,
+                cancel,
+            )
+            for model, states, shortlist, heads in zip(
+                self._models, self._states, planner.shortlists, planner.heads, strict=True
+            )
+        ]
+        return members[0] if self._weights == (1,) else Ensemble(members, self._weights)
+
+
+def _several(name: str, values: Iterable[T]) -> Iterable[T]:
+    if isinstance(values, str):
+        raise InputError(f"{name} must be a list, not one string")
+    return values
+
+
+def _available(precision: Precision) -> Precision:
+    one_of("auto", "float32", "int8")("precision", precision)
+    if precision == "int8" and kernel_name() is None:
+        raise OptionError("precision", "can't be int8: the compiled kernel is not available here")
+    return "float32" if precision == "float32" or kernel_name() is None else "int8"
+
+
+def _checked_weights(weights: Sequence[float] | None, models: int) -> tuple[float, ...]:
+    if models == 0:
+        raise OptionError("model", "must name at least one folder")
+    if weights is None:
+        return (1 / models,) * models
+    positive = number("above 0 and at most 1000", lambda value: 0 < value <= 1000)
+    checked: tuple[float, ...] = list_of(positive)("weights", weights)
+    if len(checked) != models:
+        raise OptionError(
+            "weights", f"must hold one number per model: {models}, not {len(checked)}"
+        )
+    return checked
+
+
+def _check_one_vocabulary(models: Sequence[Model], folders: Sequence[Path]) -> None:
+    def vocabulary(model: Model) -> object:
+        tokenizer, shape = model.tokenizer, model.network.shape
+        return (
+            tokenizer.source_vocabulary.pieces,
+            tokenizer.target_vocabulary.pieces,
+            shape.start_id,
+        )
+
+    for model, folder in zip(models[1:], folders[1:], strict=True):
+        if vocabulary(model) != vocabulary(models[0]):
+            raise OptionError("model", f"{folder} has another vocabulary than {folders[0]}")
