@@ -38,3 +38,9 @@ def group_and_place(offsets: Ints) -> tuple[Ints, Ints]:
 def places_in_runs(sorted_groups: Ints) -> Ints:
     """[4, 4, 7, 7, 7] -> [0, 1, 0, 1, 2]"""
     return np.arange(len(sorted_groups)) - sorted_groups.searchsorted(sorted_groups)
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """The length of the common prefix."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))

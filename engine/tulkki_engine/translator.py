@@ -51,7 +51,7 @@ class Translator:
         cancel: CancelToken | None = None,
     ) -> None:
         folders = [Path(f) for f in ([model] if isinstance(model, str | os.PathLike) else model)]
-        self._weights = _checked_weights(weights, len(folders))
+        self._weights = checked_weights(weights, len(folders))
         self._precision = _available(precision)
         capacity = whole(0, 2**40)("state_cache_bytes", state_cache_bytes) // len(folders)
         count = usable_threads() if threads is None else whole(1, MAX_THREADS)("threads", threads)
@@ -78,6 +78,17 @@ class Translator:
         return tuple(self._tokenizer.targets)
 
     @property
+    def beam_size(self) -> int:
+        """What is used when the options give none."""
+        return self._models[0].beam_size
+
+    @property
+    def attention_heads(self) -> tuple[int, int]:
+        """How many layers, and heads in each, `alignment_heads` can choose from."""
+        shapes = [model.network.shape for model in self._models]
+        return min(s.decoder_layers for s in shapes), min(s.decoder_heads for s in shapes)
+
+    @property
     def max_tokens(self) -> int:
         """The most tokens a sentence or a translation may have."""
         return min(model.network.shape.positions for model in self._models)
@@ -85,6 +96,10 @@ class Translator:
     def tokenize(self, text: str, *, target: str | None = None, raw: bool = False) -> Encoded:
         """A sentence as the model gets it: one token per column of its attention."""
         return self._tokenizer.encode(text, self._tokenizer.lead_for(target, raw=raw), raw=raw)
+
+    def unknown_characters(self, text: str) -> set[str]:
+        """Those that the model can't read, and would drop without a word."""
+        return self._tokenizer.unknown_characters(text)
 
     def translate(
         self,
@@ -188,7 +203,7 @@ def _available(precision: Precision) -> Precision:
     return "float32" if precision == "float32" or kernel_name() is None else "int8"
 
 
-def _checked_weights(weights: Sequence[float] | None, models: int) -> tuple[float, ...]:
+def checked_weights(weights: Sequence[float] | None, models: int) -> tuple[float, ...]:
     if models == 0:
         raise OptionError("model", "must name at least one folder")
     if weights is None:

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ids, Ints, flatten, group_and_place, offsets_of
+from tulkki_engine.arrays import (
+    Floats,
+    Ids,
+    Ints,
+    flatten,
+    group_and_place,
+    offsets_of,
+    shared_length,
+)
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.backend import Backend, Spans
 from tulkki_engine.models.architecture import Network
@@ -12,7 +20,7 @@ from tulkki_engine.models.history import History
 from tulkki_engine.models.layers import Context
 from tulkki_engine.models.output import OutputLayer
 from tulkki_engine.models.state_cache import State, StateCache
-from tulkki_engine.search.decoder import Output, shared_length
+from tulkki_engine.search.decoder import Output
 
 
 class BatchDecoder:

@@ -41,9 +41,3 @@ class Spelling(Protocol):
     def decode(self, ids: Iterable[int]) -> str: ...
 
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]: ...
-
-
-def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
-    """The length of the common prefix."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ids, Ints, Scores
+from tulkki_engine.arrays import Floats, Ids, Ints, Scores, shared_length
 from tulkki_engine.events import Draft, Hypothesis, Reason, Result
 from tulkki_engine.options import Options
-from tulkki_engine.search.decoder import shared_length
 from tulkki_engine.search.plan import Plan, Sentence
 from tulkki_engine.search.rows import Lanes, Rows, Trace
 
@@ -17,10 +16,8 @@ Number = TypeVar("Number", float, Scores)
 
 
 def normalised(options: Options, total: Number, length: int | Ints) -> Number:
-    score: Number = (total - options.word_penalty * length) / np.maximum(
-        length, 1.0
-    ) ** options.length_penalty  # type: ignore[assignment]
-    return score
+    divisor = np.maximum(length, 1.0) ** options.length_penalty
+    return cast(Number, (total - options.word_penalty * length) / divisor)
 
 
 @dataclass(frozen=True)
@@ -123,12 +120,18 @@ class Endings:
         return Result(job.index, tuple(hypotheses))
 
     def _ending(self, rows: Rows, row: int, reason: Reason) -> Ending:
+        options = self._plan.options
         prefix = int(self._lanes.returned_prefix[rows.lane[row]])
-        length = prefix + rows.steps
+        length, total = prefix + rows.steps, float(rows.scores[row])
+        if options.return_alternatives and options.finish == "ctranslate2":
+            first = float(rows.token_scores[row, 0])  # it normalises only what follows
+            score = first + normalised(options, total - first, rows.steps - 1)
+        else:
+            score = normalised(options, total, length)
         return Ending(
             ids=tuple(rows.tokens[row, rows.tokens.shape[1] - length :].tolist()),
             token_scores=(0.0,) * prefix + tuple(rows.token_scores[row].tolist()),
-            score=float(normalised(self._plan.options, float(rows.scores[row]), length)),
+            score=float(score),
             reason=reason,
             trace=None if rows.traces is None else rows.traces[row],
         )

@@ -111,6 +111,16 @@ class Tokenizer(ABC):
         """Target-side text, with no end token."""
         return _encode(text, self.target_splitter, self.target_vocabulary, raw=raw)
 
+    def unknown_characters(self, text: str) -> set[str]:
+        unknown = self.source_vocabulary.unknown
+        encoded = self.encode(text)
+        pairs = zip(encoded.ids, encoded.spans, strict=True)
+        suspects = {
+            char for index, span in pairs if index == unknown for char in text[slice(*span)]
+        }
+        # A span also covers whatever normalisation removed next to the unknown character.
+        return {char for char in suspects if unknown in self.encode(char).ids}
+
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.target_vocabulary.pieces[index] for index in ids)
 

@@ -1,5 +1,6 @@
 /* The boundary with Python: checks every type, shape and index, then releases the GIL. */
 #include <Python.h>
+#include <string.h>
 
 #include "kernel.h"
 

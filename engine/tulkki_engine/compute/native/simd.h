@@ -65,7 +65,14 @@ INLINE Pairs load_weights(const int8_t *p) {
 INLINE Sums accumulate(Sums sums, Pairs weights, const int16_t *inputs) {
     int32_t both;
     memcpy(&both, inputs, sizeof both);
-    return _mm256_add_epi32(sums, _mm256_madd_epi16(weights, _mm256_set1_epi32(both)));
+    Sums products = _mm256_madd_epi16(weights, _mm256_set1_epi32(both));
+#ifdef __GNUC__
+    /* Given the intrinsic, GCC multiplies everything first and spills the sums: 40% slower. */
+    __asm__ volatile("vpaddd %1, %0, %0" : "+x"(sums) : "x"(products));
+    return sums;
+#else
+    return _mm256_add_epi32(sums, products);
+#endif
 }
 
 #elif defined(__aarch64__) || defined(_M_ARM64)

@@ -1,0 +1,1 @@
+"""What Tulkki keeps: the catalogue, installed models and settings."""

@@ -1,0 +1,176 @@
+"""The models on this computer. A folder with a manifest is a whole model."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tulkki.errors import StoreError, UsageError
+from tulkki.store import catalogue, languages, paths
+from tulkki.store.records import NewerFormat, read_record, write_record
+from tulkki_engine import CancelToken, ModelError
+from tulkki_engine.model_info import model_files, read_info
+
+MANIFEST = "tulkki.json"
+FORMAT = 1
+LOCAL = "local"
+UNLISTED = "unlisted/folders"
+"""The id of every folder that is used where it lies."""
+_ID = re.compile(r"[^\W_][\w.-]{0,95}/\w[\w.-]{0,95}")
+_CHUNK = 2**20
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    folder: Path
+    sources: tuple[str, ...]
+    """Empty if the model does not say."""
+    targets: dict[str, str]
+    """Each target language's token, or "" where none is needed."""
+
+    @property
+    def title(self) -> str:
+        if entry := catalogue.entries().get(self.id):
+            return entry.title
+        sources = languages.list_names(self.sources) or "Any language"
+        return f"{sources} → {languages.list_names(self.targets)}"
+
+    @property
+    def is_listed(self) -> bool:
+        return self.id != UNLISTED
+
+    @property
+    def prepared_dir(self) -> Path:
+        return prepared_dir(self.id)
+
+    def translates(self, source: str, target: str) -> bool:
+        return target in self.targets and catalogue.reads(self.sources, source)
+
+
+def folder_name(model_id: str) -> str:
+    """The id must be one that the hub allows, which no path outside the store is."""
+    if not _ID.fullmatch(model_id) or "--" in model_id or ".." in model_id:
+        raise UsageError(
+            f"{model_id!r} is neither a folder nor a model id such as Helsinki-NLP/opus-mt-en-de"
+        )
+    return model_id.replace("/", "--")
+
+
+def folder_of(model_id: str) -> Path:
+    return paths.models_dir() / folder_name(model_id)
+
+
+def prepared_dir(model_id: str) -> Path:
+    return paths.prepared_dir() / folder_name(model_id)
+
+
+def local_id(folder: Path) -> str:
+    name = re.sub(r"\W+", "-", folder.resolve().name)[:80].strip("-")
+    return f"{LOCAL}/{name or 'model'}"
+
+
+def describe(model_id: str, folder: Path, source: str | None, target: str | None) -> Model:
+    """Languages come from the catalogue, else from the files, else from the arguments."""
+    info = read_info(folder)
+    entry = catalogue.entries().get(model_id)
+    sources = _known(entry.sources if entry else info.sources) or ([source] if source else [])
+    stated = _known(entry.targets if entry else info.targets)
+    tokens = info.target_tokens
+    # A card may list more tokens than the model was trained for, so its languages come first.
+    wanted = stated if entry and stated else _known([*stated, *tokens])
+    targets = {code: token for code in wanted if (token := languages.token_for(code, tokens))}
+    if not targets and (stated or target):
+        targets = {stated[0] if stated else str(target): ""}
+    return Model(model_id, folder, tuple(sources), targets)
+
+
+def _known(spellings: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(languages.find, spellings))))
+
+
+def file_hash(path: Path, cancel: CancelToken, algorithm: str = "sha256", lead: bytes = b"") -> str:
+    digest = hashlib.new(algorithm, lead)
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK):
+            cancel.check()
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def write_manifest(model: Model, commit: str | None, cancel: CancelToken) -> None:
+    record = {"id": model.id, "commit": commit, "sources": model.sources, "targets": model.targets}
+    hashes = {path.name: file_hash(path, cancel) for path in model_files(model.folder)}
+    write_record(model.folder / MANIFEST, FORMAT, record | {"sha256": hashes})
+
+
+def _read(folder: Path) -> tuple[Model, dict[str, str]]:
+    record = read_record(folder / MANIFEST, FORMAT)
+    match record:
+        case {
+            "id": str(model_id),
+            "sources": list(sources),
+            "targets": dict(),
+            "sha256": dict(),
+        } if model_id.replace("/", "--") == folder.name and all(
+            isinstance(each, str) for each in (*sources, *record["targets"].values())
+        ):
+            return Model(model_id, folder, tuple(sources), record["targets"]), record["sha256"]
+    raise StoreError(f"{folder / MANIFEST} is damaged")
+
+
+def scan() -> tuple[list[Model], dict[str, str]]:
+    """The usable models, and by id what is wrong with the others."""
+    models, problems = [], {}
+    for folder in sorted(paths.models_dir().glob("*--*")):
+        try:
+            models.append(_read(folder)[0])
+        except (StoreError, OSError) as error:
+            problems[folder.name.replace("--", "/", 1)] = str(error)
+    return models, problems
+
+
+def all_models() -> list[Model]:
+    return scan()[0]
+
+
+def find(model_id: str) -> Model | None:
+    try:
+        return _read(folder_of(model_id))[0]
+    except NewerFormat:
+        raise
+    except (StoreError, OSError):
+        return None
+
+
+def verify(model: Model, cancel: CancelToken) -> None:
+    """Raise ModelError unless every file is as it was when installed."""
+    hashes = _read(model.folder)[1]
+    present = {path.name: path for path in model_files(model.folder)}
+    for name, expected in hashes.items():
+        if name not in present:
+            raise ModelError(f"{name} is missing from {model.folder}")
+        if file_hash(present[name], cancel) != expected:
+            raise ModelError(f"{present[name]} has changed since it was installed")
+
+
+def remove(model_id: str) -> None:
+    """Also removes an unfinished download. The folder leaves `models` in one step."""
+    folder, staging = folder_of(model_id), paths.staging_dir() / folder_name(model_id)
+    if not folder.exists() and not staging.exists():
+        raise StoreError(f"{model_id} is not installed")
+    shutil.rmtree(staging, ignore_errors=True)
+    if folder.exists():
+        staging.parent.mkdir(parents=True, exist_ok=True)
+        folder.rename(staging)
+        shutil.rmtree(staging, ignore_errors=True)
+    shutil.rmtree(prepared_dir(model_id), ignore_errors=True)
+
+
+def disk_used(model_id: str | None = None) -> int:
+    """By one model or by all, with quantised copies and unfinished downloads."""
+    name = folder_name(model_id) if model_id else ""
+    roots = (paths.models_dir(), paths.prepared_dir(), paths.staging_dir())
+    return sum(paths.size_of(root / name) for root in roots)

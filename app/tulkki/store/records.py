@@ -1,0 +1,32 @@
+"""Small versioned JSON files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from tulkki.errors import StoreError
+from tulkki_engine.atomic import replacing
+
+
+class NewerFormat(StoreError):
+    """Written by a later Tulkki, and so to be left alone."""
+
+
+def read_record(path: Path, version: int) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict) or type(record.get("format")) is not int:
+        raise StoreError(f"{path} is damaged")
+    if record["format"] > version:
+        raise NewerFormat(
+            f"{path} has format {record['format']}, from a newer Tulkki; this one reads {version}"
+        )
+    return record
+
+
+def write_record(path: Path, version: int, record: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(json.dumps({"format": version} | record, indent=1).encode())
