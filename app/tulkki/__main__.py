@@ -1,0 +1,5 @@
+import sys
+
+from tulkki.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,64 @@
+"""Plain text, pasted or from a file."""
+
+from collections.abc import Sequence
+
+from tulkki.store import languages
+from tulkki.text.document import Segment
+from tulkki.text.paragraphs import paragraphs
+from tulkki.text.scripts import has_letters
+from tulkki.text.sentences import split_sentences
+from tulkki_engine import CancelToken
+
+
+class PlainText:
+    """The source is `gaps[0] + originals[0] + gaps[1] + ... + gaps[-1]`, exactly."""
+
+    def __init__(
+        self,
+        source: str,
+        language: str,
+        target: str,
+        *,
+        unwrap: bool = True,
+        keep: tuple[str, ...] = (),
+        cancel: CancelToken | None = None,
+    ) -> None:
+        self.segments: list[Segment] = []
+        self.originals: list[str] = []
+        self.gaps: list[str] = []
+        self.target_gaps: list[str] = []
+        """The same, but with the sentences of a paragraph joined as the target language does."""
+        space = " " if languages.uses_spaces(target) else ""
+        position = 0
+        for number, paragraph in enumerate(paragraphs(source, unwrap)):
+            previous_end = None
+            for start, end in split_sentences(paragraph.text, language, keep):
+                if cancel:
+                    cancel.check()
+                if not has_letters(paragraph.text[start:end]):
+                    continue
+                first, last = paragraph.origin(start), paragraph.origin(end - 1) + 1
+                gap = between = source[position:first]
+                if previous_end is not None:
+                    between = paragraph.text[previous_end:start]
+                    between = between if between.strip() else space and (between or space)
+                self.segments.append(Segment(paragraph.text[start:end], number))
+                self.originals.append(source[first:last])
+                self.gaps.append(gap)
+                self.target_gaps.append(between)
+                position, previous_end = last, end
+        self.gaps.append(source[position:])
+        self.target_gaps.append(source[position:])
+
+    def written(self, index: int, translation: str) -> str:
+        return self.originals[index] if translation == self.segments[index].text else translation
+
+    def render(self, translations: Sequence[str]) -> str:
+        """What was not translated keeps its own line breaks and spacing."""
+        parts, previous_same = [], True
+        for index, (segment, text) in enumerate(zip(self.segments, translations, strict=True)):
+            same = text == segment.text
+            gaps = self.gaps if same and previous_same else self.target_gaps
+            parts += [gaps[index], self.written(index, text)]
+            previous_same = same
+        return "".join(parts) + self.gaps[-1]

@@ -1,0 +1,28 @@
+"""What translating a list of sentences reports. `index` is the sentence's place in the list."""
+
+from dataclasses import dataclass
+
+from tulkki.text.checks import Flag
+from tulkki_engine import Hypothesis
+
+
+class Recalled:
+    """Every remembered translation has been reported; what follows is new work."""
+
+
+@dataclass(frozen=True)
+class Partial:
+    """`text[:stable]` will stay; the rest may still change."""
+
+    index: int
+    text: str
+    stable: int
+
+
+@dataclass(frozen=True)
+class Translation:
+    index: int
+    text: str
+    flags: tuple[Flag, ...] = ()
+    hypotheses: tuple[Hypothesis, ...] = ()
+    """The one that `text` came from first. Their texts are restored too; their tokens are not."""

@@ -1,0 +1,108 @@
+"""A sentence as the model should see it, and the way back from the model's answer."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import regex
+
+from tulkki.store.languages import base
+from tulkki.text.protection import Span, blanked, protected_spans
+from tulkki.text.scripts import has_letters
+
+STAND_INS = (
+    tuple("XYZQWVUKJ"),
+    tuple(str(number) for number in (50, 30, 40, 60, 70, 80, 90, 25, 35)),
+)
+"""Each kind is tried in turn; `benchmarks/text_layer.py` compares them."""
+
+_INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF, 0x200E, 0x200F])
+_PLAIN = _INVISIBLE | dict.fromkeys(map(ord, "‘’‚‛"), "'") | dict.fromkeys(map(ord, "“”„‟"), '"')
+_JOINERS = {"\u200c", "\u200d"}  # part of ordinary words in Persian and Hindi
+_SHORTEST_SHOUT = 6
+_FIRST_LETTER = regex.compile(r"\p{L}")
+
+
+def _alone(marker: str) -> regex.Pattern[str]:
+    return regex.compile(rf"(?<![\p{{Latin}}\d]){marker}(?![\p{{Latin}}\d])")
+
+
+@dataclass(frozen=True)
+class Masked:
+    text: str
+    stand_ins: dict[str, Span]
+    """By the marker that takes each span's place in `text`."""
+    removed: list[tuple[int, Span]]
+    """Spans with no marker, and where in `text` they stood."""
+    original: str
+    is_shouted: bool
+
+    def keeps_stand_ins(self, translation: str) -> bool:
+        """Each exactly once, and unnumbered placeholders in their order."""
+        places = []
+        for marker, span in self.stand_ins.items():
+            found = list(_alone(marker).finditer(translation))
+            if len(found) != 1:
+                return False
+            places += [found[0].start()] * span.keeps_order
+        return places == sorted(places)
+
+    def cased(self, translation: str, target: str) -> str:
+        if not self.is_shouted:
+            return translation
+        return (translation.replace("i", "İ") if target in ("tr", "az") else translation).upper()
+
+    def marker_places(self, translation: str) -> list[tuple[int, int, str]]:
+        found = ((_alone(m).search(translation), span) for m, span in self.stand_ins.items())
+        return [(*match.span(), span.text) for match, span in found if match]
+
+
+class Sentence:
+    """Finds what to protect once; `masked` then gives the input for each attempt."""
+
+    def __init__(
+        self,
+        text: str,
+        language: str,
+        keep: tuple[str, ...],
+        unknown_characters: Callable[[str], Collection[str]],
+    ) -> None:
+        self.text, self._language = text, language
+        spans = protected_spans(text, keep)
+        words = blanked(text, spans, " ")
+        self.has_words = has_letters(words)
+        self._is_shouted = words.isupper() and sum(map(str.isalpha, words)) >= _SHORTEST_SHOUT
+        if unknown := set(unknown_characters(self._plain(words))) - _JOINERS:
+            unknown |= {char.upper() for char in unknown if self._is_shouted}
+            unknown |= {char for char in text if char.translate(_PLAIN) in unknown}
+            spans = protected_spans(text, keep, unknown)
+        self._spans = spans
+        self.is_readable = has_letters(blanked(text, spans, " "))
+
+    def masked(self, attempt: int) -> Masked:
+        """When the stand-ins run out, the spans are simply taken out."""
+        kind = STAND_INS[attempt] if attempt < len(STAND_INS) else ()
+        markers = (marker for marker in kind if not _alone(marker).search(self.text))
+        text, position, stand_ins, removed = "", 0, {}, []
+        for span in self._spans:
+            text += self._plain(self.text[position : span.start])
+            position = span.end
+            following = self.text[position : position + 1]
+            if span.is_word and (marker := next(markers, None)):
+                stand_ins[marker] = span
+                text += " " * text[-1:].isalnum() + marker + " " * following.isalnum()
+            else:
+                text = text.rstrip()
+                removed.append((len(text), span))
+                text += " " * bool(text and following.isalnum())
+        text += self._plain(self.text[position:])
+        if self._is_shouted:
+            text = _FIRST_LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
+        return Masked(text, stand_ins, removed, self.text, self._is_shouted)
+
+    def _plain(self, text: str) -> str:
+        text = text.translate(_PLAIN)
+        if not self._is_shouted:
+            return text
+        if base(self._language) in ("tr", "az"):
+            return text.replace("I", "ı").replace("İ", "i").lower()
+        return regex.sub(r"\bi\b", "I", text.lower()) if self._language == "en" else text.lower()

@@ -1,0 +1,107 @@
+"""Finding the text that must come back exactly as it went in."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from tulkki.text.scripts import UNSPACED
+
+_IN_ADDRESS = rf"[^\s<>\"“”«»`{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uff65\p{{So}}]"
+_NAME = r"[A-Za-z0-9_]"
+_ENDINGS = (
+    "com|org|net|edu|gov|io|eu|pdf|txt|docx?|xlsx?|csv|json|ya?ml|xml|html?|png|jpe?g|zip|py|md"
+)
+# Every repetition is bounded or anchored by a lookbehind, so that time stays linear.
+_ADDRESSES = regex.compile(
+    rf"(?<!{_NAME})(?:(?i:(?:https?|s?ftp|file)://|www\.|mailto:)|[A-Z]:\\|\\\\){_IN_ADDRESS}+"
+    rf"|(?<![\w/.~])(?:(?:~|\.\.?)/|/[\w.-]{{1,255}}/){_IN_ADDRESS}+"
+)
+_WORDS = regex.compile(
+    r"(`{1,3})[^`\n]{1,300}\1"
+    rf"|(?<![[\w.%+-]--[{UNSPACED}]])[[\w.%+-]--[{UNSPACED}]]{{1,64}}"
+    r"@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}"
+    rf"|(?<![A-Za-z0-9_./-])[A-Za-z0-9_][A-Za-z0-9_./-]{{0,255}}\.(?:{_ENDINGS})"
+    rf"(?:(?:/[A-Za-z0-9_-]{{1,255}}){{1,32}}|(?!{_NAME}))"
+    r"|(?<![0-9%])%(?:[0-9]{1,2}\$|\(\w{1,64}\))?[-+#]?[0-9]{0,3}(?:\.[0-9]{1,2})?l{0,2}"
+    r"[sdifuxXegcr@](?![a-z])"
+    r"|\{\{[^{}\n]{1,100}\}\}|[$%]?\{[\w.:!,<>\[\]%-]{0,100}\}"
+    rf"|\$[A-Z_][A-Z0-9_]{{1,64}}(?!{_NAME})|</?[A-Za-z][^<>\n]{{0,200}}>",
+    regex.VERSION1,
+)
+_PICTURES = regex.compile(
+    r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}★☆]|[0-9#*]\ufe0f?\u20e3)\X)+"
+    r"|\([\^>;T*][_.-][\^<;T*]\)|(?<!\S)[:;]-?[()DP](?![\w)])"
+)
+_UNNUMBERED = regex.compile(r"%(?![0-9]+\$|\(|\{)|\{(?::[^{}]*)?\}")
+_WORD = regex.compile(rf"[[\w\p{{Sc}}\p{{No}}]--[{UNSPACED}]]+|[{UNSPACED}]", regex.VERSION1)
+_FLATTENED = regex.compile(r"\p{No}")  # the tokenizer would turn m² into m2
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    text: str
+    is_word: bool
+    """Whether the sentence's grammar needs something in its place. Emoji don't."""
+
+    @property
+    def keeps_order(self) -> bool:
+        """A placeholder such as %d is filled by its position."""
+        return self.is_word and _UNNUMBERED.search(self.text) is not None
+
+
+def protected_spans(
+    text: str, keep: tuple[str, ...] = (), unknown: Collection[str] = ()
+) -> list[Span]:
+    """In order and apart. `keep` are the user's terms; `unknown` what the model can't read."""
+    spans: list[Span] = []
+    for start, end, is_word in sorted(_found(text, keep, unknown), key=lambda s: (s[0], -s[1])):
+        if spans and start <= spans[-1].end + (text[start - 1 : start] == " "):
+            last = spans[-1]
+            if start < last.end or is_word == last.is_word:
+                spans[-1] = Span(last.start, max(end, last.end), "", last.is_word)
+                continue
+        spans.append(Span(start, end, "", is_word))
+    return [Span(s.start, s.end, text[s.start : s.end], s.is_word) for s in spans]
+
+
+def blanked(text: str, spans: list[Span], filler: str) -> str:
+    """The text with every character of the spans replaced, so that offsets hold."""
+    parts, position = [], 0
+    for span in spans:
+        parts += [text[position : span.start], filler * (span.end - span.start)]
+        position = span.end
+    return "".join(parts) + text[position:]
+
+
+def _found(
+    text: str, keep: tuple[str, ...], unknown: Collection[str]
+) -> Iterator[tuple[int, int, bool]]:
+    for match in _ADDRESSES.finditer(text):
+        yield match.start(), match.start() + len(_without_sentence_marks(match[0])), True
+    for pattern in (_WORDS, _terms(keep)) if keep else (_WORDS,):
+        yield from ((*match.span(), True) for match in pattern.finditer(text))
+    yield from ((*match.span(), False) for match in _PICTURES.finditer(text))
+    if unknown or _FLATTENED.search(text):
+        for match in _WORD.finditer(text):
+            if _FLATTENED.search(match[0]) or any(char in unknown for char in match[0]):
+                yield *match.span(), any(char.isalnum() for char in match[0])
+        yield from ((n, n + 1, False) for n, char in enumerate(text) if char in unknown)
+
+
+def _without_sentence_marks(address: str) -> str:
+    unopened = {end: address.count(end) - address.count(start) for start, end in ("()", "[]")}
+    length = len(address)
+    while length > 1 and ((last := address[length - 1]) in ".,;:!?'’" or unopened.get(last, 0) > 0):
+        unopened[last] = unopened.get(last, 0) - 1
+        length -= 1
+    return address[:length]
+
+
+@lru_cache(maxsize=4)
+def _terms(keep: tuple[str, ...]) -> regex.Pattern[str]:
+    edge = rf"[\w--[{UNSPACED}]]"
+    return regex.compile(rf"(?<!{edge})\L<terms>(?!{edge})", regex.VERSION1, terms=keep)

@@ -1,0 +1,111 @@
+"""Where a paragraph's sentences end, and where to cut one that is too long."""
+
+from collections.abc import Iterator
+
+import regex
+import sentencex
+
+from tulkki.store.languages import base
+from tulkki.text.protection import blanked, protected_spans
+from tulkki.text.scripts import weight
+
+MAX_WEIGHT = 400  # beyond about 60 words, models start to leave things out
+_WINDOW = 2000  # sentencex slows down faster than linearly
+_FILLER = "Ẍ"  # reads as a capital letter, and is in no real text
+_UNCUTTABLE = regex.compile(rf"{_FILLER}+|.\p{{M}}{{0,8}}", regex.DOTALL)
+_ORDINALS_HAVE_DOTS = {
+    "de",
+    "da",
+    "nb",
+    "nn",
+    "fi",
+    "et",
+    "cs",
+    "sk",
+    "sl",
+    "hr",
+    "hu",
+    "pl",
+    "tr",
+    "is",
+}
+_QUOTES = str.maketrans(dict.fromkeys('"“”„«»「」『』', " "))
+_CLOSERS = regex.compile(
+    r"""[.!?…。！？"”’')\]」』）»]*(?:“(?!\w)|«(?!\s?\w)|[ \xa0\u202f]»(?!\w))?"""
+)
+_IDEOGRAPHIC_END = regex.compile(r"[。！？]")
+_INITIAL = regex.compile(r"(?<![\w'’])(?:[^\P{Lu}I]|Mme|Mlle|MM|Sra?|Dra?|Prof|St)\.$")
+_ORDINAL = regex.compile(r"(?<![\d.,:])\d{1,2}\.$")
+_LOWERCASE_NEXT = regex.compile(r"\s*[\p{Ll},;:]")
+_CUTS = [
+    regex.compile(each, regex.REVERSE)
+    for each in (r"[;:](?=\s)|[；：]", r"[,—–](?=\s)|[，、،]", r"\S(?=\s)")
+]
+
+Range = tuple[int, int]
+
+
+def split_sentences(text: str, language: str, keep: tuple[str, ...] = ()) -> Iterator[Range]:
+    """Ranges that cover everything but the white space between them."""
+    masked = blanked(text, protected_spans(text, keep), _FILLER)
+    code, start = base(language), 0
+    for end in (*_ends(masked, code), len(text)):
+        if end == len(text) or (end > start and _is_real_end(masked, start, end, code)):
+            yield from _cut(masked, start, end, MAX_WEIGHT)
+            start = end
+
+
+def cut_shorter(text: str, keep: tuple[str, ...] = ()) -> list[Range]:
+    """For a sentence that turns out to have too many tokens."""
+    masked = blanked(text, protected_spans(text, keep), _FILLER)
+    return list(_cut(masked, 0, len(text), max(3, weight(text) // 2)))
+
+
+def _ends(text: str, language: str) -> list[int]:
+    # sentencex never splits inside a quotation, however long it is.
+    unquoted = text.translate(_QUOTES).encode("utf-8", "replace").decode()
+    ends = [match.end() for match in _IDEOGRAPHIC_END.finditer(text)]
+    start = 0
+    while start < len(text):
+        window = unquoted[start : start + _WINDOW]
+        boundaries = sentencex.get_sentence_boundaries(language or "en", window)[:-1]
+        found = [start + len(window[: each["end_index"]].rstrip()) for each in boundaries]
+        ends += found
+        if len(window) < _WINDOW:
+            break
+        start = max(found[-1] if found else 0, start + _WINDOW // 2)
+    closed = (_CLOSERS.match(text, end) for end in ends)
+    return sorted({match.end() for match in closed if match and match.end() < len(text)})
+
+
+def _is_real_end(text: str, start: int, end: int, language: str) -> bool:
+    before = text[max(start, end - 8) : end]
+    if not (text[end].isspace() or _IDEOGRAPHIC_END.search(before) or not before[-1].isascii()):
+        return False
+    if _INITIAL.search(before) or (language in _ORDINALS_HAVE_DOTS and _ORDINAL.search(before)):
+        return False
+    return before[-1] in ".!?。！？" or not _LOWERCASE_NEXT.match(text, end)  # "Why?" she asked.
+
+
+def _cut(text: str, start: int, end: int, limit: int) -> Iterator[Range]:
+    while end > start and text[end - 1].isspace():
+        end -= 1
+    while start < end:
+        if text[start].isspace():
+            start += 1
+            continue
+        window = text[start : min(end, start + limit)]
+        room = max(1, len(window) * limit // weight(window))
+        stop = end if start + room >= end else _best_cut(text, start, start + min(room, limit), end)
+        yield start, stop
+        start = stop
+
+
+def _best_cut(text: str, start: int, most: int, end: int) -> int:
+    for pattern in _CUTS:
+        earliest = start if pattern is _CUTS[-1] else start + (most - start) // 3
+        if (match := pattern.search(text, earliest, most + 1)) and match.end() <= most:
+            return match.end()
+    # No space at all: cut between characters, but not within a protected span or a cluster.
+    whole = _UNCUTTABLE.match(text, most - 1, end)
+    return whole.end() if whole else most

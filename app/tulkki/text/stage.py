@@ -1,0 +1,135 @@
+"""Sentences through one model: masked, searched, checked and restored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tulkki.store import languages
+from tulkki.store.routes import Leg
+from tulkki.text.checks import Flag, problems
+from tulkki.text.events import Partial, Translation
+from tulkki.text.masking import Masked, Sentence
+from tulkki.text.placement import needs_attention, restore
+from tulkki.text.sentences import cut_shorter
+from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Result, Translator
+
+
+@dataclass(frozen=True)
+class Preferences:
+    options: Options
+    keep: tuple[str, ...] = ()
+    batch_size: int = 32
+
+
+class Stage:
+    def __init__(self, translator: Translator, leg: Leg, preferences: Preferences) -> None:
+        self._translator, self._leg, self._preferences = translator, leg, preferences
+
+    def run(
+        self, texts: Sequence[str], cancel: CancelToken, drafts: bool
+    ) -> Iterator[Partial | Translation]:
+        """Exactly one `Translation` for each text."""
+        chunks = [list(self._fitted(text)) for text in texts]
+        owners = [index for index, parts in enumerate(chunks) for _ in parts]
+        done: list[list[Translation]] = [[] for _ in texts]
+        for event in self._translate([part for parts in chunks for part in parts], cancel, drafts):
+            index = owners[event.index]
+            if len(chunks[index]) == 1:
+                yield replace(event, index=index)
+            elif isinstance(event, Translation):
+                done[index].append(event)
+                if len(done[index]) == len(chunks[index]):
+                    yield self._joined(index, done[index])
+
+    def _fitted(self, text: str) -> Iterator[Sentence]:
+        """Cut until there is room in the model for a translation twice as long."""
+        translator, keep = self._translator, self._preferences.keep
+        sentence = Sentence(text, self._leg.source, keep, translator.unknown_characters)
+        tokens = translator.tokenize(sentence.masked(0).text, target=self._leg.token).ids
+        too_long = sentence.is_readable and len(tokens) > translator.max_tokens // 2
+        if too_long and len(parts := cut_shorter(text, keep)) > 1:
+            for start, end in parts:
+                yield from self._fitted(text[start:end])
+        else:
+            yield sentence
+
+    def _joined(self, index: int, parts: list[Translation]) -> Translation:
+        parts.sort(key=lambda part: part.index)
+        space = " " if languages.uses_spaces(self._leg.target) else ""
+        flags = dict.fromkeys(flag for part in parts for flag in part.flags)
+        return Translation(index, space.join(part.text for part in parts), tuple(flags))
+
+    def _translate(
+        self, sentences: list[Sentence], cancel: CancelToken, drafts: bool
+    ) -> Iterator[Partial | Translation]:
+        waiting, attempt = [], 0
+        for index, sentence in enumerate(sentences):
+            if sentence.is_readable:
+                waiting.append(index)
+            else:
+                yield Translation(index, sentence.text, (Flag.UNREADABLE,) * sentence.has_words)
+        while waiting:  # ends, because the last attempt has no stand-ins to lose
+            inputs = [sentences[index].masked(attempt) for index in waiting]
+            lost = []
+            for event in self._translator.stream(
+                [masked.text for masked in inputs],
+                self._options(any(map(needs_attention, inputs))),
+                target=self._leg.token,
+                batch_size=self._preferences.batch_size,
+                cancel=cancel,
+                drafts=drafts,
+            ):
+                index, masked = waiting[event.index], inputs[event.index]
+                if isinstance(event, Draft):
+                    if not masked.stand_ins:  # or half a stand-in would show
+                        yield self._partial(index, masked, event)
+                elif translation := self._judged(index, masked, event):
+                    yield translation
+                else:
+                    lost.append(index)
+            waiting, attempt = sorted(lost), attempt + 1
+
+    def _options(self, with_attention: bool) -> Options:
+        options = self._preferences.options
+        # Under these rules the runners-up cost nothing, and the checks may prefer one.
+        if options.finish != "ctranslate2" and not options.return_alternatives:
+            beam_size = options.beam_size or self._translator.beam_size
+            options = replace(options, num_hypotheses=max(beam_size, options.num_hypotheses))
+        if with_attention and not (options.return_attention or options.coverage_penalty):
+            layers, heads = self._translator.attention_heads
+            chosen = tuple((max(0, layers - 2), head) for head in range(heads))
+            return replace(options, return_attention=True, alignment_heads=chosen)
+        return replace(options, return_attention=True) if with_attention else options
+
+    def _partial(self, index: int, masked: Masked, draft: Draft) -> Partial:
+        text, stable = draft.text, draft.text[: draft.stable_chars]
+        target = self._leg.target
+        return Partial(index, masked.cased(text, target), len(masked.cased(stable, target)))
+
+    def _judged(self, index: int, masked: Masked, result: Result) -> Translation | None:
+        """The first hypothesis that passes the checks, else the best; None if all lost a span."""
+        usable = [each for each in result.hypotheses if masked.keeps_stand_ins(each.text)]
+        if not usable and masked.stand_ins:
+            return None
+        best = next((each for each in usable if not _flags(masked, each)), None)
+        best = best or next((e for e in usable if Flag.EMPTY not in _flags(masked, e)), None)
+        if best is None:
+            return Translation(index, masked.original, (Flag.EMPTY,))
+        flags = _flags(masked, best)
+        if any(span.is_word for _, span in masked.removed):
+            flags.append(Flag.PROTECTED)
+        asked = self._preferences.options
+        shown = [best, *(each for each in usable if each is not best)][: asked.num_hypotheses]
+        spans = self._translator.tokenize(masked.text, target=self._leg.token).spans
+        hypotheses = tuple(
+            replace(
+                each,
+                text=restore(masked, each, spans, self._leg.target),
+                attention=each.attention if asked.return_attention else None,
+            )
+            for each in shown
+        )
+        return Translation(index, hypotheses[0].text, tuple(flags), hypotheses)
+
+
+def _flags(masked: Masked, hypothesis: Hypothesis) -> list[Flag]:
+    return problems(masked.text, hypothesis.text) + [Flag.LENGTH] * (hypothesis.reason != "end")
