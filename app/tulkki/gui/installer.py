@@ -1,0 +1,119 @@
+"""The thread that downloads and copies models, so that neither blocks translating."""
+
+import queue
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from tulkki.gui import wording
+from tulkki.store import installed
+from tulkki_engine import Cancelled, CancelToken
+
+_REPORT_SECONDS = 0.1
+
+
+@dataclass(eq=False)
+class Task:
+    model_id: str
+    folder: Path | None = None
+    """Copied from here instead of downloaded."""
+    pair: tuple[str | None, str | None] = (None, None)
+    cancel: CancelToken = field(default_factory=CancelToken)
+    share: float = 0
+    status: str = "Starting…"
+    pace: wording.Pace = field(default_factory=wording.Pace)
+
+
+class _Thread(QThread):
+    progressed = Signal(object, object, object)
+    ended = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tasks: queue.Queue[Task | None] = queue.Queue()
+
+    def run(self) -> None:
+        while task := self.tasks.get():
+            try:
+                self._perform(task)
+                self.ended.emit(task, None)
+            except Exception as error:  # the window shows it, and the thread lives on
+                self.ended.emit(task, error)
+
+    def _perform(self, task: Task) -> None:
+        task.cancel.check()
+        from tulkki.store.installing import add_folder, install  # the HTTP client is slow to import
+
+        reported = 0.0
+
+        def report(done: int, total: int) -> None:
+            nonlocal reported
+            if done == total or time.monotonic() - reported > _REPORT_SECONDS:
+                reported = time.monotonic()
+                self.progressed.emit(task, done, total)
+
+        if task.folder:
+            add_folder(task.folder, *task.pair, report, task.cancel)
+        else:
+            install(task.model_id, report, task.cancel)
+
+
+class Installer(QObject):
+    """Its signals arrive on the main thread."""
+
+    changed = Signal()
+    succeeded = Signal(str)
+    failed = Signal(str, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tasks: dict[str, Task] = {}
+        self._thread = _Thread()
+        self._thread.progressed.connect(self._note_progress)
+        self._thread.ended.connect(self._note_end)
+        self._thread.start()
+
+    def download(self, model_id: str) -> None:
+        self._start(Task(model_id))
+
+    def add_folder(self, folder: Path, source: str | None, target: str | None) -> None:
+        """The languages are used only if the folder does not state its own."""
+        self._start(Task(installed.local_id(folder), folder, (source, target)))
+
+    def cancel(self, model_id: str) -> None:
+        if task := self.tasks.pop(model_id, None):
+            task.cancel.cancel()
+            self.changed.emit()
+
+    def stop(self) -> None:
+        for task in self.tasks.values():
+            task.cancel.cancel()
+        self._thread.tasks.put(None)
+        self._thread.wait()
+
+    def _start(self, task: Task) -> None:
+        if task.model_id not in self.tasks:
+            task.status = "Waiting for another download…" if self.tasks else task.status
+            self.tasks[task.model_id] = task
+            self._thread.tasks.put(task)
+            self.changed.emit()
+
+    def _note_progress(self, task: Task, done: int, total: int) -> None:
+        task.share = done / total if total else 0
+        task.status = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+        if done == total:
+            task.status = "Checking and preparing…"
+        elif rate := task.pace.per_second(done):
+            task.status += f" · {rate / 1e6:.1f} MB/s · {wording.time_left((total - done) / rate)}"
+        self.changed.emit()
+
+    def _note_end(self, task: Task, error: Exception | None) -> None:
+        if self.tasks.get(task.model_id) is task:
+            del self.tasks[task.model_id]
+        if error is None:
+            self.succeeded.emit(task.model_id)
+        elif not isinstance(error, Cancelled):
+            self.failed.emit(task.model_id, error)
+        self.changed.emit()

@@ -1,0 +1,124 @@
+"""What stands between the chosen languages and a translation, and the one click that mends it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from tulkki.errors import Refused, describe
+from tulkki.gui import wording
+from tulkki.gui.banner import Banner
+from tulkki.gui.choice import Choice
+from tulkki.gui.installer import Installer
+from tulkki.store import catalogue, installed, languages
+from tulkki.store.loaded import BrokenModel
+from tulkki.store.routes import Itinerary
+
+
+class ModelBanner(Banner):
+    def __init__(self, choice: Choice, installer: Installer) -> None:
+        super().__init__()
+        self._choice, self._installer = choice, installer
+        self._pair = choice.pair_name
+        self._failure: Exception | None = None
+        self._broken: BrokenModel | None = None
+        choice.changed.connect(self._refresh)
+        installer.changed.connect(self._refresh)
+        installer.failed.connect(self._note_failure)
+        installer.succeeded.connect(self._note_success)
+        self._refresh()
+
+    def note_broken(self, error: BrokenModel) -> None:
+        self._broken = error
+        self._refresh()
+
+    def _note_failure(self, model_id: str, error: Exception) -> None:
+        if model_id in self._needed() or (self._broken and model_id == self._broken.model_id):
+            self._failure = error
+        if isinstance(error, Refused):
+            self._choice.note_refused(model_id)
+
+    def _note_success(self, model_id: str) -> None:
+        if self._broken and self._broken.model_id == model_id:
+            self._broken = None
+        self._choice.rescan()
+
+    def _needed(self) -> list[str]:
+        itinerary = self._choice.itinerary
+        return [entry.id for entry in itinerary.missing] if itinerary else []
+
+    def _refresh(self) -> None:
+        choice = self._choice
+        if self._pair != choice.pair_name:
+            self._pair, self._failure = choice.pair_name, None
+        in_use = [model.id for leg in choice.route for model in leg.models]
+        broken = self._broken if self._broken and self._broken.model_id in in_use else None
+        tasks = list(self._installer.tasks.values())
+        if tasks and (broken or not choice.route):
+            more = f", then {len(tasks) - 1} more" * (len(tasks) > 1)
+            self.say(
+                f"Getting {wording.short_name(tasks[0].model_id)}{more}",
+                tasks[0].status,
+                ("Cancel", self._cancel),
+                share=tasks[0].share,
+                quiet=True,
+            )
+        elif broken:
+            self._show_broken(broken)
+        elif choice.route or not choice.source:
+            self.hide()
+        elif choice.itinerary:
+            self._show_offer(choice.itinerary)
+        elif choice.source == choice.target:
+            name = languages.name(choice.target)
+            self.say(f"This is {name} already", "Choose another language to translate into.")
+        elif self._failure:
+            detail = f"{self._cause()} There is no other model to try."
+            heading = f"No model for {choice.pair_name} could be downloaded"
+            self.say(heading, detail, ("Try again", self._start_over), problem=True)
+        else:
+            detail = "None is published. If you have one, add its folder under Models."
+            self.say(f"There is no model for {choice.pair_name}", detail, problem=True)
+
+    def _cause(self) -> str:
+        return wording.sentence(describe(self._failure)) if self._failure else ""
+
+    def _show_offer(self, itinerary: Itinerary) -> None:
+        size = wording.size(sum(entry.megabytes for entry in itinerary.missing) * 1e6)
+        names = " and ".join(wording.short_name(entry.id) for entry in itinerary.missing)
+        download = partial(self._download, self._needed())
+        weak = f" It is a weak model: {itinerary.weakness}." * bool(itinerary.weakness)
+        if isinstance(self._failure, Refused):
+            detail = f"{self._cause()} The next choice is {names}.{weak}"
+            action = (f"Download it (about {size})", download)
+            self.say("That model could not be downloaded", detail, action, problem=True)
+        elif self._failure:
+            self.say("The download stopped", self._cause(), ("Try again", download), problem=True)
+        else:
+            needs = "needs a model" if len(itinerary.missing) == 1 else "needs two models"
+            through = "It goes through English. " * itinerary.pivots
+            detail = f"{through}Download {names} once, then translate without a connection.{weak}"
+            action = (f"Download (about {size})", download)
+            self.say(f"{self._choice.pair_name} {needs}", detail, action)
+
+    def _show_broken(self, error: BrokenModel) -> None:
+        is_local = catalogue.publisher(error.model_id) == installed.LOCAL
+        action = None
+        if not is_local and error.model_id != installed.UNLISTED:
+            action = ("Download again", partial(self._download, [error.model_id]))
+        detail = f"{wording.sentence(describe(error))} {self._cause()}"
+        self.say(
+            f"{wording.short_name(error.model_id)} can't be used", detail, action, problem=True
+        )
+
+    def _download(self, model_ids: Iterable[str]) -> None:
+        self._failure = None
+        for model_id in model_ids:
+            self._installer.download(model_id)
+
+    def _cancel(self) -> None:
+        for model_id in list(self._installer.tasks):
+            self._installer.cancel(model_id)
+
+    def _start_over(self) -> None:
+        self._choice.refused.clear()
+        self._choice.refresh()
+        self._download(self._needed())

@@ -1,0 +1,104 @@
+"""Small widgets made the same way everywhere. Labels never read their text as markup."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tulkki.gui.theme import icon
+
+STRETCH = None
+_BAR_STEPS = 1000
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(style)
+    return widget
+
+
+def status_label() -> QLabel:
+    """Takes the room that is left, and never widens the window."""
+    widget = label(style="muted")
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], style: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setObjectName(style)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def icon_button(
+    name: str, purpose: str, keys: str, action: Callable[[], object], text: str = ""
+) -> QPushButton:
+    widget = button(text, action, "flat")
+    widget.setIcon(icon(name))
+    widget.setIconSize(QSize(20, 20))
+    widget.setAccessibleName(purpose)
+    set_keys(widget, purpose, keys)
+    return widget
+
+
+def set_keys(widget: QPushButton, purpose: str, keys: str) -> None:
+    sequence = QKeySequence(keys)
+    widget.setShortcut(sequence)
+    widget.setToolTip(f"{purpose} ({sequence.toString(QKeySequence.SequenceFormat.NativeText)})")
+
+
+def search_box(prompt: str) -> QLineEdit:
+    box = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+    box.setObjectName("search")
+    box.setAccessibleName(prompt)
+    return box
+
+
+class ProgressLine(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False)
+        self.setAccessibleName("Progress")
+        self.hide()
+
+    def show_share(self, share: float | None) -> None:
+        """None hides it; 0 and 1 mean that it is busy with something it can't measure."""
+        self.setVisible(share is not None)
+        if share is not None:
+            self.setMaximum(_BAR_STEPS if 0 < share < 1 else 0)
+            self.setValue(round(share * _BAR_STEPS))
+
+
+def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], grow: object) -> None:
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, item is grow)
+        else:
+            layout.addWidget(item, item is grow)
+
+
+def row(*items: QWidget | QLayout | None, grow: object = None) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, items, grow)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, grow: object = None) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, grow)
+    return layout
