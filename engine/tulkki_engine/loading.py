@@ -13,7 +13,6 @@ from tulkki_engine.compute.prepared import PreparedFile
 from tulkki_engine.model_info import model_files, read_config
 from tulkki_engine.models.architecture import Network
 from tulkki_engine.models.marian import Marian, marian_shape
-from tulkki_engine.models.output import Shortlist
 from tulkki_engine.models.t5 import T5, t5_shape, translation_tasks
 from tulkki_engine.tokenizers.marian import MarianTokenizer
 from tulkki_engine.tokenizers.t5 import T5Tokenizer
@@ -28,7 +27,6 @@ class Model:
     tokenizer: Tokenizer
     network: Network
     backend: Backend
-    shortlist: Shortlist | None
     beam_size: int
 
 
@@ -60,9 +58,10 @@ def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], Model]:
 
     def build(backend: Backend) -> Model:
         checkpoint = Checkpoint(folder, cancel)
-        network: Network = (T5 if architecture == "t5" else Marian)(config, checkpoint, backend)
-        shortlist = backend.shortlist(network.output, tokenizer.target_language_ids)
-        return Model(tokenizer, network, backend, shortlist, beam_size)
+        network: Network = (T5 if architecture == "t5" else Marian)(
+            config, checkpoint, backend, tokenizer.target_language_ids
+        )
+        return Model(tokenizer, network, backend, beam_size)
 
     return build
 

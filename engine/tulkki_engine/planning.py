@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tulkki_engine.arrays import Ids, ints
+from tulkki_engine.compute.backend import Shortlist
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.loading import Model
 from tulkki_engine.models.architecture import Shape
-from tulkki_engine.models.output import Shortlist
 from tulkki_engine.options import Options, Request
 from tulkki_engine.search.plan import Plan, Sentence
 
@@ -106,12 +106,12 @@ class Planner:
                 self._sequence("shortlist", s if isinstance(s, str) else (s,)) for s in wanted
             ]
             ids = ints(sorted(set(self.plan.end_ids).union(*listed)))
-        elif wanted == "off" or models[0].shortlist is None:
+        elif wanted == "off" or models[0].network.shortlist is None:
             return [None] * len(models)
         elif len(models) == 1:
-            return [models[0].shortlist]
+            return [models[0].network.shortlist]
         else:
-            ids = models[0].shortlist[0]
+            ids = models[0].network.shortlist[0]
         return [(ids, model.network.output.subset(ids)) for model in models]
 
     def _heads(self, shape: Shape) -> list[tuple[int, int]]:

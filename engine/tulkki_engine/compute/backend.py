@@ -47,18 +47,23 @@ class Linear(Protocol):
         """The layer that computes only these outputs."""
 
 
+Loader = Callable[[], tuple[Floats, Floats]]
+"""Reads a matrix and its bias."""
+Likely = Callable[[], Sequence[int] | None]
+"""Finds the sorted ids that a translation mostly consists of, if there are such."""
+Shortlist = tuple[Ints, Linear]
+"""Sorted ids, and the layer that computes just their logits."""
+
+
 class Backend(Protocol):
     """Holds one model's weights. `load` runs only if they were not kept from an earlier run."""
 
-    def linear(self, key: str, load: Callable[[], tuple[Floats, Floats]]) -> Linear:
-        """`load` gives the matrix and the bias."""
+    def linear(self, key: str, load: Loader) -> Linear: ...
 
     def array(self, key: str, load: Callable[[], Floats]) -> Floats: ...
 
-    def shortlist(
-        self, layer: Linear, load: Callable[[], Sequence[int] | None]
-    ) -> tuple[Ints, Linear] | None:
-        """The likely outputs and their layer, if this backend approximates and `load` has any."""
+    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Linear, Shortlist | None]:
+        """The output layer and, if this backend approximates, its `likely` part."""
 
     def norm(
         self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None

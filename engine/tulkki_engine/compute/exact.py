@@ -1,15 +1,17 @@
 """Plain NumPy in float32: no approximation, and no compiler needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ints, places_in_runs
-from tulkki_engine.compute.backend import Activation, Linear, Spans
+from tulkki_engine.compute.backend import Activation, Likely, Linear, Loader, Shortlist, Spans
 
 _FEW_ROWS = 6
 _CACHED_WEIGHTS = 2**19  # 2 MB of float32: enough for BLAS to use threads, and still in cache
 _CACHED_LOGITS = 2**17
+_CACHED_KEYS = 96
 _LOWEST = np.finfo(np.float32).min
 
 
@@ -49,16 +51,14 @@ class ExactLinear:
 
 
 class ExactBackend:
-    def linear(self, key: str, load: Callable[[], tuple[Floats, Floats]]) -> Linear:
+    def linear(self, key: str, load: Loader) -> Linear:
         return ExactLinear(*load())
 
     def array(self, key: str, load: Callable[[], Floats]) -> Floats:
         return load()
 
-    def shortlist(
-        self, layer: Linear, load: Callable[[], Sequence[int] | None]
-    ) -> tuple[Ints, Linear] | None:
-        return None
+    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Linear, Shortlist | None]:
+        return self.linear(key, load), None
 
     def norm(
         self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None
@@ -87,28 +87,25 @@ class ExactBackend:
         scaled = (queries * scale).reshape(-1, heads, size)
         memory = keys_values.reshape(-1, 2, heads, size)
         out = np.empty_like(scaled)
-        offsets = spans.query_offsets.tolist()
-        groups = zip(offsets, offsets[1:], spans.key_starts.tolist(), spans.key_counts.tolist())  # noqa: B905
-        for first, last, start, count in groups:
-            if first == last:
-                continue
-            where = slice(start, start + count)
-            seen = memory[where if spans.key_index is None else spans.key_index[where]]
-            scores = scaled[first:last].swapaxes(0, 1) @ seen[:, 0].transpose(1, 2, 0)  # [h, q, k]
-            hides_later_keys = spans.causal and last - first > 1
+        for rows, seen in _alike_groups(spans, memory):
+            groups, count = seen.shape[:2]
+            asking = scaled[rows].reshape(groups, -1, heads, size).swapaxes(1, 2)
+            scores = asking @ seen[:, :, 0].transpose(0, 2, 3, 1)  # [groups, heads, queries, keys]
+            hides_later_keys = spans.causal and scores.shape[2] > 1
             if hides_later_keys or distance_bias is not None:
-                distance = np.arange(count) - np.arange(count - last + first, count)[:, None]
+                distance = np.arange(count) - np.arange(count - scores.shape[2], count)[:, None]
                 if distance_bias is not None:
                     reach = distance_bias.shape[1] // 2
                     scores += distance_bias.take(distance + reach, axis=1, mode="clip")
                 if hides_later_keys:
-                    scores[:, distance > 0] = -np.inf
-            scores -= scores.max(axis=2, keepdims=True)
+                    scores[:, :, distance > 0] = -np.inf
+            scores -= scores.max(axis=3, keepdims=True)
             np.exp(scores, out=scores)
-            scores /= scores.sum(axis=2, keepdims=True)
-            np.matmul(scores, seen[:, 1].swapaxes(0, 1), out=out[first:last].swapaxes(0, 1))
+            scores /= scores.sum(axis=3, keepdims=True)
+            mixed = scores @ seen[:, :, 1].swapaxes(1, 2)
+            out[rows] = mixed.swapaxes(1, 2).reshape(-1, heads, size)
             if weights_out is not None:
-                weights_out[first:last, :, :count] = scores.swapaxes(0, 1)
+                weights_out[rows, :, :count] = scores.swapaxes(1, 2).reshape(-1, heads, count)
         return out.reshape(queries.shape)
 
     def likeliest(self, logits: Floats, count: int) -> tuple[Ints, Floats]:
@@ -119,6 +116,26 @@ class ExactBackend:
             part = slice(start, start + together)
             _rank_rows(logits[part], columns[part], scores[part])
         return columns, scores
+
+
+def _alike_groups(spans: Spans, memory: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Runs of queries with their keys and values, [groups, keys, ...].
+
+    Keys that must be gathered anyway are gathered for several groups of one shape at once.
+    """
+    offsets, starts = spans.query_offsets.tolist(), spans.key_starts.tolist()
+    shapes = zip(np.diff(spans.query_offsets).tolist(), spans.key_counts.tolist(), strict=True)
+    end = 0
+    for (queries, keys), run in groupby(shapes):
+        start, end = end, end + len(list(run))
+        together = 1 if spans.key_index is None else max(1, _CACHED_KEYS // max(keys, 1))
+        for first in range(start, end if queries else start, together):
+            last = min(first + together, end)
+            if spans.key_index is None:
+                seen = memory[None, starts[first] : starts[first] + keys]
+            else:
+                seen = memory[spans.key_index[spans.key_starts[first:last, None] + np.arange(keys)]]
+            yield slice(offsets[first], offsets[last]), seen
 
 
 def _rank_rows(logits: Floats, columns: Ints, scores: Floats) -> None:

@@ -3,18 +3,17 @@
 Importing this module needs the kernel; ask `kernel.kernel_name` first.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ints, ints
 from tulkki_engine.compute import _native
-from tulkki_engine.compute.backend import Activation, Linear, Spans
-from tulkki_engine.compute.packing import Packed, pack, take_rows, unpack_rows
+from tulkki_engine.compute.backend import Activation, Likely, Linear, Loader, Shortlist, Spans
+from tulkki_engine.compute.packing import Packed, first_rows, pack, take_rows, unpack_rows
 from tulkki_engine.compute.prepared import Arrays
 
 _ACTIVATIONS = {"none": 0, "relu": 1, "swish": 2}
-_LARGEST_USEFUL_SHORTLIST = 0.9
 
 
 class Int8Linear:
@@ -38,6 +37,25 @@ class Int8Linear:
         return Int8Linear(take_rows(self.packed, ids), self._threads)
 
 
+class _Reordered:
+    """An output layer stored with its shortlist first, so that both share one matrix."""
+
+    def __init__(self, stored: Int8Linear, places: Ints) -> None:
+        self._stored, self._places = stored, places
+        self.outputs = len(places)
+
+    def __call__(
+        self, x: Floats, activation: Activation = "none", out: Floats | None = None
+    ) -> Floats:
+        return self._stored(x, activation).take(self._places, axis=1, out=out, mode="clip")
+
+    def rows(self, ids: Ints) -> Floats:
+        return self._stored.rows(self._places[ids])
+
+    def subset(self, ids: Ints) -> Linear:
+        return self._stored.subset(self._places[ids])
+
+
 class Int8Backend:
     """Takes what it needs from `arrays`, and adds to them whatever it has to work out."""
 
@@ -45,7 +63,7 @@ class Int8Backend:
         self._threads = threads
         self._arrays = arrays
 
-    def linear(self, key: str, load: Callable[[], tuple[Floats, Floats]]) -> Linear:
+    def linear(self, key: str, load: Loader) -> Linear:
         return self._packed(key, lambda: pack(*load()))
 
     def array(self, key: str, load: Callable[[], Floats]) -> Floats:
@@ -53,16 +71,25 @@ class Int8Backend:
             self._arrays[key] = load()
         return self._arrays[key]
 
-    def shortlist(
-        self, layer: Linear, load: Callable[[], Sequence[int] | None]
-    ) -> tuple[Ints, Linear] | None:
+    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Linear, Shortlist | None]:
         if "shortlist" not in self._arrays:
-            self._arrays["shortlist"] = ints(load() or [])
+            self._arrays["shortlist"] = ints(likely() or [])
         ids = self._arrays["shortlist"]
-        if not 0 < len(ids) < _LARGEST_USEFUL_SHORTLIST * layer.outputs:
-            return None
-        assert isinstance(layer, Int8Linear)
-        return ids, self._packed("shortlist", lambda: take_rows(layer.packed, ids))
+
+        def places(outputs: int) -> Ints:
+            unlisted = np.ones(outputs, bool)
+            unlisted[ids] = False
+            return np.where(unlisted, len(ids) + unlisted.cumsum(), (~unlisted).cumsum()) - 1
+
+        def reordered() -> Packed:
+            packed = pack(*load())
+            return take_rows(packed, np.argsort(places(packed.shape[0])))
+
+        if not len(ids):
+            return self.linear(key, load), None
+        stored = self._packed(key, reordered)
+        first = Int8Linear(first_rows(stored.packed, len(ids)), self._threads)
+        return _Reordered(stored, places(stored.outputs)), (ids, first)
 
     def norm(
         self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None
@@ -105,7 +132,7 @@ class Int8Backend:
         _native.likeliest(logits, columns, scores, self._threads)
         return columns, scores
 
-    def _packed(self, key: str, make: Callable[[], Packed]) -> Linear:
+    def _packed(self, key: str, make: Callable[[], Packed]) -> Int8Linear:
         names = [f"{key}:{part}" for part in Packed._fields]
         if names[0] not in self._arrays:
             self._arrays.update(zip(names, make(), strict=True))

@@ -57,6 +57,14 @@ def take_rows(packed: Packed, ids: Ints) -> Packed:
     return Packed(pairs[..., None].view(np.int8), scales, packed.bias[padded], shape)
 
 
+def first_rows(packed: Packed, count: int) -> Packed:
+    """A view, not a copy."""
+    panels, shape = -(-count // PANEL), np.array([count, packed.shape[1]])
+    return Packed(
+        packed.weights[:panels], packed.scales[:panels], packed.bias[: panels * PANEL], shape
+    )
+
+
 def _pairs(packed: Packed) -> NDArray[np.int16]:
     """Each two weights as one item, which NumPy gathers several times faster."""
     return packed.weights.view(np.int16)[..., 0]

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.cancel import CancelToken
-from tulkki_engine.compute.backend import Linear
+from tulkki_engine.compute.backend import Linear, Shortlist
 from tulkki_engine.models.layers import Context
 
 # Far above any published translation model, and low enough to refuse nonsense at once.
@@ -29,6 +29,7 @@ class Shape:
 class Network(Protocol):
     shape: Shape
     output: Linear
+    shortlist: Shortlist | None
 
     def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
         """Sentences laid end to end -> [tokens, d]"""

@@ -7,6 +7,7 @@ from tulkki_engine.compute.backend import Spans
 
 _UNUSED = -1
 _SPARE_POSITIONS = 32
+_RESERVED_PER_ROW = 192  # the first step has a row per sentence, not yet per beam
 
 
 class History:
@@ -20,6 +21,7 @@ class History:
         self._pools = [np.empty((0, width), np.float32) for _ in range(layers)]
         self._table = np.full((rows, _SPARE_POSITIONS), _UNUSED)
         self._lengths = np.zeros(rows, np.int64)
+        self._in_play = 0
         self._free = self._newest = np.zeros(0, np.int64)
 
     def extend(self, offsets: Ints) -> tuple[Ints, Spans]:
@@ -53,18 +55,19 @@ class History:
     def _allocate(self, count: int) -> Ints:
         if len(self._free) < count:
             used = self._table[self._table != _UNUSED]
-            free = np.ones(len(self._pools[0]), bool)
+            distinct = int(np.count_nonzero(np.bincount(used)))
+            # Leave room for a few steps, so that this search stays rare.
+            self._in_play = max(self._in_play, distinct + count + 3 * len(self._table))
+            if self._in_play > len(self._pools[0]):
+                self._grow(max(2 * self._in_play, _RESERVED_PER_ROW * len(self._table)))
+            free = np.ones(self._in_play, bool)
             free[used] = False
-            # Leave room for several steps, so that this search stays rare.
-            headroom = max(4 * len(self._table), len(free) // 4)
-            if free.sum() < count + headroom:
-                self._grow(count + 2 * headroom)
-                free = np.concatenate([free, np.ones(count + 2 * headroom, bool)])
             self._free = np.flatnonzero(free)
         taken, self._free = self._free[:count], self._free[count:]
         return taken
 
-    def _grow(self, extra: int) -> None:
+    def _grow(self, entries: int) -> None:
+        """Entries that are never written cost no memory, so there can be many to spare."""
         for layer, pool in enumerate(self._pools):
-            self._pools[layer] = np.empty((len(pool) + extra, pool.shape[1]), np.float32)
+            self._pools[layer] = np.empty((entries, pool.shape[1]), np.float32)
             self._pools[layer][: len(pool)] = pool

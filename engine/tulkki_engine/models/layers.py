@@ -6,7 +6,15 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats
 from tulkki_engine.checkpoints.weights import Checkpoint
-from tulkki_engine.compute.backend import Activation, Backend, Linear, Spans
+from tulkki_engine.compute.backend import (
+    Activation,
+    Backend,
+    Likely,
+    Linear,
+    Loader,
+    Shortlist,
+    Spans,
+)
 from tulkki_engine.models.history import History
 
 
@@ -120,18 +128,23 @@ class Parts:
 
         return self.backend.linear("+".join(names), load)
 
-    def embedding(
-        self, names: tuple[str, ...], shape: tuple[int, int], bias: str | None = None
-    ) -> Linear:
+    def embedding(self, names: tuple[str, ...], shape: tuple[int, int]) -> Linear:
         """From the first of `names` that the checkpoint holds."""
+        return self.backend.linear(names[0], self._table(names, shape, None))
 
+    def output(
+        self, names: tuple[str, ...], shape: tuple[int, int], bias: str | None, likely: Likely
+    ) -> tuple[Linear, Shortlist | None]:
+        return self.backend.output(names[0], self._table(names, shape, bias), likely)
+
+    def _table(self, names: tuple[str, ...], shape: tuple[int, int], bias: str | None) -> Loader:
         def load() -> tuple[Floats, Floats]:
             matrix = self.checkpoint.tensor(names, shape)
             if bias is None:
                 return matrix, np.zeros(shape[0], np.float32)
             return matrix, self.checkpoint.tensor(bias, (1, shape[0]))[0]
 
-        return self.backend.linear(names[0], load)
+        return load
 
     def self_attention(
         self,

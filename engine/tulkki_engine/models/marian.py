@@ -9,7 +9,7 @@ from tulkki_engine.arrays import Floats, Ints, group_and_place
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.checkpoints.config import Config
 from tulkki_engine.checkpoints.weights import Checkpoint
-from tulkki_engine.compute.backend import Activation, Backend, Linear, Spans
+from tulkki_engine.compute.backend import Activation, Backend, Likely, Spans
 from tulkki_engine.models.architecture import (
     MAX_LAYERS,
     MAX_POSITIONS,
@@ -110,12 +110,24 @@ class _DecoderLayer(_Layer):
 
 
 class Marian:
-    def __init__(self, config: Config, checkpoint: Checkpoint, backend: Backend) -> None:
+    def __init__(
+        self, config: Config, checkpoint: Checkpoint, backend: Backend, likely: Likely
+    ) -> None:
         self.shape = marian_shape(config)
         parts = Parts(backend, checkpoint, biased=True, epsilon=1e-5)
         encoder, decoder = _stack(config, "encoder"), _stack(config, "decoder")
         d = encoder.width
-        self._source, self._target, self.output = _embeddings(parts, config, self.shape, d)
+        shared = config.get("share_encoder_decoder_embeddings", True)
+        tied, size = config.get("tie_word_embeddings", True), (self.shape.target_tokens, d)
+        # Where it is tied, lm_head.weight comes last: in some published files it is noise.
+        tied_names = (_SHARED, _DECODER, _ENCODER) if shared else (_DECODER,)
+        names = (*tied_names, _HEAD) if tied else (_HEAD,)
+        self.output, self.shortlist = parts.output(names, size, _BIAS, likely)
+        self._source = self._target = self.output
+        if not tied:
+            self._target = parts.embedding((_DECODER, _SHARED), size)
+        if not (tied and shared):
+            self._source = parts.embedding((_ENCODER, _SHARED), (self.shape.source_tokens, d))
         self._encoder = [_EncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
         self._decoder = [_DecoderLayer(parts, decoder, n) for n in range(decoder.layers)]
         self._scale = math.sqrt(d) if config.get("scale_embedding") else 1.0
@@ -138,21 +150,6 @@ class Marian:
         for layer in self._decoder:
             x = layer(x, context)
         return x
-
-
-def _embeddings(
-    parts: Parts, config: Config, shape: Shape, width: int
-) -> tuple[Linear, Linear, Linear]:
-    """The source table, the target table and the output layer, which are usually one matrix."""
-    shared = config.get("share_encoder_decoder_embeddings", True)
-    # Where embeddings are tied, lm_head.weight comes last: in some published files it is noise.
-    names = (_SHARED, _DECODER, _ENCODER, _HEAD) if shared else (_DECODER, _HEAD)
-    size = (shape.target_tokens, width)
-    target = output = parts.embedding(names, size, _BIAS)
-    if not config.get("tie_word_embeddings", True):
-        output = parts.embedding((_HEAD,), size, _BIAS)
-    source = target if shared else parts.embedding((_ENCODER,), (shape.source_tokens, width))
-    return source, target, output
 
 
 def _sinusoids(positions: int, width: int) -> Floats:

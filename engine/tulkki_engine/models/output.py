@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, flatten, group_and_place
-from tulkki_engine.compute.backend import Linear
-
-Shortlist = tuple[Ints, Linear]
-"""Sorted ids, and the layer that computes just their logits."""
+from tulkki_engine.compute.backend import Linear, Shortlist
 
 
 class OutputLayer:

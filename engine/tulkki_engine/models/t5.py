@@ -10,7 +10,7 @@ from tulkki_engine.arrays import Floats, Ints, ints
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.checkpoints.config import Config
 from tulkki_engine.checkpoints.weights import Checkpoint
-from tulkki_engine.compute.backend import Backend, Spans
+from tulkki_engine.compute.backend import Backend, Likely, Spans
 from tulkki_engine.models.architecture import (
     MAX_LAYERS,
     MAX_POSITIONS,
@@ -130,7 +130,9 @@ class _DecoderLayer(_Layer):
 
 
 class T5:
-    def __init__(self, config: Config, checkpoint: Checkpoint, backend: Backend) -> None:
+    def __init__(
+        self, config: Config, checkpoint: Checkpoint, backend: Backend, likely: Likely
+    ) -> None:
         self.shape = t5_shape(config)
         config.choice("feed_forward_proj", ("relu",), "relu")
         if not config.get("tie_word_embeddings", True):
@@ -139,7 +141,8 @@ class T5:
         parts = Parts(backend, checkpoint, biased=False, epsilon=epsilon)
         encoder, decoder = _stack(parts, config, "encoder"), _stack(parts, config, "decoder")
         d, depth = encoder.width, config.whole("num_layers", 1, MAX_LAYERS)
-        self.output = parts.embedding(_EMBEDDINGS, (self.shape.target_tokens, d))
+        size = (self.shape.target_tokens, d)
+        self.output, self.shortlist = parts.output(_EMBEDDINGS, size, None, likely)
         self._encoder = [_EncoderLayer(parts, encoder, n) for n in range(depth)]
         self._decoder = [_DecoderLayer(parts, decoder, n) for n in range(self.shape.decoder_layers)]
         self._encoder_norm = parts.norm("encoder.final_layer_norm", d)

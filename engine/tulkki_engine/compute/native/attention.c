@@ -10,16 +10,20 @@ typedef struct {
     int *out_of_memory;
 } Shared;
 
-INLINE float dot(const float *a, const float *b, ptrdiff_t size) {
-    Floats even = splat(0), odd = splat(0);
-    ptrdiff_t i = 0;
-    for (; i + 2 * LANES <= size; i += 2 * LANES) {
-        even = multiply_add(load(a + i), load(b + i), even);
-        odd = multiply_add(load(a + i + LANES), load(b + i + LANES), odd);
+/* Four keys at once share the query's loads, and keep four streams from memory busy. */
+INLINE void dot_four(float *scores, const float *query, const float **keys, ptrdiff_t first,
+                     ptrdiff_t size, float scale) {
+    Floats a = splat(0), b = a, c = a, d = a;
+    ptrdiff_t i = first;
+    for (; i + LANES <= first + size; i += LANES) {
+        Floats q = load(query + i);
+        a = multiply_add(q, load(keys[0] + i), a), b = multiply_add(q, load(keys[1] + i), b);
+        c = multiply_add(q, load(keys[2] + i), c), d = multiply_add(q, load(keys[3] + i), d);
     }
-    float sum = total(add(even, odd));
-    for (; i < size; i++) sum += a[i] * b[i];
-    return sum;
+    scores[0] = scale * total(a), scores[1] = scale * total(b);
+    scores[2] = scale * total(c), scores[3] = scale * total(d);
+    for (; i < first + size; i++)
+        for (int j = 0; j < 4; j++) scores[j] += scale * query[i] * keys[j][i];
 }
 
 /* `scores` has room to the next whole vector. */
@@ -36,28 +40,22 @@ INLINE void softmax(float *scores, ptrdiff_t count) {
     for (ptrdiff_t i = 0; i < count; i += LANES) store(scores + i, multiply(load(scores + i), share));
 }
 
-/* out = the sum over j of weights[j] * entries[j][offset .. offset + size] */
-INLINE void mix(float *out, const float *weights, const float **entries, ptrdiff_t count,
-                ptrdiff_t offset, ptrdiff_t size) {
-    ptrdiff_t i = 0;
-    for (; i + 4 * LANES <= size; i += 4 * LANES) {
-        Floats a = splat(0), b = a, c = a, d = a;
-        for (ptrdiff_t j = 0; j < count; j++) {
-            const float *value = entries[j] + offset + i;
-            Floats weight = splat(weights[j]);
-            a = multiply_add(weight, load(value), a);
-            b = multiply_add(weight, load(value + LANES), b);
-            c = multiply_add(weight, load(value + 2 * LANES), c);
-            d = multiply_add(weight, load(value + 3 * LANES), d);
+/* out += each head's weighted sum of the values of four entries. Whole entries are
+   read in order: they lie a power of two apart, so going down a column would thrash the cache. */
+INLINE void mix_four(float *out, const AttentionJob *job, const float **entries, const float *weights,
+                     ptrdiff_t room) {
+    ptrdiff_t width = job->out.columns, size = width / job->heads;
+    const float *a = entries[0] + width, *b = entries[1] + width;
+    const float *c = entries[2] + width, *d = entries[3] + width;
+    for (ptrdiff_t i = 0, end = size; i < width; end += size, weights += room) {
+        Floats wa = splat(weights[0]), wb = splat(weights[1]);
+        Floats wc = splat(weights[2]), wd = splat(weights[3]);
+        for (; i + LANES <= end; i += LANES) {
+            Floats sum = multiply_add(wb, load(b + i), multiply_add(wa, load(a + i), load(out + i)));
+            store(out + i, multiply_add(wd, load(d + i), multiply_add(wc, load(c + i), sum)));
         }
-        store(out + i, a), store(out + i + LANES, b);
-        store(out + i + 2 * LANES, c), store(out + i + 3 * LANES, d);
-    }
-    for (; i < size; i += LANES) {
-        Floats sum = splat(0);
-        for (ptrdiff_t j = 0; j < count; j++)
-            sum = multiply_add(splat(weights[j]), load_some(entries[j] + offset + i, size - i, 0), sum);
-        store_some(out + i, size - i, sum);
+        for (; i < end; i++)
+            out[i] += weights[0] * a[i] + weights[1] * b[i] + weights[2] * c[i] + weights[3] * d[i];
     }
 }
 
@@ -67,13 +65,15 @@ INLINE void attend_one(const AttentionJob *job, ptrdiff_t group, ptrdiff_t query
     ptrdiff_t position = job->key_counts[group] - (job->query_offsets[group + 1] - query);
     ptrdiff_t count = job->causal ? position + 1 : job->key_counts[group];
     const float *q = row_of(&job->queries, query);
-    for (ptrdiff_t j = 0, place = job->key_starts[group]; j < count; j++, place++) {
+    float *out = row_of(&job->out, query);
+    /* Keys are taken four at a time; the last is repeated to fill up, and gets no weight. */
+    for (ptrdiff_t j = 0; j < count + 3; j++) {
+        ptrdiff_t place = job->key_starts[group] + smaller(j, count - 1);
         entries[j] = row_of(&job->keys_values, job->key_index ? job->key_index[place] : place);
-        for (ptrdiff_t head = 0; head < job->heads; head++) {
-            scores[head * room + j] = job->scale * dot(q + head * size, entries[j] + head * size, size);
-            for (ptrdiff_t i = 0; i < size; i += 16) PREFETCH(entries[j] + width + head * size + i);
-        }
     }
+    for (ptrdiff_t j = 0; j < count; j += 4)
+        for (ptrdiff_t head = 0; head < job->heads; head++)
+            dot_four(scores + head * room + j, q, entries + j, head * size, size, job->scale);
     for (ptrdiff_t head = 0; head < job->heads; head++) {
         float *weights = scores + head * room;
         if (job->distance_bias.data) {
@@ -83,10 +83,12 @@ INLINE void attend_one(const AttentionJob *job, ptrdiff_t group, ptrdiff_t query
                 weights[j] += bias[larger(-reach, smaller(reach, j - position))];
         }
         softmax(weights, count);
-        mix(row_of(&job->out, query) + head * size, weights, entries, count, width + head * size, size);
+        for (ptrdiff_t j = count; j % 4; j++) weights[j] = 0;
         if (job->weights.data)
             memcpy(row_of(&job->weights, query * job->heads + head), weights, (size_t)count * sizeof(float));
     }
+    memset(out, 0, (size_t)width * sizeof *out);
+    for (ptrdiff_t j = 0; j < count; j += 4) mix_four(out, job, entries + j, scores + j, room);
 }
 
 VECTORISED static void attend_queries(const void *argument, ptrdiff_t first, ptrdiff_t last) {
