@@ -72,9 +72,7 @@ class LanguageButton(QPushButton):
 
     def show_language(self, code: str, note: str = "") -> None:
         name = self._extra[1] if self._extra and code == self._extra[0] else languages.name(code)
-        shortcut = self.shortcut()  # setText drops it
         self.setText(f"\u200e{name}{note}\u200e")  # the marks keep a closing bracket at the end
-        self.setShortcut(shortcut)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (

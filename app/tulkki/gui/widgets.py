@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -57,7 +57,7 @@ def icon_button(
 
 def set_keys(widget: QPushButton, purpose: str, keys: str) -> None:
     sequence = QKeySequence(keys)
-    widget.setShortcut(sequence)
+    QShortcut(sequence, widget).activated.connect(widget.click)  # its own would act 100 ms late
     widget.setToolTip(f"{purpose} ({sequence.toString(QKeySequence.SequenceFormat.NativeText)})")
 
 

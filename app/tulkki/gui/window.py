@@ -83,6 +83,7 @@ class MainWindow(QWidget):
             "copy", "Copy the translation", "Ctrl+Shift+C", self.copy, "Copy"
         )
         self.warnings_button = widgets.button("", self.output.show_next_warning, "flat")
+        widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
         self.count, self.status = widgets.status_label(), widgets.status_label()
         self.progress = widgets.ProgressLine()
 
@@ -178,7 +179,6 @@ class MainWindow(QWidget):
         flagged = live.sheet.flagged if live.sheet else 0
         self.warnings_button.setVisible(flagged > 0)
         self.warnings_button.setText(f"{flagged:,} to check")
-        widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
         if not self._copied.isActive():
             self.status.setText(live.status or self._route_name())
         was_large, self._is_large = self._is_large, characters > LARGE_TEXT_CHARS

@@ -39,7 +39,7 @@ REASONS = {
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.VERSION1)
 _COMMON_WORD = regex.compile(r"\b\p{Ll}{2,}\b")  # names and titles may rightly stay as they are
 _STUTTER = regex.compile(r"([^\d\s]{1,8}?)\1{5,}")
-_NUMBER = regex.compile(r"\d+(?:[.,:'’/-]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d))*")
+_NUMBER = regex.compile(r"\d+(?:[.,'’]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d))*")
 _DIGITS = regex.compile(r"\d+")
 _MYRIADS = regex.compile("[万萬亿億千만억]")
 _OPENING = regex.compile(r"[(\[{（【]")
@@ -115,7 +115,12 @@ def _unmatched(numbers: list[list[str]], others: list[list[str]], zeros: str) ->
         other_clock = 0 < value <= 24 and str(value + 12 if value <= 12 else value - 12) in groups
         return plain(group) in groups or group == "00" or other_clock
 
-    return [n for n in numbers if plain("".join(n)) not in whole and not all(map(is_there, n))]
+    def is_matched(number: list[str]) -> bool:
+        # A date's parts may change places; thousands may not.
+        is_amount = any(len(group) == 3 for group in number[1:])
+        return plain("".join(number)) in whole or (not is_amount and all(map(is_there, number)))
+
+    return [number for number in numbers if not is_matched(number)]
 
 
 def _may_be_a_word(number: list[str]) -> bool:

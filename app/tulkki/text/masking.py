@@ -84,7 +84,7 @@ class Sentence:
         markers = (marker for marker in kind if not _alone(marker).search(self.text))
         text, position, stand_ins, removed = "", 0, {}, []
         for span in self._spans:
-            text += self._plain(self.text[position : span.start])
+            text = (text + self._plain(self.text[position : span.start])).lstrip()
             position = span.end
             following = self.text[position : position + 1]
             if span.is_word and (marker := next(markers, None)):
@@ -94,7 +94,7 @@ class Sentence:
                 text = text.rstrip()
                 removed.append((len(text), span))
                 text += " " * bool(text and following.isalnum())
-        text += self._plain(self.text[position:])
+        text = (text + self._plain(self.text[position:])).lstrip()
         if self._is_shouted:
             text = _FIRST_LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
         return Masked(text, stand_ins, removed, self.text, self._is_shouted)

@@ -1,0 +1,74 @@
+import os
+import sys
+from pathlib import Path
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+from huggingface_hub import constants
+from hypothesis import HealthCheck, settings
+
+from tests.support.hub import Hub
+from tests.support.models import MODELS, translator
+from tulkki.store.installing import add_folder
+from tulkki_engine import CancelToken
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--published", action="store_true", help="also download published models and test them"
+    )
+
+
+@pytest.fixture(scope="session")
+def _server():
+    with Hub() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def hub(request, _server, monkeypatch, tmp_path):
+    """Every test has an empty home, and no hub but this one unless it uses `published`."""
+    _server.reset()
+    monkeypatch.setenv("TULKKI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hf-cache"))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hf-cache"))
+    if "published" not in request.fixturenames:
+        monkeypatch.setenv("HF_ENDPOINT", _server.url)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield _server
+    _server.resume.set()
+
+
+@pytest.fixture
+def published(request):
+    if not request.config.getoption("--published"):
+        pytest.skip("downloads published models; run with --published")
+
+
+@pytest.fixture
+def data():
+    if not (folder := os.environ.get("TULKKI_TEST_DATA")):
+        pytest.skip("TULKKI_TEST_DATA does not name a folder with sentences/ and tokenizers/")
+    return Path(folder)
+
+
+@pytest.fixture
+def en_de():
+    return translator("en-de")
+
+
+@pytest.fixture
+def add_model():
+    return lambda name: add_folder(MODELS / name, None, None, lambda *_: None, CancelToken())

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from tulkki.store import paths
+from tulkki.store.settings import Settings, SettingsFile
+
+FORMAT_1 = {
+    "source": "auto",
+    "target": "zh-Hant",
+    "recent_languages": ["fi"],
+    "chosen_models": {"en>de": "google-t5/t5-small"},
+    "beam_size": 8,
+    "length_penalty": 0.6,
+    "threads": 2,
+    "unwrap": False,
+    "keep": ["Tulkki"],
+    "geometry": "AdnQyw==",
+}
+
+
+def store(text):
+    paths.settings_file().parent.mkdir(parents=True)
+    paths.settings_file().write_text(text)
+
+
+def test_format_1_opens_and_keys_it_does_not_know_survive():
+    record = {"format": 1, "later": [1]} | FORMAT_1
+    store(json.dumps(record))
+    file = SettingsFile()
+    assert (file.settings, file.problem) == (Settings(**FORMAT_1), "")
+    file.save()
+    assert json.loads(paths.settings_file().read_text()) == record
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", '{"format": 1, "beam_size": 0}', '{"format": 1, "keep": [1]}', "[]"]
+)
+def test_damaged_settings_are_set_aside(text):
+    store(text)
+    file = SettingsFile()
+    file.save()
+    (aside,) = paths.settings_file().parent.glob("settings.damaged-*")
+    assert (file.settings, aside.read_text()) == (Settings(), text)
+    assert aside.name in file.problem
+
+
+def test_a_newer_format_is_named_and_not_overwritten():
+    store('{"format": 2}')
+    file = SettingsFile()
+    file.save()
+    assert "format 2" in file.problem
+    assert paths.settings_file().read_text() == '{"format": 2}'

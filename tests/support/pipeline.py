@@ -1,0 +1,79 @@
+"""Running the text layer on a small model, or on a stand-in that misbehaves as scripted."""
+
+from dataclasses import dataclass
+
+from tests.support.models import MODELS, translator
+from tulkki.formats.plain import PlainText
+from tulkki.store import installed
+from tulkki.store.routes import Leg
+from tulkki.text.events import Translation
+from tulkki.text.pipeline import Pipeline
+from tulkki.text.stage import Preferences
+from tulkki_engine import CancelToken, Hypothesis, Options, Result
+
+
+class Watched:
+    """A real model whose inputs are noted. With `answer`, that gives the hypotheses instead."""
+
+    def __init__(self, name="en-de", answer=None, reason="end", reads_everything=False):
+        self.name, self.inputs, self.targets_asked = name, [], []
+        self._real, self._answer, self._reason = translator(name), answer, reason
+        if reads_everything:
+            self.unknown_characters = lambda _: set()
+
+    def __getattr__(self, name):
+        return getattr(self._real, name)
+
+    def stream(self, sentences, options, **more):
+        self.inputs += sentences
+        self.targets_asked.append(more["target"])
+        if self._answer is None:
+            return self._real.stream(sentences, options, **more)
+        return (Result(n, self._hypotheses(text)) for n, text in enumerate(sentences))
+
+    def _hypotheses(self, text):
+        answers = self._answer(text)
+        texts = [answers] if isinstance(answers, str) else answers
+        return tuple(Hypothesis(each, (), (), -1, (), self._reason, (-1,)) for each in texts)
+
+
+class _Given:
+    def __init__(self, models):
+        self._models = models
+
+    def identity(self, route):
+        return tuple((leg.source, leg.target) for leg in route)
+
+    def load(self, route, cancel):
+        return self._models
+
+
+@dataclass
+class Outcome:
+    text: str
+    translations: list
+    events: list
+
+    @property
+    def flags(self):
+        return {flag for each in self.translations for flag in each.flags}
+
+
+def pipeline_of(*models):
+    return Pipeline(_Given(models))
+
+
+def run(text, *models, path=("en", "de"), keep=(), unwrap=True, pipeline=None, **options):
+    models = models or (Watched(),)
+    route = [
+        Leg(
+            *path[n : n + 2], (installed.describe(installed.UNLISTED, MODELS / m.name, None, None),)
+        )
+        for n, m in enumerate(models)
+    ]
+    document = PlainText(text, path[0], path[-1], unwrap=unwrap, keep=keep)
+    preferences = Preferences(Options(**options), keep)
+    pipeline = pipeline or pipeline_of(*models)
+    events = list(pipeline.translate(document.segments, route, preferences, CancelToken(), True))
+    done = sorted((e for e in events if isinstance(e, Translation)), key=lambda each: each.index)
+    return Outcome(document.render([each.text for each in done]), done, events)
