@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.hub import Hub
 from tests.support.models import MODELS, translator
 from tulkki.store.installing import add_folder
+from tulkki.system_libraries import advice_for, missing_libraries
 from tulkki_engine import CancelToken
 
 settings.register_profile(
@@ -23,6 +24,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)  # before pytest-qt imports Qt
+def pytest_configure(config):
+    if missing := missing_libraries(real_window="QT_QPA_PLATFORM" not in os.environ):
+        raise pytest.UsageError(advice_for(missing))
 
 
 def pytest_addoption(parser):

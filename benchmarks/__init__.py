@@ -1,0 +1,1 @@
+"""Comparisons with other engines. Run each as `python -m benchmarks.NAME --help`."""

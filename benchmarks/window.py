@@ -1,0 +1,83 @@
+"""The longest that the real window goes without handling events, with t5-small. Needs a display."""
+
+import os
+import time
+from itertools import pairwise
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks import material
+from tulkki.gui.theme import Theme
+from tulkki.gui.window import MainWindow
+from tulkki.store import installed
+from tulkki.text.detection import load_detector
+
+MEGABYTE = 1_000_000
+WATCH_SECONDS = 15
+
+
+def longest_stall(done, seconds: float = WATCH_SECONDS) -> float:
+    loop, ticks = QEventLoop(), [time.perf_counter()]
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        if done() or ticks[-1] - ticks[0] > seconds:
+            loop.quit()
+
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def measure(window: MainWindow, text: str) -> list[str]:
+    window.source.clear()
+    longest_stall(lambda: not window.live.is_busy)
+    QApplication.clipboard().setText(text)
+    started = time.perf_counter()
+    window.source.paste()
+    pasting = time.perf_counter() - started
+    starting = longest_stall(lambda: not window.output.document().isEmpty())
+    first_word = time.perf_counter() - started
+    translating = longest_stall(lambda: window.live.is_complete)
+    status = window.status.text()
+    window.live.stop()
+    times = (pasting, first_word, starting, translating)
+    return [*(f"{seconds * 1000:,.0f} ms" for seconds in times), status]
+
+
+if __name__ == "__main__":
+    given = material.arguments(__doc__).parse_args()
+    material.print_setting("PySide6-Essentials")
+    os.environ["TULKKI_HOME"] = str(given.work / "home")
+    news = [source for source, _ in material.sentence_pairs(given.data, "newstest2014.en-de")]
+    paragraphs = [" ".join(news[start : start + 4]) for start in range(0, len(news), 4)]
+    words = " ".join(word for word in " ".join(news).lower().split() if word.isalpha())
+    texts = {
+        "One sentence": news[-1],
+        "Ten paragraphs": "\n\n".join(paragraphs[-11:-1]),
+        "1 MB of paragraphs": ("\n\n".join(paragraphs) * 10)[:MEGABYTE],
+        "1 MB line without punctuation": (words * 12)[:MEGABYTE],
+    }
+    application = QApplication([])
+    Theme(application)
+    window = MainWindow()
+    window.choice.use(
+        installed.describe(installed.UNLISTED, material.t5_small(given.work), None, None)
+    )
+    window.show()
+    load_detector()
+    rows = [[name, *measure(window, text)] for name, text in texts.items()]
+    window.close()
+    header = [
+        "Pasted",
+        "Qt's paste",
+        "First word",
+        "Longest stall before it",
+        "Longest after",
+        "Status",
+    ]
+    material.print_table(header, rows)
