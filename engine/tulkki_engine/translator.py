@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 from threadpoolctl import threadpool_limits
 
 from tulkki_engine import batching
+from tulkki_engine.alignment import Aligner, Alignment
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
@@ -66,6 +67,7 @@ class Translator:
         _check_one_vocabulary(self._models, folders)
         self._states = [StateCache(capacity) for _ in folders]
         self._tokenizer = self._models[0].tokenizer
+        self._aligner = Aligner(self._models[0], self._states[0])
 
     @property
     def precision(self) -> Precision:
@@ -81,12 +83,6 @@ class Translator:
     def beam_size(self) -> int:
         """What is used when the options give none."""
         return self._models[0].beam_size
-
-    @property
-    def attention_heads(self) -> tuple[int, int]:
-        """How many layers, and heads in each, `alignment_heads` can choose from."""
-        shapes = [model.network.shape for model in self._models]
-        return min(s.decoder_layers for s in shapes), min(s.decoder_heads for s in shapes)
 
     @property
     def max_tokens(self) -> int:
@@ -169,6 +165,11 @@ class Translator:
             for batch in batching.in_order(planned, MAX_BATCH_SIZE, _MAX_SCORED_TOKENS)
             for hypothesis in score(self._decoder(planner, batch, token), planner.plan, batch)
         ]
+
+    def align(self, sentence: str, translation: str, *, target: str | None = None) -> Alignment:
+        """Which tokens of the sentence each token of any translation of it comes from."""
+        source = self.tokenize(sentence, target=target)
+        return self._aligner.align(source, self._tokenizer.encode_target(translation))
 
     def _decoder(self, planner: Planner, batch: list[Sentence], cancel: CancelToken) -> Decoder:
         sources = [sentence.source for sentence in batch]

@@ -25,12 +25,15 @@ class ExactLinear:
         self, x: Floats, activation: Activation = "none", out: Floats | None = None
     ) -> Floats:
         y = np.empty((len(x), self.outputs), np.float32) if out is None else out
-        if len(x) <= _FEW_ROWS:
-            # For so few rows, BLAS spends longer repacking the matrix than multiplying.
-            block = max(1, _CACHED_WEIGHTS // x.shape[1])
+        blocks = self._matrix.size // _CACHED_WEIGHTS
+        if len(x) <= _FEW_ROWS and blocks:
+            # For so few rows, BLAS spends longer repacking a large matrix than multiplying.
+            block = -(-self.outputs // blocks)
             for start in range(0, self.outputs, block):
                 part = slice(start, start + block)
                 np.matmul(self._matrix[part], x[:, :, None], out=y[:, part, None])
+        elif len(x) <= _FEW_ROWS:
+            y[:] = (self._matrix @ x.T).T
         else:
             np.matmul(x, self._matrix.T, out=y)
         y += self._bias

@@ -59,7 +59,14 @@ class BatchDecoder:
         else:
             sentences = sentences[group_and_place(offsets)[0]]
         hidden, attention = self._pass(tokens, offsets)
-        return Output((self._output(hidden, sentences),), attention)
+        averaged = None if attention is None else attention.mean(axis=1)
+        return Output((self._output(hidden, sentences),), averaged)
+
+    def attention_by_head(self, fed: Ids) -> Floats:
+        """For a batch of one: [tokens, heads, source], without the cost of the output layer."""
+        _, attention = self._pass(*flatten([fed]))
+        assert attention is not None
+        return attention
 
     def prime(self, sequences: Sequence[Ids]) -> None:
         known = [shared_length(s.fed, fed) for s, fed in zip(self._states, sequences, strict=True)]
@@ -110,7 +117,7 @@ class BatchDecoder:
         hidden = self._network.decode(tokens, positions, context)
         if not attention:
             return hidden, None
-        return hidden, np.mean([attention[layer][:, head] for layer, head in self._heads], axis=0)
+        return hidden, np.stack([attention[layer][:, head] for layer, head in self._heads], axis=1)
 
     def _cross_spans(self, offsets: Ints) -> Spans:
         """Neighbouring rows of one sentence form a group, which reads its keys once."""
