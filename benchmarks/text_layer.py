@@ -15,6 +15,7 @@ from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
 from tulkki.text import masking
 from tulkki.text.checks import Flag, problems
+from tulkki.text.document import Reading
 from tulkki.text.events import Translation
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.raw import translate_lines
@@ -48,7 +49,9 @@ class Subject:
         return [each.text for each in sorted(done, key=lambda each: each.index)]
 
     def layered(self, blocks: list[str]) -> tuple[list[str], list[Translation]]:
-        document = PlainText("\n\n".join(blocks), self.route[0].source, self.route[0].target)
+        document = PlainText(
+            "\n\n".join(blocks), Reading(self.route[0].source, self.route[0].target)
+        )
         events = Pipeline(self.models).translate(
             document.segments, self.route, Preferences(Options()), CancelToken(), drafts=False
         )
@@ -138,7 +141,7 @@ def segmenting_time(data) -> None:
         seconds = []
         for size in (100_000, 1_000_000):
             text, started = (unit * (size // len(unit) + 1))[:size], time.process_time()
-            PlainText(text, "en", "de")
+            PlainText(text, Reading("en", "de"))
             seconds.append(time.process_time() - started)
         rows.append(
             [

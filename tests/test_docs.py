@@ -21,7 +21,9 @@ def test_the_python_examples_run(monkeypatch):
 
 def test_every_option_is_documented():
     reference = page("decoding.md")
-    assert [each.name for each in fields(tulkki_engine.Options) if f"`{each.name}`" not in reference] == []
+    assert [
+        each.name for each in fields(tulkki_engine.Options) if f"`{each.name}`" not in reference
+    ] == []
 
 
 def test_links_between_pages_lead_somewhere():

@@ -55,6 +55,18 @@ def test_text_from_an_argument_standard_input_or_a_file(tulkki, tmp_path):
     assert tulkki("translate", "--to", "de", stdin=b"\n12\n") == (0, "\n12\n", "")
 
 
+def test_a_document_goes_beside_itself_or_where_asked(tulkki, tmp_path, add_model):
+    add_model("en-de")
+    (tmp_path / "a.md").write_text("# Where is the **station**?\n\n<div>Hello</div>\n")
+    command = "translate", "--to", "de", "--input", tmp_path / "a.md"
+    status, out, err = tulkki(*command)
+    assert (status, out) == (0, f"{tmp_path / 'a.de.md'}\n")
+    assert "not translated: HTML blocks" in err
+    expected = "# Wo ist der **Bahnhof**?\n\n<div>Hello</div>\n"
+    assert (tmp_path / "a.de.md").read_text() == tulkki(*command, "--output", "-")[1] == expected
+    assert json.loads(tulkki(*command, "--json")[1])["source"] == STATION
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings(tulkki, encoding):
     text = "The café’s menu costs €9."
@@ -126,7 +138,7 @@ def test_search_flags(tulkki, flags, start):
         (["Hi", "--model", "no/such/folder"], 2, "neither a folder nor"),
         (["Hi", "--from", "en", "--to", "ko"], 1, "no model for English to Korean"),
         (["--input", "nowhere.txt", *EN_DE], 1, "nowhere.txt: No such file"),
-        (["--input", MODELS / "en-de" / "pytorch_model.bin", *EN_DE], 1, "not plain text"),
+        (["--input", MODELS / "en-de" / "source.spm", *EN_DE], 1, "not plain text"),
         (["Hi", *EN_DE, "--output", "nowhere/out.txt"], 1, "nowhere/out.txt: No such file"),
         (["Hi", "--model", MODELS], 1, "config.json is missing"),
         (["I " * 600, *EN_DE, "--raw"], 1, "601 tokens"),

@@ -247,6 +247,7 @@ from tulkki.gui.window import MainWindow
 
 def show(window, show=MainWindow.show):
     show(window)
+    window.source.replace_text(open(sys.argv[1]).read())
     timer = QTimer(window, interval=1)
     timer.timeout.connect(lambda: (%s) and window.close())
     timer.start()

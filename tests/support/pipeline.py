@@ -6,6 +6,7 @@ from tests.support.models import MODELS, translator
 from tulkki.formats.plain import PlainText
 from tulkki.store import installed
 from tulkki.store.routes import Leg
+from tulkki.text.document import Reading
 from tulkki.text.events import Translation
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.stage import Preferences
@@ -71,7 +72,7 @@ def run(text, *models, path=("en", "de"), keep=(), unwrap=True, pipeline=None, *
         )
         for n, m in enumerate(models)
     ]
-    document = PlainText(text, path[0], path[-1], unwrap=unwrap, keep=keep)
+    document = PlainText(text, Reading(path[0], path[-1], unwrap, keep))
     preferences = Preferences(Options(**options), keep)
     pipeline = pipeline or pipeline_of(*models)
     events = list(pipeline.translate(document.segments, route, preferences, CancelToken(), True))

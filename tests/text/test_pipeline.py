@@ -22,7 +22,7 @@ def test_a_pivot_streams_only_the_target_language_and_keeps_earlier_flags():
     path = ("de", "en", "fr")
     outcome = run("Wo ist der Bahnhof?", Watched("de-en"), Watched("en-mul"), path=path)
     assert outcome.text == "Où se trouve la gare ?"
-    assert {each.text[:2] for each in outcome.events if isinstance(each, Partial)} == {"Où"}
+    assert {each.text[:2] for each in outcome.events if isinstance(each, Partial)} == {"O", "Où"}
     wrong = Watched("de-en", answer=lambda _: "I have 31 books.")
     assert Flag.DIGITS in run("Ich habe 13 Bücher.", wrong, Watched("en-mul"), path=path).flags
 

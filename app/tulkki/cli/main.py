@@ -19,7 +19,7 @@ from tulkki_engine import OptionError, Options
 _COMMANDS = {"translate": translate, "models": models, "doctor": doctor}
 _OVERVIEW = """\
 commands:
-  tulkki translate   translate text, a file or standard input
+  tulkki translate   translate text, a document or standard input
   tulkki models      list, install, add, remove and verify models
   tulkki doctor      show versions, folders, the kernel and missing system libraries
 """
@@ -61,7 +61,9 @@ def _run(given: list[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a text file to open")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a document to translate"
+    )
     parser.add_argument("--model", metavar="M", help="use this repo id or folder")
     parser.add_argument("--clipboard", action="store_true", help="start with the clipboard's text")
     parser.add_argument("--version", action="version", version=f"Tulkki {version('tulkki')}")

@@ -1,38 +1,34 @@
-"""Translate text, a file or standard input."""
+"""Translate text, a document or standard input."""
 
 import argparse
-import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from tulkki.cli.choosing import best_route, detected_source, named_route
-from tulkki.cli.output import say, sentence_progress
+from tulkki.cli.output import job_progress, say
+from tulkki.cli.results import Write, destination, json_line, utf8
 from tulkki.cli.search_flags import add_search_flags, options_from
 from tulkki.errors import UsageError
-from tulkki.formats.encoding import read_file, read_stream
+from tulkki.files.job import FileJob, sample_of
+from tulkki.formats.encoding import read_text
+from tulkki.formats.opening import SUPPORTED
 from tulkki.formats.plain import PlainText
 from tulkki.store import languages
 from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
 from tulkki.text.checks import REASONS
 from tulkki.text.detection import detect
+from tulkki.text.document import Reading, Segment
 from tulkki.text.events import Translation
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.raw import translate_lines
 from tulkki.text.scripts import has_letters
 from tulkki.text.stage import Preferences
-from tulkki_engine import CancelToken, Hypothesis
-from tulkki_engine.atomic import replacing
+from tulkki_engine import CancelToken
 from tulkki_engine.options import whole
 from tulkki_engine.translator import MAX_BATCH_SIZE, MAX_THREADS, checked_weights
-
-Write = Callable[[str], object]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    origin.add_argument("--input", type=Path, metavar="FILE", help="a plain text file")
-    add("--output", type=Path, metavar="FILE", help="write here, in UTF-8")
+    origin.add_argument("--input", type=Path, metavar="FILE", help=SUPPORTED)
+    add("--output", type=Path, metavar="FILE", help="- is standard output; default: beside --input")
     add("--from", dest="source", metavar="L", help="de, deu, de-DE or German; default: detect")
     add("--to", dest="target", metavar="L", help="needed unless the model writes one language")
     add(
@@ -74,18 +70,25 @@ def run(given: argparse.Namespace) -> int:
     if given.raw and (keep or given.no_unwrap):
         raise UsageError("--keep and --no-unwrap have no effect under --raw")
 
-    with _destination(given.output) as write:
+    with destination(given.output) as write:
         route = named_route(given.model, source, target, given.raw) if given.model else ()
-        text = _read(given, route[0].source if route else source)
-        if not has_letters(text) and not (given.raw and (route or source)):
-            write("" if given.json else text + "\n" * (given.text is not None))
-            return 0
-        route = route or best_route(source or detected_source(text, target), target)
-        if given.raw:
-            _run_raw(text, route, models, preferences, given, write)
+        source = route[0].source if route else source
+        is_document = given.input and not given.raw
+        if is_document:  # read before any download, so that a bad file is refused at once
+            text = "" if route and source else sample_of(given.input, source or "", CancelToken())
         else:
-            route = (replace(route[0], source=route[0].source or detect(text) or ""), *route[1:])
-            _run_document(text, route, models, preferences, given, write)
+            text = _read(given, source)
+            if not has_letters(text) and not (given.raw and (route or source)):
+                write(b"" if given.json else utf8(text + "\n" * (given.text is not None)))
+                return 0
+        route = route or best_route(source or detected_source(text, target), target)
+        if not route[0].source and not given.raw:
+            route = (replace(route[0], source=detect(text) or ""),)
+        command = _Command(given, route, models, preferences, write)
+        if is_document:
+            command.translate_file(given.input)
+        else:
+            (command.translate_lines if given.raw else command.translate_text)(text)
     return 0
 
 
@@ -106,87 +109,81 @@ def _read(given: argparse.Namespace, source: str | None) -> str:
     if given.text is not None:
         return str(given.text)
     if given.input:
-        return read_file(given.input, source)
+        with given.input.open("rb") as file:
+            return read_text(file, str(given.input), source)
     if sys.stdin.isatty():
         say("type or paste the text, then press Ctrl+D")
-    return read_stream(sys.stdin.buffer, "standard input", source)
+    return read_text(sys.stdin.buffer, "standard input", source)
 
 
-@contextmanager
-def _destination(path: Path | None) -> Iterator[Write]:
-    """A file is opened first, so that a bad path costs no work, and appears only when whole."""
-    if path is None:
-        yield sys.stdout.write
-        return
-    is_ordinary = path.is_file() or not path.exists()  # not a pipe or /dev/null
-    with replacing(path.resolve()) if is_ordinary else path.open("wb") as file:
-        yield lambda text: file.write(text.encode("utf-8", "replace"))
+@dataclass(frozen=True)
+class _Command:
+    given: argparse.Namespace
+    route: Sequence[Leg]
+    models: LoadedModels
+    preferences: Preferences
+    write: Write
 
+    def translate_lines(self, text: str) -> None:
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        if self.given.text is None and not lines[-1]:
+            lines.pop()
+        done = translate_lines(lines, self.route, self.models, self.preferences, CancelToken())
+        for line, each in zip(lines, _in_order(done, lines), strict=True):
+            self.write(json_line(line, each) if self.given.json else utf8(each.text + "\n"))
 
-def _run_raw(
-    text: str,
-    route: Sequence[Leg],
-    models: LoadedModels,
-    preferences: Preferences,
-    given: argparse.Namespace,
-    write: Write,
-) -> None:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    if given.text is None and not lines[-1]:
-        lines.pop()
-    translations = translate_lines(lines, route, models, preferences, CancelToken())
-    for line, translation in zip(lines, _in_order(translations, len(lines)), strict=True):
-        write((_as_json(line, translation) if given.json else translation.text) + "\n")
+    def translate_text(self, text: str) -> None:
+        pair = self.route[0].source, self.route[-1].target
+        document = PlainText(text, Reading(*pair, not self.given.no_unwrap, self.preferences.keep))
+        texts = self._translate(document.segments)
+        if not self.given.json:
+            ending = "\n" * (self.given.text is not None and text[-1] != "\n")
+            self.write(utf8(document.render(texts) + ending))
 
-
-def _run_document(
-    text: str,
-    route: Sequence[Leg],
-    models: LoadedModels,
-    preferences: Preferences,
-    given: argparse.Namespace,
-    write: Write,
-) -> None:
-    document = PlainText(
-        text, route[0].source, route[-1].target, unwrap=not given.no_unwrap, keep=preferences.keep
-    )
-    segments, texts = document.segments, []
-    events = Pipeline(models).translate(segments, route, preferences, CancelToken(), drafts=False)
-    finished = (event for event in events if isinstance(event, Translation))
-    for segment, translation in zip(segments, _in_order(finished, len(segments)), strict=True):
-        texts.append(translation.text)
+    def translate_file(self, path: Path) -> None:
+        given, write = self.given, self.write
+        job = FileJob(path, self.route, self.preferences, not given.no_unwrap, CancelToken())
         if given.json:
-            write(_as_json(segment.text, translation) + "\n")
-    if not given.json:
-        write(document.render(texts) + "\n" * (given.text is not None and text[-1] != "\n"))
+            self._translate(job.document.segments)
+        else:
+            if given.output is None:
+                job.check_folder()
+                write = lambda data: print(job.save_beside(data))  # noqa: E731
+            with job_progress() as progress:
+                job.run(Pipeline(self.models), write, progress)
+            for translation in job.flagged:
+                _warn(translation, job.document.segments[translation.index].text)
+        for kind in job.document.skipped:
+            say(f"warning: not translated: {kind}")
+
+    def _translate(self, segments: Sequence[Segment]) -> list[str]:
+        events = Pipeline(self.models).translate(
+            segments, self.route, self.preferences, CancelToken(), drafts=False
+        )
+        done = (event for event in events if isinstance(event, Translation))
+        sources, texts = [segment.text for segment in segments], []
+        for source, translation in zip(sources, _in_order(done, sources), strict=True):
+            texts.append(translation.text)
+            if self.given.json:
+                self.write(json_line(source, translation))
+        return texts
 
 
-def _in_order(translations: Iterator[Translation], count: int) -> Iterator[Translation]:
-    """Also shows progress, and warns of flags. A warning gives a number, never the text."""
+def _in_order(translations: Iterator[Translation], sources: Sequence[str]) -> Iterator[Translation]:
+    """Also shows progress, and warns of flags."""
     early, position = {}, 0
-    with sentence_progress(count) as progress:
-        for translation in translations:
-            progress.update()
+    with job_progress() as progress:
+        for done, translation in enumerate(translations, 1):
+            progress(done, len(sources))
             early[translation.index] = translation
             while ready := early.pop(position, None):
+                _warn(ready, sources[position])
                 position += 1
-                for flag in ready.flags:
-                    say(f"warning: sentence {position}: {REASONS[flag]}")
                 yield ready
 
 
-def _as_json(source: str, translation: Translation) -> str:
-    record = {"source": source, "text": translation.text, "flags": translation.flags}
-    hypotheses = [_hypothesis_record(each) for each in translation.hypotheses]
-    return json.dumps(record | {"hypotheses": hypotheses}, ensure_ascii=False)
-
-
-def _hypothesis_record(hypothesis: Hypothesis) -> dict[str, Any]:
-    names = ("text", "score", "tokens", "ids", "token_scores", "member_scores", "reason")
-    record = {name: getattr(hypothesis, name) for name in names}
-    for name, table in (("attention", hypothesis.attention), ("logits", hypothesis.logits)):
-        if (
-            table is not None
-        ):  # JSON has no -inf, which is the logit of a token not on the shortlist
-            record[name] = np.where(np.isfinite(table), table.astype(object), None).tolist()  # type: ignore[call-overload]
-    return record
+def _warn(translation: Translation, source: str) -> None:
+    """The sentence is quoted only on a terminal, so that it never lands in a log."""
+    quoted = f" ({source[:50]}{'…' * (len(source) > 50)})" * sys.stderr.isatty()
+    for flag in translation.flags:
+        say(f"warning: sentence {translation.index + 1}{quoted}: {REASONS[flag]}")

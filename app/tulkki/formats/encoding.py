@@ -1,19 +1,22 @@
 """From a text file's bytes to its text."""
 
 import codecs
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import BinaryIO
 
 from tulkki.store.languages import base
 from tulkki_engine import InputError
 
 MAX_TEXT_BYTES = 50_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 _WESTERN = ["cp1252", "mac_roman"]
 _CODE_PAGES = {
     "pl cs sk sl hr hu ro sq bs": ["cp1250", "iso8859_2"],
@@ -31,29 +34,41 @@ _CODE_PAGES = {
 }
 
 
-def read_file(path: Path, language: str | None) -> str:
-    with path.open("rb") as file:
-        return read_stream(file, str(path), language)
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    encoding: str
+    mark: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        """New text is written in UTF-8, unless a byte order mark names another Unicode form."""
+        encoding = self.encoding if self.mark or text == self.text else "utf-8"
+        return self.mark + text.encode(encoding, "replace")
 
 
-def read_stream(file: BinaryIO, name: str, language: str | None) -> str:
-    data = file.read(MAX_TEXT_BYTES + 1)
-    if len(data) > MAX_TEXT_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
-    text = None if data.startswith(b"%PDF-") else _decode(data, language)
-    if text is None or "\0" in text:
-        raise InputError(f"{name} is not plain text in an encoding that could be recognised")
-    return text
-
-
-def _decode(data: bytes, language: str | None) -> str | None:
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+def read_text(file: BinaryIO, name: str, language: str | None) -> str:
     try:
-        if marked or b"\0" not in data:
-            return data.decode(marked or "utf-8-sig")
-    except UnicodeDecodeError:
-        if marked:
-            return None
+        return decode(file.read(MAX_TEXT_BYTES + 1), language).text
+    except InputError as error:
+        raise InputError(f"{name} can't be read: {error}") from None
+
+
+def decode(data: bytes, language: str | None, declared: str | None = None) -> Decoded:
+    """By the byte order mark, as UTF-8, as the file declares, or by the language's code pages."""
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"it is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text")
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    if declared and declared.lower() in ("iso-8859-1", "latin1", "us-ascii"):
+        declared = "cp1252"  # as browsers read it
+    for encoding in [_MARKS[mark]] if mark else _candidates(data, language, declared):
+        with suppress(ValueError, LookupError):
+            if "\0" not in (text := data[len(mark) :].decode(encoding)):
+                return Decoded(text, encoding, mark)
+    raise InputError("it is not plain text in an encoding that could be recognised")
+
+
+def _candidates(data: bytes, language: str | None, declared: str | None) -> Iterator[str]:
+    yield from filter(None, ("utf-8", declared))
     from charset_normalizer import from_bytes
 
     if b"\0" in data:
@@ -62,5 +77,5 @@ def _decode(data: bytes, language: str | None) -> str | None:
         pages = next((v for k, v in _CODE_PAGES.items() if base(language) in k.split()), _WESTERN)
     else:
         pages = [*_WESTERN, *(page for pages in _CODE_PAGES.values() for page in pages)]
-    best = from_bytes(data, cp_isolation=pages, preemptive_behaviour=False).best()
-    return None if best is None else str(best)
+    if best := from_bytes(data, cp_isolation=pages, preemptive_behaviour=False).best():
+        yield best.encoding

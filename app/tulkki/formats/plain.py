@@ -3,38 +3,27 @@
 from collections.abc import Sequence
 
 from tulkki.store import languages
-from tulkki.text.document import Segment
+from tulkki.text.document import Reading, Segment
 from tulkki.text.paragraphs import paragraphs
 from tulkki.text.scripts import has_letters
 from tulkki.text.sentences import split_sentences
-from tulkki_engine import CancelToken
 
 
 class PlainText:
     """The source is `gaps[0] + originals[0] + gaps[1] + ... + gaps[-1]`, exactly."""
 
-    def __init__(
-        self,
-        source: str,
-        language: str,
-        target: str,
-        *,
-        unwrap: bool = True,
-        keep: tuple[str, ...] = (),
-        cancel: CancelToken | None = None,
-    ) -> None:
+    def __init__(self, source: str, reading: Reading) -> None:
         self.segments: list[Segment] = []
         self.originals: list[str] = []
         self.gaps: list[str] = []
         self.target_gaps: list[str] = []
         """The same, but with the sentences of a paragraph joined as the target language does."""
-        space = " " if languages.uses_spaces(target) else ""
+        space = " " if languages.uses_spaces(reading.target) else ""
         position = 0
-        for number, paragraph in enumerate(paragraphs(source, unwrap)):
+        for number, paragraph in enumerate(paragraphs(source, reading.unwrap)):
             previous_end = None
-            for start, end in split_sentences(paragraph.text, language, keep):
-                if cancel:
-                    cancel.check()
+            for start, end in split_sentences(paragraph.text, reading.source, reading.keep):
+                reading.cancel.check()
                 if not has_letters(paragraph.text[start:end]):
                     continue
                 first, last = paragraph.origin(start), paragraph.origin(end - 1) + 1

@@ -95,9 +95,9 @@ class Choice(QObject):
         self.refresh()
 
     def _find_route(self) -> Itinerary | None:
-        source, target = self.source, self.target
-        if not source:
-            return None
+        return self.route_between(self.source, self.target) if self.source else None
+
+    def route_between(self, source: str, target: str) -> Itinerary | None:
         models, chosen = self.models, self.settings.chosen_models
         if self._unlisted:
             models = [self._unlisted, *models]

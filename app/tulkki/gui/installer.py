@@ -1,17 +1,16 @@
 """The thread that downloads and copies models, so that neither blocks translating."""
 
 import queue
-import time
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 from tulkki.gui import wording
+from tulkki.gui.progress import Pace, thinned
 from tulkki.store import installed
 from tulkki_engine import Cancelled, CancelToken
-
-_REPORT_SECONDS = 0.1
 
 
 @dataclass(eq=False)
@@ -23,7 +22,7 @@ class Task:
     cancel: CancelToken = field(default_factory=CancelToken)
     share: float = 0
     status: str = "Starting…"
-    pace: wording.Pace = field(default_factory=wording.Pace)
+    pace: Pace = field(default_factory=Pace)
 
 
 class _Thread(QThread):
@@ -46,13 +45,7 @@ class _Thread(QThread):
         task.cancel.check()
         from tulkki.store.installing import add_folder, install  # the HTTP client is slow to import
 
-        reported = 0.0
-
-        def report(done: int, total: int) -> None:
-            nonlocal reported
-            if done == total or time.monotonic() - reported > _REPORT_SECONDS:
-                reported = time.monotonic()
-                self.progressed.emit(task, done, total)
+        report = thinned(partial(self.progressed.emit, task))
 
         if task.folder:
             add_folder(task.folder, *task.pair, report, task.cancel)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError, describe
-from tulkki.formats.encoding import read_file
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
 from tulkki.store import catalogue, installed
@@ -22,7 +21,8 @@ _SIGNAL_CHECK_MS = 250
 
 def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     # What can be refused is refused before a window appears.
-    text = read_file(file, None) if file else ""
+    if file and not file.is_file():
+        raise UsageError(f"{file} is neither a file nor a command; see 'tulkki --help'")
     model = _model_named(model_name) if model_name else None
 
     application = QApplication(sys.argv[:1])
@@ -35,7 +35,10 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     elif model:
         _use_once_downloaded(window, model)
     window.show()
-    window.source.replace_text(application.clipboard().text() if clipboard else text)
+    if clipboard:
+        window.source.replace_text(application.clipboard().text())
+    if file:
+        window.open_file(file)
     QTimer.singleShot(_DETECTOR_DELAY_MS, threading.Thread(target=load_detector, daemon=True).start)
 
     def interrupt(number: int, _frame: object) -> None:

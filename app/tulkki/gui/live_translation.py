@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tulkki.gui import wording
 from tulkki.gui.choice import Choice
 from tulkki.gui.panes import OutputPane, SourcePane
+from tulkki.gui.progress import Pace
 from tulkki.gui.sheet import Sheet
 from tulkki.gui.worker import Job, News, Request, TranslationWorker
 from tulkki.store.loaded import Runtime
@@ -35,12 +36,13 @@ class LiveTranslation(QObject):
         self._job: Job | None = None
         self._job_has_sheet = self._job_finished = False
         self._backlog: dict[int, Partial | Translation] = {}
-        self._pace = wording.Pace()
+        self._pace = Pace()
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._translate_if_changed)
         self._paint = QTimer(self, interval=_PAINT_MS)
         self._paint.timeout.connect(self._show_news)
         self._worker = TranslationWorker()
+        self.idle = self._worker.idle
         self._worker.start()
         source.document().contentsChange.connect(self._note_edit)
         choice.changed.connect(self._translate_if_changed)
@@ -57,7 +59,7 @@ class LiveTranslation(QObject):
 
     def translate(self) -> None:
         self._pause.stop()
-        self._start(self._request())
+        self._start(self.request())
 
     def stop(self) -> None:
         if self._job and self.is_busy:
@@ -74,7 +76,7 @@ class LiveTranslation(QObject):
     def _note_edit(self, _position: int, removed: int, added: int) -> None:
         self._pause.start(_TYPING_PAUSE_MS if max(removed, added) <= 2 else 0)
 
-    def _request(self) -> Request:
+    def request(self) -> Request:
         choice, settings = self._choice, self._choice.settings
         return Request(
             text=self._source.text(),
@@ -90,7 +92,7 @@ class LiveTranslation(QObject):
 
     def _translate_if_changed(self) -> None:
         """Input methods report changes that leave the text as it was."""
-        request = self._request()
+        request = self.request()
         if self._job is None or request != self._job.request:
             self._start(request)
 
@@ -100,7 +102,7 @@ class LiveTranslation(QObject):
             self._output.set_parts([])
         self._job = self._worker.submit(request)
         self._job_has_sheet = self._job_finished = False
-        self._backlog, self._pace = {}, wording.Pace()
+        self._backlog, self._pace = {}, Pace()
         self._paint.start()
         self.progressed.emit()
 

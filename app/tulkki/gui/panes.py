@@ -4,9 +4,10 @@ import html
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
@@ -47,11 +48,26 @@ class Pane(QPlainTextEdit):
         return data
 
 
+def local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
 class SourcePane(Pane):
+    file_dropped = Signal(object)
+
     def __init__(self) -> None:
-        super().__init__("Text to translate", "Type or paste text. It stays on this computer.")
+        super().__init__(
+            "Text to translate", "Type, paste, or drop a document.\nIt stays on this computer."
+        )
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasUrls() or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
+        if files := local_files(source):
+            for path in files:
+                self.file_dropped.emit(path)
+            return
         self.insertPlainText(qt_text.with_soft_breaks(source.text()))
         self.ensureCursorVisible()
 

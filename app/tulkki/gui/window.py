@@ -1,19 +1,30 @@
 """The main window: a language bar, banners, and two panes."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QLayout, QWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QGridLayout, QLayout, QWidget
 
 from tulkki.errors import EXPECTED, describe
+from tulkki.formats.opening import SUFFIXES
 from tulkki.gui import widgets, wording
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
+from tulkki.gui.file_queue import FileQueue, FileRow
 from tulkki.gui.installer import Installer
 from tulkki.gui.language_button import LanguageButton
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.model_banner import ModelBanner
 from tulkki.gui.model_dialog import ModelDialog
-from tulkki.gui.panes import OutputPane, SourcePane
+from tulkki.gui.panes import OutputPane, SourcePane, local_files
 from tulkki.gui.preferences_dialog import PreferencesDialog
 from tulkki.gui.theme import icon
 from tulkki.gui.widgets import STRETCH, column, icon_button, row
@@ -36,6 +47,8 @@ class MainWindow(QWidget):
         self.source, self.output = SourcePane(), OutputPane()
         self.live = LiveTranslation(self.source, self.output, self.choice)
         self.banner, self.notice = ModelBanner(self.choice, self.installer), Banner()
+        self.files = FileQueue(self.choice, self.installer, self.live.idle)
+        self.setAcceptDrops(True)
         self._is_large = False
         self._copied = QTimer(self, singleShot=True, interval=_COPIED_MS)
         self._make_controls()
@@ -43,6 +56,7 @@ class MainWindow(QWidget):
 
         self.source_language.chosen.connect(self.choice.choose_source)
         self.target_language.chosen.connect(self.choice.choose_target)
+        self.source.file_dropped.connect(self.open_file)
         self.choice.changed.connect(self._show_choice)
         self.live.progressed.connect(self._show_progress)
         self.live.failed.connect(self._show_failure)
@@ -74,6 +88,9 @@ class MainWindow(QWidget):
             each.setObjectName("language")
             widgets.set_keys(each, each.accessibleName(), keys)
         self.swap_button = icon_button("swap", "Swap languages", "Ctrl+Shift+S", self.swap)
+        self.open_button = icon_button(
+            "file", "Translate a document", "Ctrl+O", self._ask_for_files, "Open file"
+        )
         self.models_button = icon_button("models", "Models", "Ctrl+M", self.open_models, "Models")
         self.preferences_button = icon_button(
             "preferences", "Preferences", "Ctrl+,", self.open_preferences
@@ -91,7 +108,7 @@ class MainWindow(QWidget):
         source_foot = row(self.count, self.clear_button, grow=self.count)
         output_foot = row(self.status, self.warnings_button, self.copy_button, grow=self.status)
         bar = QGridLayout()
-        bar.addLayout(row(self.source_language, STRETCH), 0, 0)
+        bar.addLayout(row(self.source_language, STRETCH, self.open_button), 0, 0)
         bar.addWidget(self.swap_button, 0, 1)
         bar.addLayout(
             row(self.target_language, STRETCH, self.models_button, self.preferences_button), 0, 2
@@ -105,7 +122,7 @@ class MainWindow(QWidget):
         for side in (0, 1):
             panes.setStretch(side, 1)
         panes.setSpacing(14)
-        layout = column(bar, self.banner, self.notice, panes, grow=panes)
+        layout = column(bar, self.banner, self.notice, panes, self.files, grow=panes)
         layout.setContentsMargins(18, 12, 18, 18)
         layout.setSpacing(10)
         self.setLayout(layout)
@@ -122,6 +139,18 @@ class MainWindow(QWidget):
             self._copied.start()
             unfinished = ", but not all of it is translated yet" * (not self.live.is_complete)
             self.status.setText(f"Copied{unfinished}")
+
+    def open_file(self, path: Path) -> FileRow:
+        return self.files.add(path, self.live.request())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_files(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in local_files(event.mimeData()):
+            self.open_file(path)
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+        event.accept()
 
     def open_models(self) -> ModelDialog:
         self.choice.rescan()  # the command line may have changed them
@@ -144,8 +173,14 @@ class MainWindow(QWidget):
         self._save_settings()
         self.hide()
         self.live.close()
+        self.files.stop()
         self.installer.stop()
         super().closeEvent(event)
+
+    def _ask_for_files(self) -> None:
+        kinds = f"Documents ({' '.join('*' + each for each in SUFFIXES)});;All files (*)"
+        for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
+            self.open_file(Path(name))
 
     def _clear(self) -> None:
         self.source.replace_text("")
@@ -183,10 +218,7 @@ class MainWindow(QWidget):
             self.status.setText(live.status or self._route_name())
         was_large, self._is_large = self._is_large, characters > LARGE_TEXT_CHARS
         if self._is_large and not was_large:
-            command = f"tulkki translate --input FILE --output FILE --to {self.choice.target}"
-            detail = (
-                f"Over {LARGE_TEXT_CHARS:,} characters are quicker translated as a file: {command}"
-            )
+            detail = "Save it as a file and drop that here: it is quicker, and can be resumed."
             self.notice.say(
                 "This is a long text", detail, ("Dismiss", self.notice.hide), quiet=True
             )

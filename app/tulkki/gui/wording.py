@@ -1,10 +1,5 @@
 """Sizes, speeds and times as people say them."""
 
-import time
-from collections import deque
-
-_RECENT_SECONDS = 20.0
-
 
 def size(byte_count: float) -> str:
     return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
@@ -25,19 +20,3 @@ def sentence(message: str) -> str:
 
 def short_name(model_id: str) -> str:
     return model_id.rpartition("/")[2]
-
-
-class Pace:
-    """The recent rate of some growing amount."""
-
-    def __init__(self) -> None:
-        self._samples: deque[tuple[float, float]] = deque()
-
-    def per_second(self, amount: float) -> float | None:
-        """Note the amount now. None until there is enough to go by."""
-        now = time.monotonic()
-        self._samples.append((now, amount))
-        while now - self._samples[0][0] > _RECENT_SECONDS:
-            self._samples.popleft()
-        then, earlier = self._samples[0]
-        return (amount - earlier) / (now - then) if now - then > 0.5 and amount > earlier else None

@@ -9,6 +9,7 @@ from tulkki.formats.plain import PlainText
 from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
 from tulkki.text.detection import detect
+from tulkki.text.document import Reading
 from tulkki.text.events import Partial, Recalled, Translation
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.stage import Preferences
@@ -63,6 +64,8 @@ class TranslationWorker(QThread):
         self._waiting = self._stopping = False
         # Typing cancels a job but not the loading of its model, which the next job needs too.
         self._loading = CancelToken()
+        self.idle = threading.Event()
+        """Set while there is nothing to do, which is when files get their turn."""
 
     def submit(self, request: Request) -> Job:
         with self._wake:
@@ -73,6 +76,7 @@ class TranslationWorker(QThread):
                     self._loading.cancel()
                     self._loading = CancelToken()
             self._latest, self._waiting = Job(request), True
+            self.idle.clear()
             self._wake.notify()
             return self._latest
 
@@ -88,6 +92,8 @@ class TranslationWorker(QThread):
     def run(self) -> None:
         while True:
             with self._wake:
+                if not self._waiting:
+                    self.idle.set()
                 self._wake.wait_for(lambda: self._waiting or self._stopping)
                 job, loading, self._waiting = self._latest, self._loading, False
                 if self._stopping or job is None:
@@ -114,14 +120,9 @@ class TranslationWorker(QThread):
             return
         self._pipeline.models.runtime = request.runtime
         self._pipeline.models.load(route, loading)
-        document = PlainText(
-            request.text,
-            route[0].source,
-            route[-1].target,
-            unwrap=request.unwrap,
-            keep=request.preferences.keep,
-            cancel=job.cancel,
-        )
+        pair = route[0].source, route[-1].target
+        reading = Reading(*pair, request.unwrap, request.preferences.keep, job.cancel)
+        document = PlainText(request.text, reading)
         # Remembered sentences arrive with the document, so that the pane is never blanked.
         remembered: News | None = News(document=document)
         for event in self._pipeline.translate(

@@ -28,6 +28,11 @@ def prepared_dir() -> Path:
     return (_home() or _PLATFORM.user_cache_path) / "prepared"
 
 
+def unfinished_dir() -> Path:
+    """What lets an interrupted file go on where it stopped."""
+    return prepared_dir().with_name("unfinished")
+
+
 def settings_file() -> Path:
     return (_home() or _PLATFORM.user_config_path) / "settings.json"
 

@@ -1,21 +1,45 @@
 """What the pipeline knows of a document."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
+
+from tulkki_engine import CancelToken
+from tulkki_engine.arrays import Floats
+
+Links = Floats
+"""[translation's characters, source's characters]: where each comes from. Rows add up to 1."""
 
 
 @dataclass(frozen=True)
 class Segment:
-    """One sentence to translate, with line wrapping taken out."""
+    """One sentence to translate, without line wrapping or markup."""
 
     text: str
     paragraph: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to cut a document into segments. A language is "" if it is not known yet."""
+
+    source: str
+    target: str
+    unwrap: bool = True
+    keep: tuple[str, ...] = ()
+    cancel: CancelToken = field(default_factory=CancelToken, repr=False, compare=False)
 
 
 class Document(Protocol):
     @property
     def segments(self) -> Sequence[Segment]: ...
 
-    def render(self, translations: Sequence[str]) -> str:
-        """Given the segments' own texts, this gives back the input."""
+    @property
+    def skipped(self) -> Sequence[str]:
+        """The kinds of text in it that are not translated."""
+
+    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        """Given the segments' own texts, this gives back the input.
+
+        `links` aligns one segment with its translation, which takes a pass through the model.
+        """

@@ -26,3 +26,5 @@ class Translation:
     flags: tuple[Flag, ...] = ()
     hypotheses: tuple[Hypothesis, ...] = ()
     """The one that `text` came from first. Their texts are restored too; their tokens are not."""
+    via: tuple[str, ...] = ()
+    """The English that it went through, if it did."""

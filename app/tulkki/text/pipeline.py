@@ -86,11 +86,13 @@ def _through(
     flags: list[tuple[Flag, ...]] = [()] * len(texts)
     for stage in stages:
         is_last = stage is stages[-1]
-        for event in stage.run(tuple(texts), cancel, drafts and is_last):
+        inputs = tuple(texts)
+        for event in stage.run(inputs, cancel, drafts and is_last):
             if isinstance(event, Translation):
                 texts[event.index] = event.text
                 flags[event.index] = tuple(dict.fromkeys(flags[event.index] + event.flags))
-                event = replace(event, flags=flags[event.index])
+                via = (inputs[event.index],) * (stage is not stages[0])
+                event = replace(event, flags=flags[event.index], via=via)
             if is_last:
                 yield event
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tulkki.store import languages
 from tulkki.store.routes import Leg
 from tulkki.text.checks import Flag, problems
 from tulkki.text.events import Partial, Translation
 from tulkki.text.masking import Masked, Sentence
-from tulkki.text.placement import needs_attention, restore
+from tulkki.text.placement import restore
 from tulkki.text.sentences import cut_shorter
 from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Result, Translator
 
@@ -72,7 +73,7 @@ class Stage:
             lost = []
             for event in self._translator.stream(
                 [masked.text for masked in inputs],
-                self._options(any(map(needs_attention, inputs))),
+                self._options(),
                 target=self._leg.token,
                 batch_size=self._preferences.batch_size,
                 cancel=cancel,
@@ -88,17 +89,13 @@ class Stage:
                     lost.append(index)
             waiting, attempt = sorted(lost), attempt + 1
 
-    def _options(self, with_attention: bool) -> Options:
+    def _options(self) -> Options:
         options = self._preferences.options
         # Under these rules the runners-up cost nothing, and the checks may prefer one.
         if options.finish != "ctranslate2" and not options.return_alternatives:
             beam_size = options.beam_size or self._translator.beam_size
             options = replace(options, num_hypotheses=max(beam_size, options.num_hypotheses))
-        if with_attention and not (options.return_attention or options.coverage_penalty):
-            layers, heads = self._translator.attention_heads
-            chosen = tuple((max(0, layers - 2), head) for head in range(heads))
-            return replace(options, return_attention=True, alignment_heads=chosen)
-        return replace(options, return_attention=True) if with_attention else options
+        return options
 
     def _partial(self, index: int, masked: Masked, draft: Draft) -> Partial:
         text, stable = draft.text, draft.text[: draft.stable_chars]
@@ -117,16 +114,11 @@ class Stage:
         flags = _flags(masked, best)
         if any(span.is_word for _, span in masked.removed):
             flags.append(Flag.PROTECTED)
-        asked = self._preferences.options
-        shown = [best, *(each for each in usable if each is not best)][: asked.num_hypotheses]
-        spans = self._translator.tokenize(masked.text, target=self._leg.token).spans
+        shown = [best, *(each for each in usable if each is not best)]
+        align = partial(self._translator.align, target=self._leg.token)
         hypotheses = tuple(
-            replace(
-                each,
-                text=restore(masked, each, spans, self._leg.target),
-                attention=each.attention if asked.return_attention else None,
-            )
-            for each in shown
+            replace(each, text=restore(masked, each.text, align, self._leg.target))
+            for each in shown[: self._preferences.options.num_hypotheses]
         )
         return Translation(index, hypotheses[0].text, tuple(flags), hypotheses)
 

@@ -1,0 +1,1 @@
+"""Translating a file into a file beside it."""

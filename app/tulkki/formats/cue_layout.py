@@ -1,0 +1,61 @@
+"""Cutting a translation into cues, and a cue into readable lines."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from tulkki.formats.inline import Role, Run
+from tulkki.text.scripts import is_unspaced, weight
+
+LINE_WIDTH = 42
+_PAUSES = ",.;:!?…，。、！？"
+_PAUSE_BONUS = 8  # characters that a cut may move to fall on punctuation
+
+
+def shared_out(runs: list[Run], sizes: Sequence[int]) -> list[list[Run]]:
+    """A part for each size, in proportion. With too few words, the last part stays on screen."""
+    parts = _cut(runs, sizes, _PAUSE_BONUS)
+    again = [run for run in parts[-1] if run.role is Role.TEXT]
+    return parts + [again] * (len(sizes) - len(parts))
+
+
+def wrapped(runs: list[Run]) -> list[Run]:
+    """As lines of about equal length."""
+    width = weight("".join(run.text for run in runs))
+    first, *others = _cut(runs, [1] * max(1, math.ceil(width / (LINE_WIDTH + 0.5))), bonus=0)
+    for line in others:
+        first += [Run("\n", line[0].style if line[0].style == first[-1].style else ()), *line]
+    return first
+
+
+def _cut(runs: list[Run], sizes: Sequence[int], bonus: int) -> list[list[Run]]:
+    text = "".join(run.text for run in runs)
+    breaks = [
+        index
+        for index in range(1, len(text.rstrip()))
+        if text[index] not in _PAUSES + " "
+        and text[:index].strip()
+        and (text[index - 1] == " " or is_unspaced(text[index - 1]))
+    ]
+    cuts, total = [0], sum(sizes)
+    for number, reached in enumerate(accumulate(sizes[:-1])):
+        later = [index for index in breaks if index > cuts[-1]]
+        later = later[: max(1, len(later) - (len(sizes) - 2 - number))]  # leave each part a word
+        if later:
+            ideal = len(text) * reached / total
+            costs = [abs(n - ideal) - bonus * (text[:n].rstrip()[-1] in _PAUSES) for n in later]
+            cuts.append(later[costs.index(min(costs))])
+    return [_slice(runs, text, start, end) for start, end in pairwise([*cuts, len(text) + 1])]
+
+
+def _slice(runs: list[Run], text: str, start: int, end: int) -> list[Run]:
+    last = start + len(text[start:end].rstrip())
+    part, position = [], 0
+    for run in runs:
+        if run.role is not Role.TEXT:
+            part += [run] * (start <= position < end)
+        elif piece := run.text[max(0, start - position) : max(0, last - position)]:
+            part.append(replace(run, text=piece))
+        position += len(run.text)
+    return part

@@ -1,0 +1,52 @@
+"""PDF: its text is extracted, and translated to plain text."""
+
+import io
+import logging
+from collections.abc import Callable, Sequence
+
+import pypdf
+
+from tulkki.formats.encoding import MAX_TEXT_BYTES
+from tulkki.formats.plain import PlainText
+from tulkki.text.document import Links, Reading
+from tulkki.text.scripts import has_letters
+from tulkki_engine import InputError, TulkkiError
+
+MAX_PAGES = 5000
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the file
+
+
+class Pdf:
+    def __init__(self, data: bytes, reading: Reading) -> None:
+        pages = _page_texts(data, reading)
+        if not any(map(has_letters, pages)):
+            raise InputError("it holds no text, only pictures of it; run it through OCR first")
+        empty = [str(number) for number, page in enumerate(pages, 1) if not has_letters(page)]
+        self.skipped = [f"pages without text, which may be scans: {', '.join(empty)}"] * bool(empty)
+        # A sentence may run on to the next page.
+        text = "".join(page + ("\n" if page[-1].islower() else "\n\n") for page in pages if page)
+        self._text = PlainText(text.rstrip() + "\n", reading)
+        self.segments = self._text.segments
+
+    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        return self._text.render(translations).encode("utf-8", "replace")
+
+
+def _page_texts(data: bytes, reading: Reading) -> list[str]:
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise InputError("it is locked with a password; save an unlocked copy first")
+        if len(reader.pages) > MAX_PAGES:
+            raise InputError(f"it has more than the limit of {MAX_PAGES:,} pages")
+        pages, size = [], 0
+        for page in reader.pages:
+            reading.cancel.check()
+            pages.append(page.extract_text().replace("\0", "").strip())
+            if (size := size + len(pages[-1])) > MAX_TEXT_BYTES:
+                raise InputError(f"its text is over the limit of {MAX_TEXT_BYTES // 10**6} MB")
+    except TulkkiError:
+        raise
+    except Exception:  # pypdf raises every kind of error on a damaged file
+        raise InputError("it is a damaged PDF") from None
+    return pages

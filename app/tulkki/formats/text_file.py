@@ -1,0 +1,19 @@
+"""Plain text files."""
+
+from collections.abc import Callable, Sequence
+
+from tulkki.formats.encoding import decode
+from tulkki.formats.plain import PlainText
+from tulkki.text.document import Links, Reading
+
+
+class TextFile:
+    skipped: Sequence[str] = ()
+
+    def __init__(self, data: bytes, reading: Reading) -> None:
+        self._source = decode(data, reading.source)
+        self._text = PlainText(self._source.text, reading)
+        self.segments = self._text.segments
+
+    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        return self._source.encode(self._text.render(translations))

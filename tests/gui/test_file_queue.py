@@ -1,0 +1,74 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+from tests.support.files import SAMPLES
+
+
+def drop(widget, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5).toPoint(), *rest))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *rest))
+
+
+@pytest.mark.parametrize("onto_the_pane", [True, False])
+def test_a_dropped_file_is_saved_beside_itself_with_a_summary(user, tmp_path, onto_the_pane):
+    window, path = user.window, tmp_path / "bill.txt"
+    path.write_text("Where is the station? Please pay 7700311 dollars.")
+    drop(window.source.viewport() if onto_the_pane else window, path)
+    (entry,) = window.files.rows
+    user.wait(lambda: "Saved as bill.de.txt. 1 of 2 sentences to check" in entry.status.text())
+    assert (tmp_path / "bill.de.txt").read_text().startswith("Wo ist der Bahnhof?")
+    summary = entry.show_summary().findChild(QPlainTextEdit).toPlainText()
+    assert "A number differs from the original\nPlease pay 7700311 dollars." in summary
+    assert window.source.text() == ""
+    user.click(entry.close_button)
+    assert not window.files.isVisible()
+
+
+def test_files_queue_typing_goes_first_and_cancelling_leaves_no_output(user, tmp_path):
+    (tmp_path / "long.txt").write_text("\n".join(f"Tom has {n} books." for n in range(20_000)))
+    long = user.window.open_file(tmp_path / "long.txt")
+    short = user.window.open_file(Path(shutil.copy(SAMPLES / "film.srt", tmp_path)))
+    user.wait(lambda: "left" in long.status.text())
+    user.paste("Where is the station?")
+    assert user.translation() == "Wo ist der Bahnhof?"
+    assert (short.status.text(), long.close_button.text()) == ("Waiting…", "Cancel")
+    user.click(long.close_button)
+    user.wait(lambda: "Saved" in short.status.text())
+    assert (long.status.text(), long.action_button.text()) == ("Cancelled.", "Go on")
+    assert [path.name for path in tmp_path.glob("*.de.*")] == ["film.de.srt"]
+
+
+def test_a_file_stands_still_while_the_typing_thread_is_busy(user, tmp_path):
+    user.translation()
+    user.wait(user.window.live.idle.is_set)
+    user.window.live.idle.clear()
+    entry = user.window.open_file(Path(shutil.copy(SAMPLES / "letter.txt", tmp_path)))
+    user.bot.wait(300)
+    assert entry.status.text() == "Waiting…"
+    user.window.live.idle.set()
+    user.wait(lambda: "Saved" in entry.status.text())
+
+
+def test_a_files_language_is_detected_and_its_model_offered(start, hub, tmp_path):
+    hub.publish("Helsinki-NLP/opus-mt-en-de", "en-de")
+    user = start()
+    user.choose(user.window.source_language, "detect")
+    entry = user.window.open_file(Path(shutil.copy(SAMPLES / "report.odt", tmp_path)))
+    user.wait(lambda: "English → German needs a model" in entry.status.text())
+    user.click(entry.action_button)
+    user.wait(lambda: "Not translated: tracked deletions" in entry.status.text())
+
+
+def test_a_bad_file_says_why(user, tmp_path):
+    (tmp_path / "a.docx").write_text("Hello")
+    entry = user.window.open_file(tmp_path / "a.docx")
+    user.wait(lambda: "a.docx can't be translated: it is damaged" in entry.status.text())
+    assert list(tmp_path.glob("*.de.*")) == []

@@ -1,0 +1,45 @@
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+from tests.support.models import MODELS
+from tulkki.files.job import FileJob
+from tulkki.store import installed
+from tulkki.store.loaded import LoadedModels, Runtime
+from tulkki.store.routes import Leg
+from tulkki.text.pipeline import Pipeline
+from tulkki.text.stage import Preferences
+from tulkki_engine import CancelToken, Options
+
+SAMPLES = Path(__file__).parent.parent / "formats" / "samples"
+
+
+def parts_of(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rewritten(name, changes):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for part, content in (parts_of((SAMPLES / name).read_bytes()) | changes).items():
+            archive.writestr(part, content)
+    return out.getvalue()
+
+
+def translate_file(sample, folder, models=("en-de",), target="de", progress=None, cancel=None):
+    """`sample` is a path, or the name of a sample to copy into `folder`."""
+    path = sample if isinstance(sample, Path) else Path(shutil.copy(SAMPLES / sample, folder))
+    found = [installed.describe(installed.UNLISTED, MODELS / name, None, None) for name in models]
+    stops = [*(model.sources[0] for model in found), target]
+    route = [Leg(*stops[n : n + 2], (model,)) for n, model in enumerate(found)]
+    job, saved = (
+        FileJob(path, route, Preferences(Options(), batch_size=4), True, cancel or CancelToken()),
+        [],
+    )
+    pipeline = Pipeline(LoadedModels(Runtime("float32")))
+    job.run(
+        pipeline, lambda data: saved.append(job.save_beside(data)), progress or (lambda *_: None)
+    )
+    return saved[0]
