@@ -30,7 +30,7 @@ METHODS = {
     "Numbers: 50, 30": (NUMBERS,),
     "Codes: X1, X2": (tuple(f"X{n}" for n in range(1, 9)),),
     "Names: Tom, Mary": (("Tom", "Mary", "John", "Alice"),),
-    "As shipped": masking.STAND_INS,
+    "Names, then numbers (shipped)": masking.STAND_INS,
 }
 ADDRESS = "info@example.org"
 

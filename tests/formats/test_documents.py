@@ -3,42 +3,23 @@
 import io
 import re
 import zipfile
-from pathlib import Path
 
-import numpy as np
 import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from tests.support.files import SAMPLES, parts_of, rewritten, translate_file
-from tulkki.formats.opening import open_document
-from tulkki.text.document import Reading
+from tests.support.files import (
+    SAMPLES,
+    opened,
+    parts_of,
+    rendered,
+    rewritten,
+    texts,
+    translate_file,
+)
 
 W = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 TEXT_SAMPLES = ["letter.txt", "guide.md", "page.html", "film.srt", "film.vtt"]
-
-
-def opened(name, data=None, target="de"):
-    data = (SAMPLES / name).read_bytes() if data is None else data
-    return open_document(Path(name), data, Reading("en", target))
-
-
-def texts(document):
-    return [segment.text for segment in document.segments]
-
-
-def rendered(document, change):
-    """With `change` as the model, and every character aligned to its own place."""
-    new = list(map(change, texts(document)))
-
-    def links(index):
-        return np.eye(len(new[index]), len(document.segments[index].text), dtype=np.float32)
-
-    return document.render(new, links)
-
-
-def shout(text):
-    return text.upper()
 
 
 @pytest.mark.parametrize("name", TEXT_SAMPLES)
@@ -73,9 +54,9 @@ def test_every_part_of_an_office_file_is_translated_or_listed(name):
     ):
         assert sentence in texts(document)
     assert document.skipped == ["tracked deletions"]
-    data = rendered(document, shout)
+    data = rendered(document, str.upper)
     after = parts_of(data)
-    assert texts(opened(name, data)) == list(map(shout, texts(document)))
+    assert texts(opened(name, data)) == list(map(str.upper, texts(document)))
     assert list(after) == list(before)
     changed = {part for part in before if before[part] != after[part]}
     assert all(
@@ -131,7 +112,7 @@ def test_runs_that_split_a_word_and_a_link_made_of_field_codes():
     xml = f'<w:document xmlns:w="{W["w"]}"><w:body><w:p>{body}</w:p></w:body></w:document>'
     document = opened("a.docx", rewritten("report.docx", {"word/document.xml": xml}))
     assert texts(document)[0] == "Return the signed copy today."
-    root = etree.fromstring(parts_of(rendered(document, shout))["word/document.xml"])
+    root = etree.fromstring(parts_of(rendered(document, str.upper))["word/document.xml"])
     assert [each[-1].text or each[-1].values()[0] for each in root.iter("{*}r")] == [
         *("RETURN THE ", "SIGNED", " COPY "),
         *("begin", "HYPERLINK x", "separate", "TODAY", "end", "."),
@@ -151,7 +132,7 @@ def test_runs_that_split_a_word_and_a_link_made_of_field_codes():
     ],
 )
 def test_language_and_direction_follow_the_target(name, part, signs):
-    data = rendered(opened(name, target="ar"), shout)
+    data = rendered(opened(name, target="ar"), str.upper)
     assert all(sign in (parts_of(data)[part] if part else data).decode() for sign in signs)
 
 
@@ -213,7 +194,7 @@ def test_html_keeps_all_but_its_text(tmp_path):
 
 def test_html_in_a_legacy_encoding_says_that_it_is_now_utf8():
     page = '<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-1"><p>The café'
-    assert rendered(opened("a.html", page.encode("latin-1")), shout).decode() == (
+    assert rendered(opened("a.html", page.encode("latin-1")), str.upper).decode() == (
         '<meta http-equiv="Content-Type" content="text/html; charset=utf-8"><p>THE CAFÉ'
     )
 
@@ -248,7 +229,7 @@ def test_webvtt_keeps_notes_settings_and_voices():
     before = (SAMPLES / "film.vtt").read_text("utf-8")
     expected = before.replace("I like the café &amp; the park.", "I LIKE THE CAFÉ &amp; THE PARK.")
     expected = expected.replace("Where is <c.red>my</c> cat?", "WHERE IS <c.red>MY</c> CAT?")
-    assert rendered(opened("film.vtt"), shout).decode() == expected
+    assert rendered(opened("film.vtt"), str.upper).decode() == expected
 
 
 def test_a_pdf_becomes_plain_text(tmp_path):

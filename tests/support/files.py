@@ -3,11 +3,15 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
+
 from tests.support.models import MODELS
 from tulkki.files.job import FileJob
+from tulkki.formats.opening import open_document
 from tulkki.store import installed
 from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
+from tulkki.text.document import Reading
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.stage import Preferences
 from tulkki_engine import CancelToken, Options
@@ -43,3 +47,22 @@ def translate_file(sample, folder, models=("en-de",), target="de", progress=None
         pipeline, lambda data: saved.append(job.save_beside(data)), progress or (lambda *_: None)
     )
     return saved[0]
+
+
+def opened(name, data=None, target="de"):
+    data = (SAMPLES / name).read_bytes() if data is None else data
+    return open_document(Path(name), data, Reading("en", target))
+
+
+def texts(document):
+    return [segment.text for segment in document.segments]
+
+
+def rendered(document, change):
+    """With `change` as the model, and every character aligned to its own place."""
+    new = list(map(change, texts(document)))
+
+    def links(index):
+        return np.eye(len(new[index]), len(document.segments[index].text), dtype=np.float32)
+
+    return document.render(new, links)

@@ -136,16 +136,16 @@ def test_changed_digits_are_flagged():
 def test_addresses_between_chinese_characters():
     url, mail = "https://example.org/new-forms/red_house?day=2", "help.desk@example.com"
     model = Watched(
-        answer=lambda _: "The form is at X, please send it to Y.", reads_everything=True
+        answer=lambda _: "The form is at Tom, please send it to John.", reads_everything=True
     )
     outcome = run(f"表格在{url}，请寄到{mail}。", model, path=("zh-Hans", "en"))
     assert outcome.text == f"The form is at {url}, please send it to {mail}."
-    assert [each.replace(" ", "") for each in model.inputs] == ["表格在X，请寄到Y。"]
+    assert [each.replace(" ", "") for each in model.inputs] == ["表格在Tom，请寄到John。"]
     real = run(f"The form is at {url}, please send it to {mail}.").text
     assert (real.count(url), real.count(mail)) == (1, 1)
 
 
-STAND_IN = re.compile(r"\b(?:[XYZQ]|\d\d)\b")
+STAND_IN = re.compile(r"\b(?:Tom|John|Bob|Jim|Ken|\d\d)\b")
 
 
 @pytest.mark.parametrize(

@@ -77,3 +77,10 @@ def test_human_translations_seldom_raise_a_flag(data, name):
 )
 def test_detection(text, expected, language):
     assert detect(text, expected) == language
+
+
+def test_a_prefix_is_for_the_last_language_only():
+    models = Watched("de-en"), Watched("en-mul")
+    outcome = run("Ich bin müde.", *models, path=("de", "en", "fr"), target_prefix="Je suis")
+    assert outcome.translations[0].via == ("I'm tired.",)
+    assert outcome.text.startswith("Je suis fatigué")

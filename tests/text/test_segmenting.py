@@ -137,6 +137,7 @@ def test_table_cells_are_apart_and_fenced_code_is_copied():
         "Open [C:\\Users\\me\\a.txt] or [~/notes] or [/etc/hosts], not and/or 3/12/2020.",
         "Use [`ls -l`] on [report_v2.pdf] with [$HOME].",
         "[%(name)s] has [%.2f] of [{0}], 50% done, 20%ig.",
+        "If x<y we stop, but if y>z we don`t and won`t; press [<b class='a'>].",
         "It is 5 [m²] [👍🏽 🇫🇮]",
     ],
 )

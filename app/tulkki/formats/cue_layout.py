@@ -1,11 +1,12 @@
 """Cutting a translation into cues, and a cue into readable lines."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from tulkki.formats.inline import Role, Run
+from tulkki.formats.runs import Role, Run
 from tulkki.text.scripts import is_unspaced, weight
 
 LINE_WIDTH = 42
@@ -33,18 +34,20 @@ def _cut(runs: list[Run], sizes: Sequence[int], bonus: int) -> list[list[Run]]:
     text = "".join(run.text for run in runs)
     breaks = [
         index
-        for index in range(1, len(text.rstrip()))
+        for index in range(len(text) - len(text.lstrip()) + 1, len(text.rstrip()))
         if text[index] not in _PAUSES + " "
-        and text[:index].strip()
         and (text[index - 1] == " " or is_unspaced(text[index - 1]))
     ]
     cuts, total = [0], sum(sizes)
     for number, reached in enumerate(accumulate(sizes[:-1])):
-        later = [index for index in breaks if index > cuts[-1]]
-        later = later[: max(1, len(later) - (len(sizes) - 2 - number))]  # leave each part a word
-        if later:
-            ideal = len(text) * reached / total
-            costs = [abs(n - ideal) - bonus * (text[:n].rstrip()[-1] in _PAUSES) for n in later]
+        first, ideal = bisect_right(breaks, cuts[-1]), len(text) * reached / total
+        last = max(first + 1, len(breaks) - (len(sizes) - 2 - number))  # leave each part a word
+        near = min(max(bisect_right(breaks, ideal), first), last)
+        if later := breaks[max(first, near - 9) : min(last, near + 9)]:
+            costs = [
+                abs(n - ideal) - bonus * (text[max(0, n - 2) : n].rstrip()[-1:] in _PAUSES)
+                for n in later
+            ]
             cuts.append(later[costs.index(min(costs))])
     return [_slice(runs, text, start, end) for start, end in pairwise([*cuts, len(text) + 1])]
 

@@ -4,18 +4,27 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Literal
 
 from lxml import etree
 
-from tulkki.formats.inline import Block, Blocks, Role, Run, Style, Wrapper, nested
+from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.package import Element, Package, writable
+from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
 from tulkki.store import languages
 from tulkki.text.document import Links, Reading
 from tulkki_engine import InputError
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _TEXT_PART = re.compile(r"\.(document\.main|header|footer|footnotes|endnotes|comments)\+xml$")
-_CONTAINERS = {W + name for name in ("hyperlink", "ins", "moveTo", "smartTag", "dir", "bdo")}
+_CONTAINERS = {
+    W + name for name in ("hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo")
+}
+_KINDS: dict[object, Literal["link", "insertion"]] = {
+    W + "hyperlink": "link",
+    W + "ins": "insertion",
+    W + "moveTo": "insertion",
+}
 _BREAKS = {W + name for name in ("br", "cr", "tab", "ptab", "fldChar", "instrText")}
 _WORDS = {"fldSimple", "sdt", "oMath", "sym"}
 _CHARACTERS = {W + "noBreakHyphen": "\u2011", W + "softHyphen": "\xad"}
@@ -55,7 +64,9 @@ class Docx:
                 raise InputError("it is in Strict Open XML; save it as an ordinary Word document")
             skipped += ["tracked deletions"] * (root.find(f".//{W}delText") is not None)
             for holder in root.iter(W + "p", W + "sdtContent"):
-                is_inline = holder.tag == W + "p" or holder.find(W + "r") is not None
+                is_inline = holder.tag == W + "p" or any(
+                    each.tag in (W + "r", *_KINDS) for each in holder
+                )
                 if is_inline and (block := blocks.add(list(_runs(list(holder), ())))):
                     self._paragraphs.append((name, holder, block))
         self.segments, self.skipped = blocks.segments, list(dict.fromkeys(skipped))
@@ -136,7 +147,9 @@ def _runs(children: list[Element], style: Style) -> Iterator[Run]:
         elif child.tag == W + "r":
             yield from _run_contents(child, style)
         elif child.tag in _CONTAINERS:
-            yield from _runs(list(child), (*style, Wrapper(child, child)))
+            yield from _runs(
+                list(child), (*style, Wrapper(child, child, _KINDS.get(child.tag, "format")))
+            )
         elif child.tag not in _DROPPED and not str(child.tag).endswith("Pr"):
             yield Run("", style, _role(child), [child])
         index += length or 1
@@ -176,11 +189,11 @@ def _field_length(children: list[Element], start: int) -> int:
 
 
 def _field_runs(runs: list[Element], style: Style) -> Iterator[Run]:
-    """A link's text is translated. Any other field's is Word's to work out."""
+    """A link's or a form's text is translated. Any other field's is Word's to work out."""
     shown = next((n + 1 for n, run in enumerate(runs) if _field_marks(run) == ["separate"]), 0)
     code = "".join(each.text or "" for run in runs[:shown] for each in run.iter(W + "instrText"))
-    if code.strip().startswith("HYPERLINK") and shown < len(runs) - 1:
-        link = Wrapper(runs[0], _Field(runs[:shown], runs[-1]))
+    if code.strip().startswith(("HYPERLINK", "FORMTEXT")) and shown < len(runs) - 1:
+        link = Wrapper(runs[0], _Field(runs[:shown], runs[-1]), "link")
         yield from _runs(runs[shown:-1], (*style, link))
     else:
         yield Run("", style, Role.WORD, runs)

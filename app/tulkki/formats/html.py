@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Literal
 
 from tulkki.formats.encoding import decode
 from tulkki.formats.html_tokens import Token, tokenize
-from tulkki.formats.inline import Block, Blocks, Role, Run, Style, Wrapper, as_markup, check_depth
+from tulkki.formats.inline import Block, Blocks
+from tulkki.formats.runs import Role, Run, Style, Wrapper, as_markup, check_depth
 from tulkki.store import languages
 from tulkki.text.document import Links, Reading
 from tulkki_engine import InputError
@@ -20,6 +22,7 @@ def _names(text: str) -> frozenset[str]:
 _INLINE = _names(
     "a abbr b bdi bdo big cite del dfn em font i ins mark q s small span strong sub sup time u"
 )
+_INLINE |= _names("label nobr strike acronym data")
 _WORDS = _names("code kbd samp var tt math")
 _UNTOUCHED = _names("script style pre textarea svg xmp") | _WORDS
 _MARKS = _names("img wbr svg")
@@ -78,7 +81,7 @@ class Html:
         for start, end, block in self._blocks:
             if runs := block.translated(translations, links):
                 old = "".join(parts[start:end])
-                new = as_markup(runs, lambda text: escape(text, False).replace("\xa0", "&nbsp;"))
+                new = as_markup(runs, lambda text: escape(text, False).replace("\xa0", "&#160;"))
                 lead, trail = old[: -len(old.lstrip(_SPACE))], old[len(old.rstrip(_SPACE)) :]
                 parts[start:end] = [lead + new.strip(" ") + trail, *[""] * (end - start - 1)]
         return self._source.encode("".join(parts))
@@ -95,6 +98,9 @@ class Html:
                     tag.set(name, target)
             if turns and (tag.name == "html" or tag.attributes.get("dir") in ("ltr", "rtl")):
                 tag.set("dir", direction)
+        for item in self._items[:2] if not self._source.mark else ():
+            if isinstance(item, Token) and item.markup.startswith("<?xml"):
+                item.markup = re.sub(r"""(?<=encoding=["'])[\w-]+""", "UTF-8", item.markup)
         declarations = [
             tag for tag in tags if _CHARSET.match(tag.markup.encode("ascii", "replace"))
         ]
@@ -105,7 +111,7 @@ class Html:
                 tag.set("content", "text/html; charset=utf-8")
         if not declarations and not self._source.mark:  # or a browser would guess
             for head in [tag for tag in tags if tag.name == "head"][:1]:
-                head.markup += '<meta charset="utf-8">'
+                head.markup += '<meta charset="utf-8"/>'
 
 
 def _is_untouched(token: Token) -> bool:
@@ -133,13 +139,14 @@ def _element_end(tokens: list[Token], start: int) -> int:
         token = tokens[index]
         if token.kind == "start":
             is_sibling = token.name == name in _CLOSED_BY_THE_NEXT and not any(inside.values())
-            if is_sibling or (name == "p" and token.name in _ENDS_A_PARAGRAPH):
+            if is_sibling or (name in _WORDS | {"p"} and token.name in _ENDS_A_PARAGRAPH | {"p"}):
                 return index
             inside[token.name] = inside.get(token.name, 0) + 1
         elif token.kind == "end":
-            if not inside.get(token.name):
+            if inside.get(token.name):
+                inside[token.name] -= 1
+            elif token.name == name or token.name not in _INLINE:
                 return index + (token.name == name)
-            inside[token.name] -= 1
     return len(tokens)
 
 
@@ -176,7 +183,8 @@ def _runs(items: Sequence[_Item]) -> Iterator[Run]:
         elif item.kind == "text":
             yield Run(re.sub(f"[{_SPACE}]+", " ", item.name), style)
         elif item in ends:
-            style = check_depth((*style, Wrapper(item, (item, ends[item]))))
+            kind: Literal["link", "format"] = "link" if item.name == "a" else "format"
+            style = check_depth((*style, Wrapper(item, (item, ends[item]), kind)))
             if following is ends[item]:  # an anchor or an icon
                 yield Run("", style, Role.MARK, "")
         elif style and item is style[-1].source[1]:

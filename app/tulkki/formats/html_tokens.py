@@ -78,8 +78,12 @@ class _Parser(HTMLParser):
 
 
 def tokenize(source: str) -> list[Token]:
-    parser = _Parser(source)
-    parser.feed(source)
+    # html.parser would end PHP at its first ">". Blanking those keeps every position.
+    hidden = re.sub(
+        r"(?<=<\?)(?:[^?]|\?(?!>)){1,5000}(?=\?>)", lambda m: m[0].replace(">", " "), source
+    )
+    parser = _Parser(hidden)
+    parser.feed(hidden)
     parser.close()
     ends = [start for start, _ in parser.found[1:]]
     for (start, token), end in zip(parser.found, [*ends, len(source)], strict=True):

@@ -1,54 +1,65 @@
 """Text with formatting in it: translated as whole sentences, then formatted again."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 from tulkki.formats.plain import PlainText
+from tulkki.formats.runs import Role, Run
 from tulkki.text.document import Links, Reading, Segment
 from tulkki.text.projection import place_marks, project_styles
-from tulkki_engine import InputError
+from tulkki.text.scripts import has_letters
 from tulkki_engine.arrays import shared_length
 
-Style = tuple["Wrapper", ...]
-MAX_DEPTH = 64
+_CITATION = re.compile(r"[\[(]?\d[\d,–-]*[\])]?|[*†‡]+")
+_PLACEHOLDER = re.compile(r"\{_(\d{1,9})\}")
+_SILENT_BREAK = Run("", (), Role.BREAK)
 
 
-@dataclass(frozen=True)
-class Wrapper:
-    """Something that encloses text, such as bold or a link. Equal keys format alike."""
-
-    key: Hashable
-    source: Any = field(compare=False)
-    """Whatever the format needs to write it again."""
+def _link_of(run: Run) -> object:
+    return next((wrapper for wrapper in run.style if wrapper.kind == "link"), None)
 
 
-class Role(Enum):
-    TEXT = "text"
-    WORD = "word"
-    """Stands in the sentence like a word, but is not translated: code, a page number."""
-    MARK = "mark"
-    """Takes no part in the sentence: an image, a bookmark, a footnote's number."""
-    BREAK = "break"
-    """Ends the sentence: a line break, a tab."""
+def _prepared(runs: Sequence[Run]) -> Iterator[Run]:
+    """Citations become marks that keep their text, and the links of a menu are kept apart."""
+    is_menu = not any(has_letters(run.text) and not _link_of(run) for run in runs)
+    previous, index, link = Run("", ()), 0, None
+    while index < len(runs):
+        run, end = runs[index], index
+        while end < min(len(runs), index + 9) and _may_cite(runs[end], previous):
+            end += 1
+        follows = runs[end].text[:1] if end < len(runs) else ""
+        if (
+            _CITATION.fullmatch("".join(each.text for each in runs[index:end]))
+            and not follows.isalpha()
+        ):
+            yield from (replace(each, role=Role.MARK) for each in runs[index:end])
+            index = end
+            continue
+        if own := _link_of(run):
+            touches = _link_of(previous) and previous.text[-1:].strip() and run.text[:1].strip()
+            if link not in (None, own) and (is_menu or touches):
+                yield _SILENT_BREAK
+            link = own
+        yield run
+        previous, index = run, index + 1
 
 
-@dataclass(frozen=True)
-class Run:
-    text: str
-    style: Style
-    role: Role = Role.TEXT
-    source: Any = None
-    """For anything but text: whatever the format needs to write it again."""
-
-
-def check_depth(style: Style) -> Style:
-    if len(style) > MAX_DEPTH:
-        raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
-    return style
+def _may_cite(run: Run, previous: Run) -> bool:
+    """Whether it has no letters, and is set off from the word or punctuation that it touches."""
+    last = previous.text[-1:]
+    is_set_off = run.style != previous.style[: len(run.style)]
+    touches = last.isalpha() or (
+        last != "" and last in ".,;:!?)”’" and not previous.text[-2:-1].isdigit()
+    )
+    return (
+        run.role is Role.TEXT
+        and is_set_off
+        and touches
+        and not re.search(r"[^\W\d]|[\s.]", run.text)
+    )
 
 
 class Block:
@@ -59,15 +70,16 @@ class Block:
         self._words: dict[str, Run] = {}
         self._marks: dict[int, list[Run]] = {}
         self._owners: list[Run] = []
-        own_text, texts = "".join(run.text for run in runs), []
-        self._fence = next(fence for n in range(1, 99) if "{" + (fence := "_" * n) not in own_text)
-        for run in runs:
+        taken = _PLACEHOLDER.findall("".join(run.text for run in runs))
+        first_number, texts = 1 + max(map(int, taken), default=-1), []
+        for run in _prepared(runs):
             text = "\n" if run.role is Role.BREAK else run.text
             if run.role is Role.WORD:
-                text = f"{{{self._fence}{len(self._words)}}}"  # protected like any placeholder
+                text = f"{{_{first_number + len(self._words)}}}"  # protected like any placeholder
                 self._words[text] = run
             elif run.role is Role.MARK:
                 self._marks.setdefault(len(self._owners), []).append(run)
+                continue
             texts.append(text)
             self._owners += [run] * len(text)
         self._text = "".join(texts)
@@ -116,9 +128,8 @@ class Block:
         marks: dict[int, list[Run]],
     ) -> Iterator[Run]:
         source = self._text[start:end]
-        styles = project_styles(
-            source, [o.style for o in self._owners[start:end]], translation, links
-        )
+        own = [owner.style for owner in self._owners[start:end]]
+        styles = project_styles(source, own, translation, links, lambda w: w.kind != "format")
         positions = [index - start for index in range(start, end + 1) if index in marks]
         placed: dict[int, list[Run]] = {}
         for old, new in zip(
@@ -128,6 +139,12 @@ class Block:
         for index, (character, style) in enumerate(zip(translation, styles, strict=True)):
             yield from placed.get(index, ())
             yield Run(character, style)
+        # A link that found no words of its own follows the sentence, untranslated.
+        present = {wrapper for style in set(styles) for wrapper in style}
+        for style, group in groupby(zip(own, source, strict=True), lambda pair: pair[0]):
+            if any(wrapper.kind == "link" and wrapper not in present for wrapper in style):
+                yield Run(" ", styles[-1][: shared_length(styles[-1], style)])
+                yield Run("".join(character for _, character in group), style)
         yield from placed.get(len(translation), ())
 
     def _merged(self, runs: list[Run]) -> Iterator[Run]:
@@ -142,7 +159,11 @@ class Block:
                     word,
                     *[Run("", ())] * (len(placeholder) - 1),
                 ]
-        kept = (run for run in runs if run.text or run.role is not Role.TEXT)
+        kept = (
+            replace(run, role=Role.TEXT) if run.text else run  # a citation is text again
+            for run in runs
+            if run.text or run.source is not None
+        )
         for (role, style), group in groupby(kept, lambda run: (run.role, run.style)):
             alike = list(group)
             yield from [Run("".join(r.text for r in alike), style)] if role is Role.TEXT else alike
@@ -161,25 +182,3 @@ class Blocks:
         block = Block(runs, self.reading, len(self.segments))
         self.segments += [Segment(each.text, block.first_segment) for each in block.segments]
         return block if block.segments else None
-
-
-def nested(
-    runs: Sequence[Run],
-) -> Iterator[tuple[Sequence[Wrapper], Sequence[Wrapper], Run | None]]:
-    """Before each run, and after the last: the wrappers to close, innermost first, and to open."""
-    current: Style = ()
-    for run in (*runs, None):
-        style = run.style if run else ()
-        shared = shared_length(current, style)
-        yield current[shared:][::-1], style[shared:], run
-        current = style
-
-
-def as_markup(runs: Sequence[Run], escape: Callable[[str], str]) -> str:
-    """For formats where a wrapper's source is its two tags, and another run's is its text."""
-    parts = []
-    for closed, opened, run in nested(runs):
-        parts += [str(each.source[1]) for each in closed] + [str(each.source[0]) for each in opened]
-        if run:
-            parts.append(escape(run.text) if run.role is Role.TEXT else str(run.source))
-    return "".join(parts)

@@ -4,35 +4,29 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from html import unescape
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 
 from tulkki.formats.encoding import decode
-from tulkki.formats.inline import (
-    MAX_DEPTH,
-    Block,
-    Blocks,
-    Role,
-    Run,
-    Style,
-    Wrapper,
-    as_markup,
-    check_depth,
-)
+from tulkki.formats.inline import Block, Blocks
+from tulkki.formats.runs import MAX_DEPTH, Role, Run, Style, Wrapper, as_markup, check_depth
 from tulkki.text.document import Links, Reading
 from tulkki.text.scripts import has_letters
 from tulkki_engine import InputError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\r?\n(?=\S)(?s:.*?)[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|$)"
+    r"\s*(---|\+\+\+)[ \t]*\r?\n(?=#|[\w.-]+ ?[:=]|\[)(?s:.*?)[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|$)"
 )
 _INLINE = re.compile(
-    r"(?P<hard>(?: {2,80}|\\)\n)|(?P<soft> ?\n)"
+    r"(?P<hard>(?: {2,80}|\\)\n|(?:\A|\n)(?::::|!!!|\?\?\?)[^\n]*\n?|\n\[\^[^\]\s]{1,64}\]:\s)"
+    r"|(?P<soft> ?\n)"
     r"|\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<entity>&#?\w{1,32};)"
     r"|(?P<word>(?<!`)(?P<ticks>`{1,8})(?!`)(?s:.{1,2000}?)(?<!`)(?P=ticks)(?!`)"
-    r"|<\w[\w+.-]{0,64}[:@][^\s<>]{1,2000}>|\bhttps?://[^\s<>\]]{0,2000}[^\s<>\].,;:!?)*_]"
+    r"|<\w[\w+.-]{0,64}[:@][^\s<>]{1,2000}>|\b(?:https?://|www\.)[^\s<>\]]{0,2000}[^\s<>\].,;:!?)*_]"
+    r"|\$\$(?s:.{1,2000}?)\$\$|\[\[[^\[\]\n]{1,200}\]\]|\{\{[^{}\n]{1,300}\}\}"
+    r"|<(?P<tag>code|kbd|samp|var)>(?s:.{0,2000}?)</(?P=tag)>"
     r"|\$(?=[^\s\d$])[^$\n]{1,300}(?<=\S)\$)"
     r"|(?P<lead>\A(?:\[\^[^\]\s]{1,64}\]:|\[[ xX]\]|\[![A-Z]{1,12}\])\s)"
     r"|(?P<mark>\[\^[^\]\s]{1,64}\]|<!--(?s:.{0,2000}?)-->"
@@ -56,14 +50,18 @@ class Markdown:
         found: dict[str, Any] = {}
         self._blocks: list[tuple[int, int, Block]] = []
         skipped, position = [], 0
-        for token in parser.disable("inline").parse(text, found):
+        # Or a one-word footnote would be taken for a link's address.
+        footnotes_hidden = re.sub(r"(?m)^(\[\^[^\]\s]{1,64}\]):", "\\1\ue000", text)
+        for token in parser.disable("inline").parse(footnotes_hidden, found):
             if token.level > MAX_DEPTH:
                 raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
             if token.type == "html_block" and has_letters(re.sub(r"<[^<>]*>", "", token.content)):
                 skipped.append("HTML blocks")
             if token.type != "inline" or not token.map or not token.content:
                 continue
-            spans = _locate(token.content, text, lines[token.map[0] : token.map[1] + 1], position)
+            spans = _locate(
+                token.content, footnotes_hidden, lines[token.map[0] : token.map[1] + 1], position
+            )
             if spans is None:
                 skipped.append("a paragraph that could not be located")
                 continue
@@ -145,9 +143,12 @@ def _runs(content: str, line_ends: list[str], references: Collection[str]) -> It
         elif position in pairs:
             first, last, closer = pairs[position]
             closers.append((last, closer))
+            kind: Literal["link", "format"] = "link" if closer[0] == "]" else "format"
             if closer in ("]", "][]"):  # its text is its label, and is about to change
                 closer = f"][{content[first:last]}]"
-            style = check_depth((*style, Wrapper(position, (content[position:first], closer))))
+            style = check_depth(
+                (*style, Wrapper(position, (content[position:first], closer), kind))
+            )
             position = first
             if first == last:
                 yield Run("", style, Role.MARK, "")

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lxml import etree
 
-from tulkki.formats.inline import Block, Blocks, Role, Run, Style, Wrapper, nested
+from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.package import Element, Package, writable
+from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
 from tulkki.store import languages
 from tulkki.text.document import Links, Reading
 from tulkki_engine import InputError
@@ -30,6 +31,7 @@ class Odt:
             n.startswith("Object") for n in package.names
         )
         for name in self._parts:
+            skipped += ["ruby text"] * (package.xml(name).find(f".//{TEXT}ruby") is not None)
             for paragraph in package.xml(name).iter(TEXT + "p", TEXT + "h"):
                 if next(paragraph.iterancestors(TEXT + "deletion"), None) is not None:
                     skipped.append("tracked deletions")
@@ -82,7 +84,10 @@ def _runs(element: Element, style: Style) -> Iterator[Run]:
     for child in element:
         if child.tag in _CONTAINERS:
             key = tuple(child.items()) if child.tag == TEXT + "span" else child
-            yield from _runs(child, (*style, Wrapper(key, child)))
+            yield from _runs(
+                child,
+                (*style, Wrapper(key, child, "link" if child.tag == TEXT + "a" else "format")),
+            )
         elif child.tag == TEXT + "s":
             count = child.get(TEXT + "c", "1")
             yield Run(" " * min(int(count[:9]) if count.isdecimal() else 1, _MOST_SPACES), style)

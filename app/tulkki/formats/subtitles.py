@@ -7,7 +7,8 @@ from html import escape, unescape
 
 from tulkki.formats.cue_layout import shared_out, wrapped
 from tulkki.formats.encoding import decode
-from tulkki.formats.inline import Blocks, Role, Run, Style, Wrapper, as_markup, check_depth
+from tulkki.formats.inline import Blocks
+from tulkki.formats.runs import Role, Run, Style, Wrapper, as_markup, check_depth
 from tulkki.text.document import Links, Reading
 from tulkki.text.scripts import is_unspaced, weight
 from tulkki_engine import InputError
@@ -15,9 +16,9 @@ from tulkki_engine.arrays import shared_length
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|$)")
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d{1,3})?"
-_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
+_TIMING = re.compile(rf"[\s\ufeff]*{_TIME}\s*-{{1,3}}\s?>\s*{_TIME}")
 _TAG = re.compile(r"(</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{0,15}>|\{\\[^{}]{0,200}\})")
-_SPEAKER = re.compile(r"\s*(?:[-–—]|>>)\s*")
+_SPEAKER = re.compile(r"\s*(?:[-–—](?!\d)|>>|[A-Z][A-Z .]{1,20}:(?=\s))\s*")
 _ENDS_A_SENTENCE = re.compile(r"""(?:(?<!\.)\.|[!?。！？♪\])])["”’']*\s*$""")
 _LONGEST_PAUSE_SECONDS = 3
 _MOST_CUES_IN_A_SENTENCE = 6
@@ -95,13 +96,17 @@ class Subtitles:
         limits = [n for n, _ in timings[1:]] + [len(texts)]
         for (number, timing), limit in zip(timings, limits, strict=False):
             own = [n for n in range(number + 1, limit) if texts[n].strip()]
-            if self._is_vtt:  # a blank line ends a cue; notes and styles may follow
-                own = [n for place, n in enumerate(own, number + 1) if n == place]
-            elif own and limit < len(texts) and texts[own[-1]].strip().isdecimal():
+            if self._is_vtt:  # an empty line ends a cue; notes and styles may follow
+                end = next((n for n in range(number + 1, limit) if not texts[n]), limit)
+                own = [n for n in own if n < end]
+            elif own and limit < len(texts) and texts[own[-1]].strip(" \t\ufeff").isdecimal():
                 own.pop()  # the next cue's number
             if own:
-                hours, minutes, seconds, *end = (int(part or 0) for part in timing.groups())
-                times = hours * 3600 + minutes * 60 + seconds, end[0] * 3600 + end[1] * 60 + end[2]
+                hours, minutes, seconds, *until = (int(part or 0) for part in timing.groups())
+                times = (
+                    hours * 3600 + minutes * 60 + seconds,
+                    until[0] * 3600 + until[1] * 60 + until[2],
+                )
                 yield _Cue(range(own[0], own[-1] + 1), *times, self._turns([texts[n] for n in own]))
 
     def _turns(self, lines: list[str]) -> list[_Turn]:

@@ -10,8 +10,8 @@ from tulkki.text.protection import Span, blanked, protected_spans
 from tulkki.text.scripts import has_letters
 
 STAND_INS = (
-    tuple("XYZQWVUKJ"),
-    tuple(str(number) for number in (50, 30, 40, 60, 70, 80, 90, 25, 35)),
+    ("Tom", "John", "Bob", "Jim", "Ken", "Mike", "Paul", "Peter"),
+    ("50", "30", "40", "60", "70", "80", "90", "25", "35"),
 )
 """Each kind is tried in turn; `benchmarks/text_layer.py` compares them."""
 
@@ -41,7 +41,7 @@ class Masked:
         places = []
         for marker, span in self.stand_ins.items():
             found = list(_alone(marker).finditer(translation))
-            if len(found) != 1:
+            if len(found) != 1 or translation.count(marker) != 1:  # not even inflected
                 return False
             places += [found[0].start()] * span.keeps_order
         return places == sorted(places)
@@ -81,7 +81,9 @@ class Sentence:
     def masked(self, attempt: int) -> Masked:
         """When the stand-ins run out, the spans are simply taken out."""
         kind = STAND_INS[attempt] if attempt < len(STAND_INS) else ()
-        markers = (marker for marker in kind if not _alone(marker).search(self.text))
+        markers = (
+            marker for marker in kind if marker not in self.text and marker.upper() not in self.text
+        )
         text, position, stand_ins, removed = "", 0, {}, []
         for span in self._spans:
             text = (text + self._plain(self.text[position : span.start])).lstrip()

@@ -16,7 +16,7 @@ _LEAD = regex.compile(
     r"(?P<marker>(?:(?P<heading>#{1,6})\s+|[•◦▪‣·●○■□➢➤►]\s*|[-*+–—]\s+(?:\[[ xX]\]\s+)?"
     r"|(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}\.){1,4}|[a-z]\.)\s+)*+)"
 )
-_FENCE = regex.compile(r"[\s>]*+(```|~~~)[^`]*$")
+_FENCE = regex.compile(r"[\s>]*+(```|~~~(?!~))[^`]*$")
 _CELL = regex.compile(r"[^\t]+")
 _SENTENCE_END = regex.compile(r"""[.!?:…。！？]["”’')»]*$""")
 _FIELD = regex.compile(r"\p{Lu}[\w-]{0,20}: ")

@@ -60,7 +60,10 @@ class Pipeline:
             return
 
         translators = self.models.load(route, cancel)
-        stages = [Stage(t, leg, preferences) for t, leg in zip(translators, route, strict=True)]
+        stages = [
+            Stage(t, leg, preferences if leg is route[-1] else preferences.on_the_way())
+            for t, leg in zip(translators, route, strict=True)
+        ]
         # A search takes its first sentence alone, hence the one extra.
         size = preferences.batch_size + 1 if drafts else preferences.batch_size * _BATCHES_PER_GROUP
         texts = iter(waiting)

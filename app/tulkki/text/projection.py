@@ -26,9 +26,16 @@ def word_ranges(text: str) -> list[Range]:
 
 
 def project_styles(
-    source: str, styles: Sequence[tuple[Layer, ...]], translation: str, links: Callable[[], Links]
+    source: str,
+    styles: Sequence[tuple[Layer, ...]],
+    translation: str,
+    links: Callable[[], Links],
+    is_exact: Callable[[Layer], bool],
 ) -> list[tuple[Layer, ...]]:
-    """A style per character: its layers, outermost first. Each stretch stays in one piece."""
+    """A style per character: its layers, outermost first. Each stretch stays in one piece.
+
+    A layer that `is_exact` never spreads to words that other layers, or none, had.
+    """
     if translation == source:
         return list(styles)
     if len(set(styles)) == 1:
@@ -49,7 +56,7 @@ def project_styles(
 
     for depth in range(max(map(len, styles))):
         outer = [style[: depth + 1] for style in styles]
-        usual = _usual_styles(source, outer, depth)
+        usual = _usual_styles(source, outer, depth, is_exact)
         projected = [usual.get(style, style) for style in projected]
         stretches, start = [], 0
         for style, group in groupby(outer):
@@ -62,13 +69,16 @@ def project_styles(
 
 
 def _usual_styles(
-    source: str, styles: Sequence[tuple[Layer, ...]], depth: int
+    source: str, styles: Sequence[tuple[Layer, ...]], depth: int, is_exact: Callable[[Layer], bool]
 ) -> dict[tuple[Layer, ...], tuple[Layer, ...]]:
     """For each style `depth` deep, what is inside it by default: nothing, else the commonest."""
     counts = Counter(styles)
     bare = {s for s, char in zip(styles, source, strict=True) if len(s) == depth and char.isalnum()}
-    ranked = sorted(counts, key=lambda style: (style in bare, counts[style]))
-    return {style[:depth]: style for style in ranked if len(style) >= depth}
+    inside = [style for style in counts if len(style) >= depth]
+    siblings = Counter(style[:depth] for style in inside)
+    loose = (s for s in inside if siblings[s[:depth]] == 1 or not any(map(is_exact, s[depth:])))
+    ranked = sorted(loose, key=lambda style: (style in bare, counts[style]))
+    return {parent: parent for parent in siblings} | {style[:depth]: style for style in ranked}
 
 
 def _whole_words(words: Sequence[Range], start: int, end: int) -> Range:

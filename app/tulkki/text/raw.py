@@ -22,7 +22,7 @@ def translate_lines(
     for leg, translator in zip(route, models.load(route, cancel), strict=True):
         for result in translator.stream(
             tuple(texts),
-            preferences.options,
+            (preferences if leg is route[-1] else preferences.on_the_way()).options,
             target=leg.token,
             batch_size=preferences.batch_size,
             cancel=cancel,

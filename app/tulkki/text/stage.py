@@ -20,6 +20,12 @@ class Preferences:
     keep: tuple[str, ...] = ()
     batch_size: int = 32
 
+    def on_the_way(self) -> "Preferences":
+        """For the step into English, where options about the final text would do harm."""
+        search = ("beam_size", "finish", "patience", "length_penalty", "raw", "allow_unk")
+        options = Options(**{name: getattr(self.options, name) for name in search})
+        return replace(self, options=options)
+
 
 class Stage:
     def __init__(self, translator: Translator, leg: Leg, preferences: Preferences) -> None:

@@ -1,0 +1,70 @@
+"""A paragraph as runs of text, each inside some formatting."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Literal
+
+from tulkki_engine import InputError
+from tulkki_engine.arrays import shared_length
+
+Style = tuple["Wrapper", ...]
+MAX_DEPTH = 64
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    """Something that encloses text, such as bold or a link. Equal keys format alike."""
+
+    key: Hashable
+    source: Any = field(compare=False)
+    """Whatever the format needs to write it again."""
+    kind: Literal["format", "link", "insertion"] = "format"
+    """Formatting may spread or go. The others mean something, so they may do neither."""
+
+
+class Role(Enum):
+    TEXT = "text"
+    WORD = "word"
+    """Stands in the sentence like a word, but is not translated: code, a page number."""
+    MARK = "mark"
+    """Takes no part in the sentence: an image, a bookmark, a footnote's number."""
+    BREAK = "break"
+    """Ends the sentence: a line break, a tab."""
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    style: Style
+    role: Role = Role.TEXT
+    source: Any = None
+    """For anything but text: whatever the format needs to write it again."""
+
+
+def check_depth(style: Style) -> Style:
+    if len(style) > MAX_DEPTH:
+        raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+    return style
+
+
+def nested(
+    runs: Sequence[Run],
+) -> Iterator[tuple[Sequence[Wrapper], Sequence[Wrapper], Run | None]]:
+    """Before each run, and after the last: the wrappers to close, innermost first, and to open."""
+    current: Style = ()
+    for run in (*runs, None):
+        style = run.style if run else ()
+        shared = shared_length(current, style)
+        yield current[shared:][::-1], style[shared:], run
+        current = style
+
+
+def as_markup(runs: Sequence[Run], escape: Callable[[str], str]) -> str:
+    """For formats where a wrapper's source is its two tags, and another run's is its text."""
+    parts = []
+    for closed, opened, run in nested(runs):
+        parts += [str(each.source[1]) for each in closed] + [str(each.source[0]) for each in opened]
+        if run:
+            parts.append(escape(run.text) if run.role is Role.TEXT else str(run.source))
+    return "".join(parts)
