@@ -222,6 +222,15 @@ def test_translating_needs_no_qt_no_network_no_kernel_and_no_utf8_locale(add_mod
     assert run.communicate() == ("Ich bin müde.\n", "")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdout")
+def test_output_to_standard_output_by_name_appends(tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    with (tmp_path / "log").open("a") as log:
+        command = ["-m", "tulkki", "translate", STATION, *EN_DE, "--output", "/dev/stdout"]
+        subprocess.run([sys.executable, *command], stdout=log, check=True)
+    assert (tmp_path / "log").read_text() == f"earlier\n{BAHNHOF}\n"
+
+
 def test_offline_mode(hub):
     run = process("models", "install", REPO, HF_HUB_OFFLINE="1")
     assert "HF_HUB_OFFLINE" in run.communicate()[1]

@@ -132,3 +132,18 @@ def test_damaged_settings_are_mentioned(start):
     paths.settings_file().parent.mkdir()
     paths.settings_file().write_text("{")
     assert "set aside" in start().window.notice.detail.text()
+
+
+def test_a_download_for_another_pair_neither_hides_the_offer_nor_fails_in_silence(start, hub):
+    hub.statuses[OPUS + "fi-en"] = 500
+    user = start()
+    user.window.installer.download(OPUS + "fi-en")
+    assert "needs a model" in user.window.banner.heading.text()
+    user.wait(lambda: "HTTP 500" in user.window.notice.detail.text())
+
+
+def test_refused_models_can_be_tried_again(start):
+    user = start()
+    user.window.choice.refused.update([OPUS + "en-de", OPUS + "en-gmw", "google-t5/t5-small"])
+    user.window.choice.refresh()
+    assert user.banner("could be downloaded").button.text() == "Try again"

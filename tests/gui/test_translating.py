@@ -192,6 +192,9 @@ def test_swapping_makes_the_translation_the_text(start, add_model):
     user.translation()
     user.click(user.window.swap_button)
     assert (user.window.source.text(), user.translation()) == ("Ich bin müde.", "I'm tired.")
+    user.window.swap()
+    user.window.swap()
+    assert (user.window.source.text(), user.window.choice.source) == ("Ich bin müde.", "de")
 
 
 def test_detection_offers_a_download_pivots_and_never_overrides_a_choice(start, add_model):

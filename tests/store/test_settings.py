@@ -51,3 +51,11 @@ def test_a_newer_format_is_named_and_not_overwritten():
     file.save()
     assert "format 2" in file.problem
     assert paths.settings_file().read_text() == '{"format": 2}'
+
+
+def test_one_window_does_not_undo_anothers_changes():
+    first, second = SettingsFile(), SettingsFile()
+    first.settings.keep.append("Acme")
+    second.settings.target = "fi"
+    first.save(), second.save()
+    assert SettingsFile().settings == Settings(keep=["Acme"], target="fi")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tulkki.cli.choosing import fetch
 from tulkki.cli.output import byte_progress, say
-from tulkki.errors import describe
+from tulkki.errors import UsageError, describe
 from tulkki.store import catalogue, installed, languages
 from tulkki.store.catalogue import Entry
 from tulkki_engine import CancelToken, TulkkiError
@@ -82,8 +82,12 @@ def _install(given: argparse.Namespace) -> None:
 def _add(given: argparse.Namespace) -> None:
     from tulkki.store.installing import add_folder  # the HTTP client is slow to import
 
+    source, target = _pair(given)
+    stated = installed.describe(installed.UNLISTED, given.folder, source, target)
+    if not catalogue.covers(stated.sources, stated.targets, source, target):
+        raise UsageError(f"{given.folder} states other languages: {stated.title}")
     with byte_progress("copying") as progress:
-        model = add_folder(given.folder, *_pair(given), progress, CancelToken())
+        model = add_folder(given.folder, source, target, progress, CancelToken())
     print(f"{model.id} is installed ({model.title})")
 
 

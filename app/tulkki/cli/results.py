@@ -1,6 +1,7 @@
 """Writing translations: as JSON lines, and where `--output` says."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,12 +24,19 @@ def utf8(text: str) -> bytes:
 @contextmanager
 def destination(path: Path | None) -> Iterator[Write]:
     """A file is opened first, so that a bad path costs no work, and appears only when whole."""
-    if path is None or str(path) == "-":
+    if path is None or str(path) == "-" or _is_standard_output(path):
         yield sys.stdout.buffer.write
         return
     is_ordinary = path.is_file() or not path.exists()  # not a pipe or /dev/null
     with replacing(path.resolve()) if is_ordinary else path.open("wb") as file:
         yield file.write
+
+
+def _is_standard_output(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(1))
+    except OSError:
+        return False
 
 
 def json_line(source: str, translation: Translation) -> bytes:

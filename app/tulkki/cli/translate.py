@@ -69,6 +69,8 @@ def run(given: argparse.Namespace) -> int:
     target = given.target and languages.require(given.target)
     if given.raw and (keep or given.no_unwrap):
         raise UsageError("--keep and --no-unwrap have no effect under --raw")
+    if preferences.options.num_hypotheses > 1 and not given.json:
+        say("warning: only the best hypothesis is shown without --json")
 
     with destination(given.output) as write:
         route = named_route(given.model, source, target, given.raw) if given.model else ()
@@ -111,6 +113,8 @@ def _read(given: argparse.Namespace, source: str | None) -> str:
     if given.input:
         with given.input.open("rb") as file:
             return read_text(file, str(given.input), source)
+    if sys.stdin is None:
+        raise UsageError("give TEXT or --input: standard input is closed")
     if sys.stdin.isatty():
         say("type or paste the text, then press Ctrl+D")
     return read_text(sys.stdin.buffer, "standard input", source)

@@ -73,9 +73,8 @@ class Choice(QObject):
             target = next((code for code in model.targets if code != source), target)
         if model.sources and not model.translates(source, target):
             source = next((code for code in model.sources if code != target), source)
-        if not model.is_listed:
-            self._unlisted = model
-        else:
+        self._unlisted = None if model.is_listed else model
+        if model.is_listed:
             self.settings.chosen_models[pair_key(source, target)] = model.id
         self._choose(source or DETECT, target)
 

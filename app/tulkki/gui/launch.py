@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from tulkki.errors import UsageError, describe
+from tulkki.errors import UsageError
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
 from tulkki.store import catalogue, installed
@@ -70,10 +70,6 @@ def _use_once_downloaded(window: MainWindow, wanted: str) -> None:
         if model_id == wanted and (model := installed.find(model_id)):
             window.choice.use(model)
 
-    def explain(model_id: str, error: Exception) -> None:
-        if model_id == wanted:
-            window.warn(f"{wanted} could not be downloaded", describe(error))
-
+    window.banner.requested = wanted
     window.installer.succeeded.connect(use)
-    window.installer.failed.connect(explain)
     window.installer.download(wanted)

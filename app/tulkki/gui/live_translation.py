@@ -25,6 +25,8 @@ class LiveTranslation(QObject):
     """`status` and `share` describe the job; `progressed` is emitted when they may have changed."""
 
     progressed = Signal()
+    started = Signal()
+    """The models have loaded, and the text is being translated."""
     failed = Signal(object)
 
     def __init__(self, source: SourcePane, output: OutputPane, choice: Choice) -> None:
@@ -114,6 +116,7 @@ class LiveTranslation(QObject):
             return
         if news.document:
             earlier, self.sheet, self._job_has_sheet = self.sheet, Sheet(news.document), True
+            self.started.emit()
             events = list(news.sentences.values())
             self._output.set_parts(self.sheet.first_parts(events, earlier, self._output.parts))
         elif self.sheet and self._job_has_sheet:
@@ -122,6 +125,9 @@ class LiveTranslation(QObject):
             parts = {index: self.sheet.part_for(self._backlog.pop(index)) for index in due}
             self._output.update_parts(parts | {len(self._output.parts) - 1: self.sheet.last_part()})
         if news.error:
+            if not self._job_has_sheet:  # what is showing belongs to other text
+                self.sheet = None
+                self._output.set_parts([])
             self._end("")
             self.failed.emit(news.error)
         elif self._job_finished and not self._backlog:

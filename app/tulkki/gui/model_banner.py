@@ -3,20 +3,27 @@
 from collections.abc import Iterable
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from tulkki.errors import Refused, describe
 from tulkki.gui import wording
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
-from tulkki.gui.installer import Installer
+from tulkki.gui.installer import Installer, Task
 from tulkki.store import catalogue, installed, languages
 from tulkki.store.loaded import BrokenModel
-from tulkki.store.routes import Itinerary
+from tulkki.store.routes import Itinerary, find_route
 
 
 class ModelBanner(Banner):
+    failed_elsewhere = Signal(str, object)
+    """A download failed that is not for the chosen languages."""
+
     def __init__(self, choice: Choice, installer: Installer) -> None:
         super().__init__()
         self._choice, self._installer = choice, installer
+        self.requested = ""
+        """The model named on the command line, if it is to be downloaded."""
         self._pair = choice.pair_name
         self._failure: Exception | None = None
         self._broken: BrokenModel | None = None
@@ -30,9 +37,23 @@ class ModelBanner(Banner):
         self._broken = error
         self._refresh()
 
+    def note_working(self) -> None:
+        if self._broken:
+            self._broken = None
+            self._refresh()
+
+    def _concerns(self, model_id: str) -> bool:
+        is_broken = self._broken is not None and model_id == self._broken.model_id
+        return is_broken or model_id in (*self._needed(), self.requested)
+
+    def _own_tasks(self) -> list[Task]:
+        return [task for task in self._installer.tasks.values() if self._concerns(task.model_id)]
+
     def _note_failure(self, model_id: str, error: Exception) -> None:
-        if model_id in self._needed() or (self._broken and model_id == self._broken.model_id):
+        if self._concerns(model_id) and model_id != self.requested:
             self._failure = error
+        else:
+            self.failed_elsewhere.emit(model_id, error)
         if isinstance(error, Refused):
             self._choice.note_refused(model_id)
 
@@ -51,8 +72,7 @@ class ModelBanner(Banner):
             self._pair, self._failure = choice.pair_name, None
         in_use = [model.id for leg in choice.route for model in leg.models]
         broken = self._broken if self._broken and self._broken.model_id in in_use else None
-        tasks = list(self._installer.tasks.values())
-        if tasks and (broken or not choice.route):
+        if tasks := self._own_tasks():
             more = f", then {len(tasks) - 1} more" * (len(tasks) > 1)
             self.say(
                 f"Getting {wording.short_name(tasks[0].model_id)}{more}",
@@ -70,8 +90,8 @@ class ModelBanner(Banner):
         elif choice.source == choice.target:
             name = languages.name(choice.target)
             self.say(f"This is {name} already", "Choose another language to translate into.")
-        elif self._failure:
-            detail = f"{self._cause()} There is no other model to try."
+        elif find_route(choice.source, choice.target, choice.models, {}):  # but for refusals
+            detail = f"{self._cause()} There is no other model to try.".strip()
             heading = f"No model for {choice.pair_name} could be downloaded"
             self.say(heading, detail, ("Try again", self._start_over), problem=True)
         else:
@@ -115,8 +135,8 @@ class ModelBanner(Banner):
             self._installer.download(model_id)
 
     def _cancel(self) -> None:
-        for model_id in list(self._installer.tasks):
-            self._installer.cancel(model_id)
+        for task in self._own_tasks():
+            self._installer.cancel(task.model_id)
 
     def _start_over(self) -> None:
         self._choice.refused.clear()

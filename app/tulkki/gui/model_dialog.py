@@ -145,7 +145,8 @@ class ModelDialog(QDialog):
         is_here = bool(each and each.model)
         is_coming = bool(each and each.id in self._installer.tasks)
         self.use_button.setVisible(is_here)
-        self.remove_button.setVisible(is_here and not is_coming)
+        takes_room = bool(each and installed.disk_used(each.id))  # a cancelled download does too
+        self.remove_button.setVisible(takes_room and not is_coming)
         self.cancel_button.setVisible(is_coming)
         self.download_button.setVisible(bool(each) and not is_here and not is_coming)
 

@@ -50,6 +50,7 @@ class MainWindow(QWidget):
         self.files = FileQueue(self.choice, self.installer, self.live.idle)
         self.setAcceptDrops(True)
         self._is_large = False
+        self._swapped = ("", "")
         self._copied = QTimer(self, singleShot=True, interval=_COPIED_MS)
         self._make_controls()
         self._lay_out()
@@ -59,6 +60,8 @@ class MainWindow(QWidget):
         self.source.file_dropped.connect(self.open_file)
         self.choice.changed.connect(self._show_choice)
         self.live.progressed.connect(self._show_progress)
+        self.live.started.connect(self.banner.note_working)
+        self.banner.failed_elsewhere.connect(self._show_download_failure)
         self.live.failed.connect(self._show_failure)
         self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
         self._copied.timeout.connect(self._show_progress)
@@ -129,8 +132,13 @@ class MainWindow(QWidget):
 
     def swap(self) -> None:
         """A finished translation becomes the text; undo brings the original back."""
+        text, (original, swapped_in) = self.source.text(), self._swapped
         if self.live.is_complete and self.live.sheet and self.live.sheet.finished:
-            self.source.replace_text(self.live.sheet.text())
+            self._swapped = text, self.live.sheet.text()
+            self.source.replace_text(self._swapped[1])
+        elif text == swapped_in:  # swapped back before the translation was ready
+            self._swapped = swapped_in, original
+            self.source.replace_text(original)
         self.choice.swap()
 
     def copy(self) -> None:
@@ -230,6 +238,10 @@ class MainWindow(QWidget):
         names = [wording.short_name(leg.models[0].id) for leg in route if leg.models[0].is_listed]
         through = f"Through {languages.name(route[0].target)} · " if len(route) > 1 else ""
         return through + " + ".join(names)
+
+    def _show_download_failure(self, model_id: str, error: Exception) -> None:
+        if not any(dialog.isVisible() for dialog in self.findChildren(ModelDialog)):
+            self.warn(f"{wording.short_name(model_id)} could not be installed", describe(error))
 
     def _show_failure(self, error: Exception) -> None:
         if isinstance(error, BrokenModel):

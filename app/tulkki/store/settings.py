@@ -42,7 +42,6 @@ class SettingsFile:
 
     def __init__(self) -> None:
         self._path = paths.settings_file()
-        self._record: dict[str, Any] = {}
         self._writable = True
         self.settings = Settings()
         self.problem = ""
@@ -53,16 +52,26 @@ class SettingsFile:
         except (NewerFormat, OSError) as error:
             self._writable = False
             self.problem = f"Settings are not being kept: {describe(error)}"
+        self._saved = asdict(self.settings)
 
     def save(self) -> None:
-        """Keys that this version does not know are kept."""
-        if self._writable:
-            write_record(self._path, FORMAT, self._record | asdict(self.settings))
+        """Writes only what changed here, so another window's changes and unknown keys stay."""
+        if not self._writable:
+            return
+        try:
+            record = read_record(self._path, FORMAT)
+        except NewerFormat:
+            return
+        except (StoreError, FileNotFoundError):
+            record = {}
+        now = asdict(self.settings)
+        changed = {name: value for name, value in now.items() if value != self._saved[name]}
+        write_record(self._path, FORMAT, now | record | changed)
+        self._saved = now
 
     def _load(self) -> None:
         try:
-            record = read_record(self._path, FORMAT)
-            self.settings, self._record = _parsed(record), record
+            self.settings = _parsed(read_record(self._path, FORMAT))
         except NewerFormat:
             raise
         except (StoreError, OptionError):
