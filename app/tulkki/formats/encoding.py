@@ -64,7 +64,8 @@ def decode(data: bytes, language: str | None, declared: str | None = None) -> De
         with suppress(ValueError, LookupError):
             if "\0" not in (text := data[len(mark) :].decode(encoding)):
                 return Decoded(text, encoding, mark)
-    raise InputError("it is not plain text in an encoding that could be recognised")
+    cause = "it has NUL bytes" if b"\0" in data and not mark else "its encoding is unknown or mixed"
+    raise InputError(f"it is not plain text: {cause}")
 
 
 def _candidates(data: bytes, language: str | None, declared: str | None) -> Iterator[str]:

@@ -196,9 +196,9 @@ def _show_result(entry: FileRow, task: FileTask) -> None:
         for each in flagged
     ]
     entry.summary = "\n\n".join(notes + doubts)
-    count = f"{len(flagged):,} of {len(document.segments):,} sentences to check." * bool(flagged)
+    count = [f"{len(flagged):,} of {len(document.segments):,} sentences to check."] * bool(flagged)
     url = QUrl.fromLocalFile(saved.absolute())
     entry.say(
-        " ".join([f"Saved as {saved.name}.", count, *notes]),
+        " ".join([f"Saved as {saved.name}.", *count, *notes]),
         ("Open", partial(QDesktopServices.openUrl, url)),
     )

@@ -77,6 +77,14 @@ QPushButton#primary {{
 }}
 QPushButton:focus, QPushButton#flat:focus, QPushButton#language:focus {{ border-color: {accent}; }}
 QPushButton#primary:focus, QPushButton#primary:hover {{ border-color: {text}; }}
+QRadioButton::indicator, QCheckBox::indicator {{
+    width: 12px; height: 12px; background: {card}; border: 2px solid {muted}; border-radius: 8px;
+}}
+QCheckBox::indicator {{ border-radius: 3px; }}
+QRadioButton::indicator:checked, QCheckBox::indicator:checked {{
+    background: {accent}; border-color: {accent};
+}}
+QComboBox {{ padding: 6px 9px; }}
 QLineEdit#search {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
 }}

@@ -34,6 +34,7 @@ _WORDS = regex.compile(
 _PICTURES = regex.compile(
     r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}★☆]|[0-9#*]\ufe0f?\u20e3)\X)+"
     r"|\([\^>;T*][_.-][\^<;T*]\)|(?<!\S)[:;]-?[()DP](?![\w)])"
+    r"|\x1b\[[0-9;]{0,20}m"  # a terminal's colours
 )
 _UNNUMBERED = regex.compile(r"%(?![0-9]+\$|\(|\{)|\{(?::[^{}]*)?\}")
 _WORD = regex.compile(rf"[[\w\p{{Sc}}\p{{No}}]--[{UNSPACED}]]+|[{UNSPACED}]", regex.VERSION1)
