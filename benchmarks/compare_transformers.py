@@ -42,9 +42,11 @@ def reference(folder: Path, target: str | None, sentences: list[str], beam: int)
     return [texts[index].strip() for index in range(len(sentences))]
 
 
-def compare_translations(data: Path, work: Path) -> bool:
+def compare_translations(data: Path, work: Path, only: str) -> bool:
     rows, worst = [], 1.0
     for name, (folder, target, pairs) in material.test_sets(data, work, news=200).items():
+        if only not in name:
+            continue
         translator = Translator(folder, precision="float32", state_cache_bytes=0)
         sources, references = map(list, zip(*pairs, strict=True))
         for beam in (1, 4):
@@ -113,13 +115,10 @@ def compare_logits(data: Path, work: Path) -> bool:
 
 if __name__ == "__main__":
     parser = material.arguments(__doc__)
-    parser.add_argument("--only", choices=["logits", "translations"])
+    parser.add_argument("--only", default="", help="logits, or part of a row's name such as t5")
     given = parser.parse_args()
     material.print_setting("numpy", "transformers", "torch")
-    checks = {"logits": compare_logits, "translations": compare_translations}
-    passed = [
-        check(given.data, given.work)
-        for name, check in checks.items()
-        if given.only in (None, name)
-    ]
-    sys.exit(0 if all(passed) else 1)
+    passed = given.only not in ("", "logits") or compare_logits(given.data, given.work)
+    if given.only != "logits":
+        passed &= compare_translations(given.data, given.work, given.only)
+    sys.exit(0 if passed else 1)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import material
+from benchmarks.speed import SINGLES
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
 from tulkki.store import installed
@@ -33,7 +34,7 @@ def longest_stall(done, seconds: float = WATCH_SECONDS) -> float:
     return max(later - earlier for earlier, later in pairwise(ticks))
 
 
-def measure(window: MainWindow, text: str) -> list[str]:
+def measure(window: MainWindow, text: str) -> list[float]:
     window.source.clear()
     longest_stall(lambda: not window.live.is_busy)
     QApplication.clipboard().setText(text)
@@ -43,10 +44,8 @@ def measure(window: MainWindow, text: str) -> list[str]:
     starting = longest_stall(lambda: not window.output.document().isEmpty())
     first_word = time.perf_counter() - started
     translating = longest_stall(lambda: window.live.is_complete)
-    status = window.status.text()
     window.live.stop()
-    times = (pasting, first_word, starting, translating)
-    return [*(f"{seconds * 1000:,.0f} ms" for seconds in times), status]
+    return [first_word, max(pasting, starting, translating)]
 
 
 if __name__ == "__main__":
@@ -57,7 +56,6 @@ if __name__ == "__main__":
     paragraphs = [" ".join(news[start : start + 4]) for start in range(0, len(news), 4)]
     words = " ".join(word for word in " ".join(news).lower().split() if word.isalpha())
     texts = {
-        "One sentence": news[-1],
         "Ten paragraphs": "\n\n".join(paragraphs[-11:-1]),
         "1 MB of paragraphs": ("\n\n".join(paragraphs) * 10)[:MEGABYTE],
         "1 MB line without punctuation": (words * 12)[:MEGABYTE],
@@ -70,14 +68,10 @@ if __name__ == "__main__":
     )
     window.show()
     load_detector()
-    rows = [[name, *measure(window, text)] for name, text in texts.items()]
+    measure(window, news[-1])  # loads the model
+    firsts, stalls = zip(*(measure(window, text) for text in news[:SINGLES]), strict=True)
+    found = {f"One sentence, mean of {SINGLES}": [sum(firsts) / SINGLES, max(stalls)]}
+    found |= {name: measure(window, text) for name, text in texts.items()}
     window.close()
-    header = [
-        "Pasted",
-        "Qt's paste",
-        "First word",
-        "Longest stall before it",
-        "Longest after",
-        "Status",
-    ]
-    material.print_table(header, rows)
+    rows = [[name, *(f"{each * 1000:,.0f} ms" for each in times)] for name, times in found.items()]
+    material.print_table(["Pasted", "First word on screen", "Longest stall"], rows)

@@ -43,7 +43,7 @@ T5 = {
     "sources": ["en"],
     "targets": {"de": "de", "fr": "fr", "ro": "ro"},
     # Measured by benchmarks/quality.py.
-    "scores": {"en>de": ["newstest2014, first 1,000", None, None]},
+    "scores": {"en>de": ["newstest2014, first 1,000", 56.6, 24.8]},
 }
 
 

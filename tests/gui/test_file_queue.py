@@ -13,7 +13,7 @@ def drop(widget, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5).toPoint(), *rest))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5), *rest))
     QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *rest))
 
 

@@ -16,6 +16,7 @@ from tulkki.text.events import Partial, Translation
 from tulkki.text.stage import Preferences
 
 _PAINT_MS = 30
+_EAGER_MS, _EAGER_LOOKS = 4, 20  # at first, so that the first word does not wait for a frame
 _TYPING_PAUSE_MS = 120
 _MOST_EDITS_PER_PAINT = 150
 _LONG_JOB_CHARS = 2000
@@ -41,7 +42,8 @@ class LiveTranslation(QObject):
         self._pace = Pace()
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._translate_if_changed)
-        self._paint = QTimer(self, interval=_PAINT_MS)
+        self._paint = QTimer(self)
+        self._looks = 0
         self._paint.timeout.connect(self._show_news)
         self._worker = TranslationWorker()
         self.idle = self._worker.idle
@@ -105,10 +107,14 @@ class LiveTranslation(QObject):
         self._job = self._worker.submit(request)
         self._job_has_sheet = self._job_finished = False
         self._backlog, self._pace = {}, Pace()
-        self._paint.start()
+        self._looks = 0
+        self._paint.start(_EAGER_MS)
         self.progressed.emit()
 
     def _show_news(self) -> None:
+        self._looks += 1
+        if self._looks == _EAGER_LOOKS:
+            self._paint.setInterval(_PAINT_MS)
         news = self._job.take_news() if self._job else News()
         self._job_finished |= news.finished
         if news.detected:

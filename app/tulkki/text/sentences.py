@@ -62,12 +62,13 @@ def cut_shorter(text: str, keep: tuple[str, ...] = ()) -> list[Range]:
 
 
 def _ends(text: str, language: str) -> list[int]:
-    # sentencex never splits inside a quotation, however long it is.
-    unquoted = text.translate(_QUOTES).encode("utf-8", "replace").decode()
     ends = [match.end() for match in _IDEOGRAPHIC_END.finditer(text)]
     start = 0
     while start < len(text):
-        window = unquoted[start : start + _WINDOW]
+        # sentencex never splits inside a quotation, however long it is.
+        window = (
+            text[start : start + _WINDOW].translate(_QUOTES).encode("utf-8", "replace").decode()
+        )
         boundaries = sentencex.get_sentence_boundaries(language or "en", window)[:-1]
         found = [start + len(window[: each["end_index"]].rstrip()) for each in boundaries]
         ends += found
