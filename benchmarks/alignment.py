@@ -37,7 +37,7 @@ def touching(spans, span) -> np.ndarray:
 
 def accuracy(name: str, folder, token, pairs) -> list[str]:
     translator = Translator(folder)
-    aligner, cases = translator._aligner, []
+    aligner, cases = translator._members[0].aligner, []
     started = time.perf_counter()
     chosen, heads = aligner.heads, aligner.all_heads
     calibration = time.perf_counter() - started

@@ -2,12 +2,14 @@
 
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.errors import Cancelled, InputError, ModelError, OptionError, TulkkiError
-from tulkki_engine.events import Draft, Hypothesis, Result
+from tulkki_engine.events import Alternative, Draft, Hypothesis, Result
 from tulkki_engine.options import Options, Request
 from tulkki_engine.search.step import beam_step
+from tulkki_engine.terms import Term
 from tulkki_engine.translator import Translator
 
 __all__ = [
+    "Alternative",
     "CancelToken",
     "Cancelled",
     "Draft",
@@ -18,6 +20,7 @@ __all__ = [
     "Options",
     "Request",
     "Result",
+    "Term",
     "Translator",
     "TulkkiError",
     "beam_step",

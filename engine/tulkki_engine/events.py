@@ -39,6 +39,21 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    """A word that could come next, and how the translation would go on.
+
+    Both texts begin with a space where one belongs.
+    """
+
+    word: str
+    preview: str
+    is_complete: bool
+    """Whether the translation ends with the preview."""
+    score: float
+    """The word's log-probability."""
+
+
+@dataclass(frozen=True)
 class Result:
     """The hypotheses for sentence `index`, best first."""
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from tulkki_engine.arrays import Floats, Ids, Ints
 from tulkki_engine.errors import OptionError
 from tulkki_engine.events import Draft
+from tulkki_engine.terms import MAX_TERMS, Term
 
 MAX_BEAM = 1024
 MAX_LENGTH = 1_000_000
@@ -246,6 +247,10 @@ def searches_per_sentence(options: Options, beam_size: int) -> int:
     return options.num_hypotheses if separate else 1
 
 
+def takes_terms(options: Options) -> bool:
+    return options.sampling_topk == 1 and not options.return_alternatives
+
+
 def _check_hypothesis_count(options: Options, beam_size: int) -> None:
     most = endings_awaited(options, beam_size) * searches_per_sentence(options, beam_size)
     if options.num_hypotheses > most:
@@ -256,7 +261,10 @@ def _check_hypothesis_count(options: Options, beam_size: int) -> None:
 
 @dataclass(frozen=True)
 class Request:
-    """A sentence with its own prefix and limits, each overriding the option of that name."""
+    """A sentence with its own prefix and limits, each overriding the option of that name.
+
+    `start` is text that the translation begins with, to the letter. It may stop inside a word.
+    """
 
     text: str = field(metadata={"check": _instance(str, "text")})
     target_prefix: Ids | str | None = field(
@@ -264,6 +272,14 @@ class Request:
     )
     min_length: int | None = field(default=None, kw_only=True, metadata={"check": _length})
     max_length: int | None = field(default=None, kw_only=True, metadata={"check": _limit})
+    start: str = field(default="", kw_only=True, metadata={"check": _instance(str, "text")})
+    terms: tuple[Term, ...] = field(
+        default=(), kw_only=True, metadata={"check": list_of(_instance(Term, "Term objects"))}
+    )
 
     def __post_init__(self) -> None:
         _check_fields(self)
+        if self.start and self.target_prefix is not None:
+            raise OptionError("start", "conflicts with target_prefix")
+        if len(self.terms) > MAX_TERMS or any(term.end > len(self.text) for term in self.terms):
+            raise OptionError("terms", f"must lie within the text, and be {MAX_TERMS} at most")

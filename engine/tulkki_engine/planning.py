@@ -8,10 +8,12 @@ from tulkki_engine.compute.backend import Shortlist
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.loading import Model
 from tulkki_engine.models.architecture import Shape
-from tulkki_engine.options import Options, Request
+from tulkki_engine.options import Options, Request, takes_terms
 from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.tokenizers.tokenizer import Encoded
 
 _LENGTH_ALLOWANCE = 10
+_LONGEST_PIECE = 16  # SentencePiece's limit
 
 
 class Planner:
@@ -36,6 +38,10 @@ class Planner:
         prefix = self._prefix
         if request.target_prefix is not None:
             prefix = self._sequence("target_prefix", request.target_prefix)
+        opening = ""
+        if request.start.strip():
+            prefix, opening = self._split(request.start)
+        self._check_request(request)
         least = options.min_length if request.min_length is None else request.min_length
         most = request.max_length or options.max_length
         self._check_room(prefix, least, most)
@@ -43,23 +49,47 @@ class Planner:
         if most is None:
             usual = int(options.max_length_factor * len(source))
             most = max(usual, least, len(prefix) - uncounted) + _LENGTH_ALLOWANCE
+            most += len(opening) + sum(max(map(len, term.forms)) for term in request.terms)
         limit = min(most + uncounted, self._positions)
-        return Sentence(index, source, limit, least + uncounted, prefix)
+        start = request.start if request.start.strip() else ""
+        return Sentence(index, source, limit, least + uncounted, prefix, opening, start)
 
     def to_score(self, index: int, text: str, translation: Ids | str) -> Sentence:
         target = self._sequence("translations", translation)
         self._check_fits(f"translation {index + 1}", len(target) + 1)
         return Sentence(index, self.source(index, text), len(target) + 1, prefix=target)
 
+    def encoded(self, text: str) -> Encoded:
+        return self._tokenizer.encode(text, self._lead, raw=self._options.raw)
+
     def source(self, index: int, text: str) -> Ids:
-        ids = self._tokenizer.encode(text, self._lead, raw=self._options.raw).ids
+        ids = self.encoded(text).ids
         self._check_fits(f"sentence {index + 1}", len(ids))
         return ids
 
     def own_tokens(self, sentence: Sentence) -> Ids:
         """What a shortlist must also cover for this sentence."""
         copied = sentence.source if self._options.shortlist == "auto" else ()
-        return (*copied, *sentence.prefix, *self.plan.end_ids)
+        forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
+        opening = self._sequence("start", sentence.opening.strip())
+        return (*copied, *sentence.prefix, *opening, *forms, *self.plan.end_ids)
+
+    def _split(self, start: str) -> tuple[Ids, str]:
+        """The tokens that are settled, and the characters whose tokens depend on what follows."""
+        ids, opening = list(self._sequence("start", start)), ""
+        if start[-1].isspace():
+            return tuple(ids), " "
+        texts = self.plan.lexicon.texts
+        while ids and texts[ids[-1]] and opening[:1] != " " and len(opening) < _LONGEST_PIECE:
+            opening = texts[ids.pop()] + opening
+        return tuple(ids), opening
+
+    def _check_request(self, request: Request) -> None:
+        options = self._options
+        if request.start and options.prefix_bias_beta:
+            raise OptionError("start", "conflicts with prefix_bias_beta")
+        if request.terms and not takes_terms(options):
+            raise OptionError("terms", "conflict with sampling and return_alternatives")
 
     def _check_fits(self, what: str, length: int) -> None:
         if length > self._positions:

@@ -8,23 +8,14 @@ from typing import Literal, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from tulkki_engine import batching
-from tulkki_engine.alignment import Aligner, Alignment
+from tulkki_engine.alignment import Alignment
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
-from tulkki_engine.events import Draft, Hypothesis, Result
+from tulkki_engine.events import Alternative, Draft, Hypothesis, Result
+from tulkki_engine.job import Job, Member
 from tulkki_engine.loading import Model, load_exact, load_int8
-from tulkki_engine.models.batch_decoder import BatchDecoder
-from tulkki_engine.models.output import OutputLayer
-from tulkki_engine.models.state_cache import StateCache
 from tulkki_engine.options import Options, Request, list_of, number, one_of, whole
-from tulkki_engine.planning import Planner
-from tulkki_engine.search.beam import search
-from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.ensemble import Ensemble
-from tulkki_engine.search.plan import Sentence
-from tulkki_engine.search.scoring import score
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
 T = TypeVar("T")
@@ -33,8 +24,7 @@ Precision = Literal["auto", "float32", "int8"]
 
 MAX_THREADS = 64
 MAX_BATCH_SIZE = 4096
-_MAX_BATCH_ROWS = 1024  # bounds the logits of wide beams and many alternatives
-_MAX_SCORED_TOKENS = 512  # each has a row of logits
+_MAX_ALTERNATIVES = 100
 
 
 class Translator:
@@ -65,9 +55,8 @@ class Translator:
             if threads is not None:
                 threadpool_limits(count, "blas")
         _check_one_vocabulary(self._models, folders)
-        self._states = [StateCache(capacity) for _ in folders]
+        self._members = [Member(model, capacity) for model in self._models]
         self._tokenizer = self._models[0].tokenizer
-        self._aligner = Aligner(self._models[0], self._states[0])
 
     @property
     def precision(self) -> Precision:
@@ -123,22 +112,27 @@ class Translator:
         drafts: bool = True,
     ) -> Iterator[Draft | Result]:
         """Events as they happen. With `drafts`, sentences are taken in reading order."""
-        planner = Planner(self._models, options or Options(), target)
+        job = self._job(options or Options(), target, cancel)
         size = whole(1, MAX_BATCH_SIZE)("batch_size", batch_size)
-        size = max(1, min(size, _MAX_BATCH_ROWS // planner.plan.rows_per_sentence))
-        planned = (
-            planner.sentence(index, each if isinstance(each, Request) else Request(each))
-            for index, each in enumerate(_several("sentences", sentences))
+        requests = (
+            each if isinstance(each, Request) else Request(each)
+            for each in _several("sentences", sentences)
         )
-        batches = (batching.for_reading if drafts else batching.for_throughput)(planned, size)
-        token = cancel or CancelToken()
-        return (
-            event
-            for batch in batches
-            for event in search(
-                self._decoder(planner, batch, token), planner.plan, batch, token, drafts
-            )
-        )
+        return job.translate(requests, size, drafts)
+
+    def alternatives(
+        self,
+        sentence: str,
+        start: str = "",
+        *,
+        count: int = 8,
+        target: str | None = None,
+        cancel: CancelToken | None = None,
+    ) -> Iterator[tuple[Alternative, ...]]:
+        """The likeliest words to follow `start`, as a list that grows. The last one is whole."""
+        count = whole(1, _MAX_ALTERNATIVES)("count", count)
+        job = self._job(Options(), target, cancel)
+        return job.next_words(Request(sentence, target_prefix=start), count)
 
     def score(
         self,
@@ -151,44 +145,22 @@ class Translator:
     ) -> list[Hypothesis]:
         """How likely the model finds each given translation, token by token."""
         options = replace(options or Options(), allow_unk=True, disable_ids=(), shortlist="off")
-        planner = Planner(self._models, options, target)
+        job = self._job(options, target, cancel)
         texts = [Request(text).text for text in _several("sentences", sentences)]
         given = [
             t if isinstance(t, str) else tuple(t) for t in _several("translations", translations)
         ]
         if len(texts) != len(given):
             raise InputError(f"there are {len(texts)} sentences but {len(given)} translations")
-        planned = map(planner.to_score, range(len(texts)), texts, given)
-        token = cancel or CancelToken()
-        return [
-            hypothesis
-            for batch in batching.in_order(planned, MAX_BATCH_SIZE, _MAX_SCORED_TOKENS)
-            for hypothesis in score(self._decoder(planner, batch, token), planner.plan, batch)
-        ]
+        return job.score(texts, given)
 
     def align(self, sentence: str, translation: str, *, target: str | None = None) -> Alignment:
         """Which tokens of the sentence each token of any translation of it comes from."""
         source = self.tokenize(sentence, target=target)
-        return self._aligner.align(source, self._tokenizer.encode_target(translation))
+        return self._members[0].aligner.align(source, self._tokenizer.encode_target(translation))
 
-    def _decoder(self, planner: Planner, batch: list[Sentence], cancel: CancelToken) -> Decoder:
-        sources = [sentence.source for sentence in batch]
-        own = [planner.own_tokens(sentence) for sentence in batch]
-        members = [
-            BatchDecoder(
-                model.network,
-                model.backend,
-                states,
-                OutputLayer(model.network.output, shortlist, own),
-                sources,
-                heads,
-                cancel,
-            )
-            for model, states, shortlist, heads in zip(
-                self._models, self._states, planner.shortlists, planner.heads, strict=True
-            )
-        ]
-        return members[0] if self._weights == (1,) else Ensemble(members, self._weights)
+    def _job(self, options: Options, target: str | None, cancel: CancelToken | None) -> Job:
+        return Job(self._members, self._weights, options, target, cancel or CancelToken())
 
 
 def _several(name: str, values: Iterable[T]) -> Iterable[T]:

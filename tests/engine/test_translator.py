@@ -38,7 +38,7 @@ def best(model, text, target=None, **options):
 
 
 def test_the_public_surface_is_deliberate():
-    assert len(tulkki_engine.__all__) == 13
+    assert len(tulkki_engine.__all__) == 15
     assert all(hasattr(tulkki_engine, name) for name in tulkki_engine.__all__)
 
 

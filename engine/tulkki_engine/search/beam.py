@@ -1,6 +1,7 @@
 """The one search: greedy, beam, sampling and alternatives differ only in its parts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tulkki_engine.search.columns import Columns
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.endings import Endings
 from tulkki_engine.search.finishing import rule_for
+from tulkki_engine.search.guide import Guide
 from tulkki_engine.search.plan import Plan, Sentence
 from tulkki_engine.search.rows import Lanes, Rows, Trace
 from tulkki_engine.search.step import choose
@@ -30,7 +32,10 @@ class _Search:
         self._decoder, self._plan, self._sentences = decoder, plan, sentences
         self._lanes = Lanes(plan, sentences)
         self._columns = Columns(decoder.ids, plan.vocabulary_size)
-        self._proposer = Proposer(decoder, plan, sentences, self._lanes, self._columns)
+        self._guide = None
+        if any(sentence.slots for sentence in sentences):
+            self._guide = Guide(decoder, plan, sentences, self._columns)
+        self._proposer = Proposer(decoder, plan, sentences, self._lanes, self._columns, self._guide)
         self._rule = rule_for(plan, self._lanes)
         self._endings = Endings(plan, sentences, self._lanes, self._rule.keep)
         self._is_end = np.zeros(plan.vocabulary_size, bool)
@@ -76,15 +81,23 @@ class _Search:
             decoder.prime([each[:-1] for each in inputs])
         decoder.select(self._lanes.sentence)
         last = ints([each[-1] for each in inputs])
-        return Rows.first(self._lanes, prefixes, traces), last[self._lanes.sentence]
+        rows = Rows.first(self._lanes, prefixes, traces)
+        if self._guide:
+            rows = replace(rows, placings=self._guide.first_placings())
+        return rows, last[self._lanes.sentence]
 
     def _grow(self, rows: Rows, tokens: Ints) -> tuple[Rows, Ints, Ints]:
         """Each lane's best continuations, with their parent rows and their ranks in the lane."""
         output = self._decoder.advance(tokens)
         recording = Recording(self._plan, self._decoder, self._columns, output)
         wanted = self._rule.wanted(self._endings)
+        if self._guide:
+            self._guide.watch(output.attention)
         found = self._proposer.propose(output.logits, rows, int(wanted.max()))
-        parents, places, ranks = choose(rows.lane, found.ids, found.keys, wanted)
+        if self._guide:
+            parents, places, ranks, placings = self._guide.choose(rows, found.ids, found.keys)
+        else:
+            parents, places, ranks = choose(rows.lane, found.ids, found.keys, wanted)
         traces = None
         if rows.traces is not None:
             shares = found.shares
@@ -94,6 +107,8 @@ class _Search:
             ]
         chosen = parents, places
         grown = rows.extended(parents, found.ids[chosen], found.log_probs[chosen], traces)
+        if self._guide:
+            grown = replace(grown, scores=found.keys[chosen], placings=placings)
         if found.keys.min() == -np.inf:
             self._end_blocked_lanes(rows, grown)
         return grown, parents, ranks
@@ -106,6 +121,8 @@ class _Search:
         for row in np.flatnonzero(stops & (ranks < beam_size)).tolist():
             endings.add(grown, row, "end" if is_end[row] else "length")
             endings.top_ended[grown.lane[row]] |= ranks[row] == 0
+        if self._guide:
+            return self._guide.survivors(grown, ranks, stops.tolist())
         alive = np.flatnonzero(~stops)
         alive = alive[places_in_runs(grown.lane[alive]) < beam_size]
         if endings.counts.any():

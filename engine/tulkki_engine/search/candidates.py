@@ -10,6 +10,8 @@ from tulkki_engine.arrays import Floats, Ints, Scores
 from tulkki_engine.search.columns import Columns, log_softmax, weighted_sum
 from tulkki_engine.search.constraints import constraints_for
 from tulkki_engine.search.decoder import Decoder
+from tulkki_engine.search.guide import Guide
+from tulkki_engine.search.opening import Openings
 from tulkki_engine.search.plan import Plan, Sentence
 from tulkki_engine.search.rows import Lanes, Rows
 from tulkki_engine.search.sampling import Sampler
@@ -35,11 +37,15 @@ class Proposer:
         sentences: Sequence[Sentence],
         lanes: Lanes,
         columns: Columns,
+        guide: Guide | None,
     ) -> None:
         self._decoder, self._options, self._sentences = decoder, plan.options, sentences
         self._lanes, self._columns = lanes, columns
         self._constraints = constraints_for(plan, lanes, columns)
-        self._sampler = Sampler(plan.options, lanes) if plan.options.sampling_topk != 1 else None
+        self._sampler = Sampler(plan.options, lanes) if plan.options.sampling_topk != 1 else guide
+        self._openings = None
+        if any(sentence.opening for sentence in sentences):
+            self._openings = Openings(plan, sentences, lanes, columns)
 
     def propose(self, logits: Sequence[Floats], rows: Rows, count: int) -> Candidates:
         for member in logits:
@@ -50,10 +56,11 @@ class Proposer:
         return self._rank(logits, rows, count, self._sampler)
 
     def _rank(
-        self, logits: Sequence[Floats], rows: Rows, count: int, sampler: Sampler | None
+        self, logits: Sequence[Floats], rows: Rows, count: int, sampler: Sampler | Guide | None
     ) -> Candidates:
         weights = self._decoder.weights
-        if weights == (1,) and sampler is None and not self._options.prefix_bias_beta:
+        unspelled = self._openings.unspelled(rows) if self._openings else {}
+        if weights == (1,) and not (sampler or unspelled or self._options.prefix_bias_beta):
             # The usual case never needs the whole distribution.
             columns, best = self._decoder.likeliest(logits[0], count)
             return Candidates(self._columns.ids_of(columns), best, rows.scores[:, None] + best)
@@ -62,6 +69,8 @@ class Proposer:
         log_probs = weighted_sum(weights, members)
         if self._options.prefix_bias_beta:
             self._prefer_prefix(log_probs, rows)
+        if self._openings:
+            self._openings.enforce(log_probs, unspelled)
         if sampler is None:
             columns, best = self._decoder.likeliest(log_probs.copy(), count)
             best = np.where(best > -np.inf, np.take_along_axis(log_probs, columns, 1), best)

@@ -23,7 +23,7 @@ class Columns:
         """Each id's column, or -1 where it has none."""
         return self._columns[ints(ids)]
 
-    def covering(self, ids: Sequence[int]) -> Ints:
+    def covering(self, ids: Sequence[int] | Ints) -> Ints:
         """The columns of those ids that have one."""
         columns = self.of(ids)
         return columns[columns >= 0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tulkki_engine.arrays import Floats, Ids, Ints
+from tulkki_engine.lexicon import Lexicon
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Decoder(Protocol):
 
 
 class Spelling(Protocol):
+    @property
+    def lexicon(self) -> Lexicon: ...
+
     def decode(self, ids: Iterable[int]) -> str: ...
 
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]: ...

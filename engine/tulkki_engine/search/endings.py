@@ -96,6 +96,8 @@ class Endings:
         length = int(self._lanes.returned_prefix[lanes.start]) + live.steps
         rivals = live.tokens[rows.start : rows.stop, -length:].tolist()
         scores = normalised(options, live.scores[rows.start : rows.stop], length).tolist()
+        if live.placings is not None:
+            scores = [score - live.handicap(row) for score, row in zip(scores, rows, strict=True)]
         for lane in lanes:
             rivals += [ending.ids[: shown_length(options, ending)] for ending in self._kept[lane]]
             scores += [ending.score for ending in self._kept[lane]]
@@ -131,7 +133,7 @@ class Endings:
         return Ending(
             ids=tuple(rows.tokens[row, rows.tokens.shape[1] - length :].tolist()),
             token_scores=(0.0,) * prefix + tuple(rows.token_scores[row].tolist()),
-            score=float(score),
+            score=float(score) - rows.handicap(row),
             reason=reason,
             trace=None if rows.traces is None else rows.traces[row],
         )

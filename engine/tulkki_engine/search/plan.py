@@ -1,10 +1,38 @@
 """A search's orders: the options, with text and defaults resolved against a model."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from tulkki_engine.arrays import Ids
+from tulkki_engine.arrays import Floats, Ids, Ints
+from tulkki_engine.lexicon import Lexicon
 from tulkki_engine.options import Options, searches_per_sentence
 from tulkki_engine.search.decoder import Spelling
+
+
+class Form(NamedTuple):
+    """One way to write a term."""
+
+    ids: Ids
+    is_attached: bool
+    """No space comes before it."""
+    is_initial: bool
+    """Capitalised, and so only for the sentence's first word."""
+
+
+class Slot(NamedTuple):
+    """A term to be placed."""
+
+    columns: Ints
+    """Its source tokens."""
+    peak: float
+    """The attention that they get when the model translates them."""
+    lead: float
+    """How much of it the words before get, an article for one, in units of the peak."""
+    forms: tuple[Form, ...]
+    rivals: Ids
+    """The first tokens of what the model would write instead."""
+    sequel: Ids
+    """What the model would write after that."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +44,13 @@ class Sentence:
     max_length: int
     min_length: int = 0
     prefix: Ids = ()
+    opening: str = ""
+    """What the tokens after the prefix must begin by spelling."""
+    start: str = ""
+    """The text that the prefix and the opening stand for."""
+    slots: tuple[Slot, ...] = ()
+    owed: Floats | None = None
+    """With slots: the attention that each source token got in the unaided translation."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +64,10 @@ class Plan:
     banned: Ids = ()
     banned_at_start: Ids = ()
     banned_sequences: tuple[Ids, ...] = ()
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.spelling.lexicon
 
     @property
     def needs_attention(self) -> bool:

@@ -11,6 +11,7 @@ from tulkki_engine.options import searches_per_sentence
 from tulkki_engine.search.plan import Plan, Sentence
 
 PADDING = -1
+_PER_UNMET_TERM = 1000.0  # more than any two scores differ
 
 
 class Lanes:
@@ -42,9 +43,29 @@ class Trace(NamedTuple):
     shares: Floats | None
 
 
+class Placing(NamedTuple):
+    """How far a row has come with its sentence's terms."""
+
+    unmet: frozenset[int]
+    owed: Floats
+    """The attention that each source token has yet to get."""
+    spent: Scores
+    """For each term, the attention that has gone into writing other words."""
+    tails: tuple[Ids, ...] = ()
+    """What is left of each form that it may be writing. An empty one has just ended."""
+    sequel: Ids = ()
+    """How the unaided translation went on from here, if the row has kept to it since a term."""
+    fit: float = 0.0
+    """The penalties so far for disagreeing with the attention."""
+
+    @property
+    def is_inside_term(self) -> bool:
+        return bool(self.tails) and all(self.tails)
+
+
 @dataclass(frozen=True)
 class Rows:
-    """Rows are grouped by lane, best first."""
+    """Rows are grouped by lane, best first. With terms, that holds for each bank of a lane."""
 
     lane: Ints
     tokens: Ints
@@ -54,6 +75,8 @@ class Rows:
     scores: Scores
     traces: Sequence[Trace | None] | None
     """None unless an option needs them."""
+    placings: Sequence[Placing] | None = None
+    """None unless there are terms."""
 
     @classmethod
     def first(
@@ -86,9 +109,16 @@ class Rows:
 
     def take(self, rows: Ints) -> "Rows":
         traces = None if self.traces is None else [self.traces[row] for row in rows]
-        return Rows(
-            self.lane[rows], self.tokens[rows], self.token_scores[rows], self.scores[rows], traces
-        )
+        placings = None if self.placings is None else [self.placings[row] for row in rows]
+        arrays = self.lane[rows], self.tokens[rows], self.token_scores[rows], self.scores[rows]
+        return Rows(*arrays, traces, placings)
+
+    def handicap(self, row: int) -> float:
+        """Taken from a hypothesis's final score for the terms that it lacks."""
+        if self.placings is None:
+            return 0.0
+        placing = self.placings[row]
+        return _PER_UNMET_TERM * (len(placing.unmet) + placing.is_inside_term)
 
     def in_lanes(self, lanes: range) -> range:
         return range(*self.lane.searchsorted([lanes.start, lanes.stop]))

@@ -12,6 +12,7 @@ from sentencepiece import SentencePieceProcessor
 from tulkki_engine.arrays import Ids
 from tulkki_engine.checkpoints.config import read_small_file
 from tulkki_engine.errors import InputError, ModelError, OptionError
+from tulkki_engine.lexicon import Lexicon
 from tulkki_engine.tokenizers.punctuation import PLAIN_FORMS
 
 WORD_START = "▁"
@@ -77,6 +78,11 @@ class Tokenizer(ABC):
     @property
     @abstractmethod
     def target_splitter(self) -> SentencePieceProcessor: ...
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        pieces = self.target_vocabulary.pieces
+        return Lexicon(["" if p in _SILENT_PIECES else p.replace(WORD_START, " ") for p in pieces])
 
     def target_language_ids(self) -> list[int] | None:
         """The ids of the target side's own pieces, where those are only part of the vocabulary."""

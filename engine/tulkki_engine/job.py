@@ -1,0 +1,151 @@
+"""One call of a translator: its batches, their decoders, and the searches over them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from tulkki_engine import batching
+from tulkki_engine.alignment import Aligner, Head
+from tulkki_engine.arrays import Ids
+from tulkki_engine.cancel import CancelToken
+from tulkki_engine.events import Alternative, Draft, Hypothesis, Result
+from tulkki_engine.loading import Model
+from tulkki_engine.models.batch_decoder import BatchDecoder
+from tulkki_engine.models.output import OutputLayer
+from tulkki_engine.models.state_cache import StateCache
+from tulkki_engine.options import Options, Request
+from tulkki_engine.planning import Planner
+from tulkki_engine.search.alternatives import next_words
+from tulkki_engine.search.beam import search
+from tulkki_engine.search.decoder import Decoder
+from tulkki_engine.search.ensemble import Ensemble
+from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.scoring import score
+from tulkki_engine.slots import attention_owed, slots_for
+from tulkki_engine.terms import unmet
+from tulkki_engine.tokenizers.tokenizer import Encoded
+from tulkki_engine.verbatim import with_start
+
+_MAX_BATCH_ROWS = 1024  # bounds the logits of wide beams and many alternatives
+_MAX_GUIDED_ROWS = 64  # each may become several banks, and needs its whole distribution
+_MAX_SCORED_TOKENS = 512  # each has a row of logits
+_GUIDED_BEAM = 6  # a narrower one can't keep the wording that suits a term until the term comes
+
+
+class Member:
+    """A model with what is kept between its jobs."""
+
+    def __init__(self, model: Model, cache_bytes: int) -> None:
+        self.model, self.states = model, StateCache(cache_bytes)
+        self.aligner = Aligner(model, self.states)
+
+
+class Job:
+    def __init__(
+        self,
+        members: Sequence[Member],
+        weights: tuple[float, ...],
+        options: Options,
+        target: str | None,
+        cancel: CancelToken,
+    ) -> None:
+        self._members, self._weights, self._cancel = members, weights, cancel
+        self._planner = Planner([member.model for member in members], options, target)
+        self._plan = self._planner.plan
+        self._with_terms: dict[int, Request] = {}
+
+    def translate(
+        self, requests: Iterable[Request], size: int, drafts: bool
+    ) -> Iterator[Draft | Result]:
+        size = max(1, min(size, _MAX_BATCH_ROWS // self._plan.rows_per_sentence))
+        planned = (self._planned(index, request) for index, request in enumerate(requests))
+        for batch in (batching.for_reading if drafts else batching.for_throughput)(planned, size):
+            yield from self._translate_batch(batch, drafts)
+
+    def next_words(self, request: Request, count: int) -> Iterator[tuple[Alternative, ...]]:
+        sentence = self._planner.sentence(0, request)
+        yield from next_words(self._decoder([sentence]), self._plan, sentence, count, self._cancel)
+
+    def score(self, texts: Sequence[str], translations: Sequence[Ids | str]) -> list[Hypothesis]:
+        planned = map(self._planner.to_score, range(len(texts)), texts, translations)
+        return [
+            hypothesis
+            for batch in batching.in_order(planned, _MAX_SCORED_TOKENS, _MAX_SCORED_TOKENS)
+            for hypothesis in score(self._decoder(batch), self._plan, batch)
+        ]
+
+    def _planned(self, index: int, request: Request) -> Sentence:
+        if request.terms:
+            self._with_terms[index] = request
+        return self._planner.sentence(index, request)
+
+    def _translate_batch(self, batch: list[Sentence], drafts: bool) -> Iterator[Draft | Result]:
+        """A sentence is first translated unaided, and is searched again only if it lacks a term."""
+        by_index, again = {sentence.index: sentence for sentence in batch}, []
+        for event in self._search(self._decoder(batch), self._plan, batch, drafts):
+            if event.index not in self._with_terms:
+                yield event
+            elif isinstance(event, Result):
+                request = self._with_terms.pop(event.index)
+                if guided := self._guided(by_index[event.index], request, event):
+                    again.append(guided)
+                else:
+                    yield event
+        again.sort(key=lambda sentence: sentence.index)
+        for part in batching.in_order(again, max(1, _MAX_GUIDED_ROWS // self._guided_beam)):
+            decoder = self._decoder(part, [member.aligner.heads for member in self._members])
+            yield from self._search(decoder, self._guided_plan, part, drafts)
+
+    def _search(
+        self, decoder: Decoder, plan: Plan, batch: list[Sentence], drafts: bool
+    ) -> Iterator[Draft | Result]:
+        started = {sentence.index: sentence for sentence in batch if sentence.start}
+        for event in search(decoder, plan, batch, self._cancel, drafts):
+            yield with_start(event, started[event.index], plan) if event.index in started else event
+
+    def _guided(self, sentence: Sentence, request: Request, unaided: Result) -> Sentence | None:
+        if not unaided.hypotheses or not unmet(request.terms, unaided.text):
+            return None
+        forced, member = self._plan.forced(sentence), self._members[0]
+        ids = forced * (not self._plan.options.return_prefix) + unaided.hypotheses[0].ids
+        source = self._planner.encoded(request.text)
+        attention = member.aligner.align(source, Encoded(ids, ())).weights
+        given, written = len(forced), 0
+        while given < len(ids) and written < len(sentence.opening.strip()):
+            written += len(self._plan.lexicon.texts[ids[given]].strip())
+            given += 1
+        tokenizer = member.model.tokenizer
+        slots = tuple(slots_for(request.terms, tokenizer, source, ids, given, attention))
+        owed = attention_owed(source, attention[len(forced) :])
+        return replace(sentence, slots=slots, owed=owed) if slots else None
+
+    @property
+    def _guided_beam(self) -> int:
+        return max(_GUIDED_BEAM, self._plan.beam_size)
+
+    @cached_property
+    def _guided_plan(self) -> Plan:
+        options = self._plan.options
+        beam_size = max(self._guided_beam, options.num_hypotheses)
+        options = replace(options, beam_size=beam_size, finish="transformers", patience=1)
+        return replace(self._plan, options=options, beam_size=beam_size)
+
+    def _decoder(self, batch: list[Sentence], heads: list[list[Head]] | None = None) -> Decoder:
+        planner = self._planner
+        sources = [sentence.source for sentence in batch]
+        own = [planner.own_tokens(sentence) for sentence in batch]
+        decoders = [
+            BatchDecoder(
+                member.model.network,
+                member.model.backend,
+                member.states,
+                OutputLayer(member.model.network.output, shortlist, own),
+                sources,
+                reported,
+                self._cancel,
+            )
+            for member, shortlist, reported in zip(
+                self._members, planner.shortlists, heads or planner.heads, strict=True
+            )
+        ]
+        return decoders[0] if self._weights == (1,) else Ensemble(decoders, self._weights)

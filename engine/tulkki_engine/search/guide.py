@@ -1,0 +1,185 @@
+"""Placing terms during the search.
+
+Hypotheses compete only with those that have placed the same terms, in a *bank*, so an unlikely
+term is not pruned for being unlikely, and the words around it are chosen to suit it. Attention says
+where a term belongs: starting it while the model looks elsewhere is penalised, and so is writing
+anything else while the model looks at it.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
+from tulkki_engine.lexicon import binds
+from tulkki_engine.search.columns import Columns
+from tulkki_engine.search.decoder import Decoder
+from tulkki_engine.search.plan import Plan, Sentence, Slot
+from tulkki_engine.search.rows import Placing, Rows
+from tulkki_engine.search.step import choose
+
+# A term's focus is the attention on it, as a share of its peak. Costs are in log-probability.
+_LEAST_FOCUS = 0.1  # to start a term
+_RIVAL_FOCUS = 0.3  # to ban the model's own word for it
+_MISPLACED = 3.0  # × log(focus), for starting it
+_LATE, _TOO_LATE = 4.0, 1.5  # per focus that was spent on other words, and the most of that
+_LEFT_OUT = 5.0  # per source token not attended to, for ending
+_SEQUEL_FLOOR = math.log(0.3)
+_MOST_BANKS = 4
+_OPENERS = "([{\"'’„“«»‚‘¿¡/-"
+
+_Offer = tuple[int, float, Placing]
+"""A column, what is added to its log-probability, and the row's state after it."""
+
+
+class Guide:
+    """A lane is a sentence here, since terms exclude sampling and alternatives."""
+
+    def __init__(
+        self, decoder: Decoder, plan: Plan, sentences: Sequence[Sentence], columns: Columns
+    ) -> None:
+        self._decoder, self._plan, self._columns = decoder, plan, columns
+        self._sentences, self._ends = sentences, columns.covering(plan.end_ids)
+        self._binding = columns.covering(np.flatnonzero(plan.lexicon.binding))
+        self._attention = np.zeros((0, 0), np.float32)
+        self._after: list[list[Placing]] = []
+
+    def first_placings(self) -> list[Placing]:
+        return [
+            Placing(frozenset(range(len(s.slots))), np.asarray(s.owed), np.zeros(len(s.slots)))
+            for s in self._sentences
+        ]
+
+    def watch(self, attention: Floats | None) -> None:
+        assert attention is not None
+        self._attention = attention
+
+    def draw(self, log_probs: Floats, rows: Rows, count: int) -> tuple[Ints, Scores]:
+        """Each row's likeliest free tokens, then the tokens of terms; and their keys."""
+        assert rows.placings is not None
+        free, ending_costs = log_probs.copy(), []
+        usual: list[tuple[float, Placing]] = []
+        offers: list[list[_Offer]] = []
+        for row, placing in enumerate(rows.placings):
+            slots, attention = self._sentences[rows.lane[row]].slots, self._attention[row]
+            focus = [min(1.0, attention[slot.columns].sum() / slot.peak) for slot in slots]
+            ending_costs.append(-_LEFT_OUT * float(placing.owed.clip(0).sum()))
+            placing = placing._replace(owed=placing.owed - attention[: len(placing.owed)])
+            offers.append(
+                self._term_offers(rows.tokens[row], log_probs[row], placing, slots, focus)
+            )
+            self._limit(free[row], placing, slots, focus)
+            cost = math.log(1.05 - max(focus))
+            placing = placing._replace(
+                spent=placing.spent + focus, tails=(), fit=placing.fit + cost
+            )
+            offers[-1] += self._sequel_offers(free[row], placing, cost)
+            usual.append((cost, placing._replace(sequel=())))
+        best, likelihoods = self._decoder.likeliest(free, count)
+        width = best.shape[1]
+        columns = np.pad(best, ((0, 0), (0, max(map(len, offers)))))
+        costs = np.full(columns.shape, -np.inf)
+        self._after = []
+        for row, (cost, placing) in enumerate(usual):
+            costs[row, :width] = np.where(likelihoods[row] > -np.inf, cost, -np.inf)
+            for place, offer in enumerate(offers[row], width):
+                columns[row, place], costs[row, place] = offer[:2]
+            self._after.append([placing] * width + [offer[2] for offer in offers[row]])
+        costs += np.isin(columns, self._ends) * np.array(ending_costs)[:, None]
+        return columns, rows.scores[:, None] + np.take_along_axis(log_probs, columns, 1) + costs
+
+    def choose(self, rows: Rows, ids: Ints, keys: Scores) -> tuple[Ints, Ints, Ints, list[Placing]]:
+        """The best candidates of each bank: their rows, columns, ranks in the bank, and states."""
+        possible = np.argwhere(keys > -np.inf)
+        found = possible.tolist()
+        names = [(int(rows.lane[r]), sorted(self._after[r][c].unmet)) for r, c in found]
+        order = sorted(range(len(found)), key=names.__getitem__)
+        runs = [list(run) for _, run in groupby(order, names.__getitem__)]
+        banks = np.arange(len(runs)).repeat([len(run) for run in runs])
+        where = tuple(possible[order].T)
+        wanted = np.full(len(runs), 2 * self._plan.beam_size)
+        taken, _, ranks = choose(banks, ids[where][:, None], keys[where][:, None], wanted)
+        parents, places = where[0][taken], where[1][taken]
+        pairs = zip(parents.tolist(), places.tolist(), strict=True)
+        return parents, places, ranks, [self._after[row][place] for row, place in pairs]
+
+    def survivors(self, grown: Rows, ranks: Ints, stops: Sequence[bool]) -> Ints:
+        """A bank closes when its best candidate ends, so a term is never tacked on afterwards."""
+        placings = grown.placings
+        assert placings is not None
+        starts = np.flatnonzero(ranks == 0).tolist()
+        banks = [range(*ends) for ends in zip(starts, [*starts[1:], len(ranks)], strict=False)]
+        alive = []
+        for _, own in groupby(banks, lambda bank: grown.lane[bank.start]):
+            going = [bank for bank in own if not stops[bank.start]]
+            for bank in sorted(going, key=lambda each: -placings[each.start].fit)[:_MOST_BANKS]:
+                alive += [row for row in bank if not stops[row]][: self._plan.beam_size]
+        return ints(sorted(alive))
+
+    def _term_offers(
+        self,
+        tokens: Ints,
+        log_probs: Floats,
+        placing: Placing,
+        slots: Sequence[Slot],
+        focus: Sequence[float],
+    ) -> list[_Offer]:
+        offers = self._next_tokens(placing.tails, 0, placing)
+        if placing.is_inside_term:
+            return offers
+        written = self._plan.lexicon.spell(token for token in tokens.tolist() if token >= 0)
+        may_attach = bool(written.strip()) and (written[-1] in _OPENERS or not binds(written[-1]))
+        is_first = not any(map(str.isalnum, written))
+        for term in placing.unmet:
+            # By then the row has translated the word in its own way, and would say it twice.
+            lateness = max(0.0, placing.spent[term] - slots[term].lead)
+            if focus[term] >= _LEAST_FOCUS and lateness < _TOO_LATE:
+                forms = [
+                    form.ids
+                    for form in slots[term].forms
+                    if (may_attach or not form.is_attached) and (is_first or not form.is_initial)
+                ]
+                cost = _MISPLACED * math.log(focus[term]) - _LATE * lateness
+                begun = placing._replace(unmet=placing.unmet - {term}, sequel=slots[term].sequel)
+                # Its first token counts twice, which favours the article that agrees with it.
+                offers += [
+                    (column, cost + float(log_probs[column]), after)
+                    for column, _, after in self._next_tokens(forms, cost, begun)
+                ]
+        return offers
+
+    def _next_tokens(self, forms: Sequence[Ids], cost: float, placing: Placing) -> list[_Offer]:
+        tails: dict[int, list[Ids]] = {}
+        for form in filter(None, forms):
+            tails.setdefault(form[0], []).append(form[1:])
+        return [
+            (
+                int(self._columns.of([token])[0]),
+                cost,
+                placing._replace(tails=tuple(rest), fit=placing.fit + cost),
+            )
+            for token, rest in tails.items()
+        ]
+
+    def _sequel_offers(self, free: Floats, placing: Placing, cost: float) -> list[_Offer]:
+        """A strange term makes the model lose its way, so its earlier way on is kept open."""
+        offers = []
+        for column in self._columns.covering(placing.sequel[:1]).tolist():
+            if (log_prob := float(free[column])) > -np.inf:
+                free[column] = -np.inf
+                lift = max(0.0, _SEQUEL_FLOOR - log_prob)
+                offers.append((column, cost + lift, placing._replace(sequel=placing.sequel[1:])))
+        return offers
+
+    def _limit(
+        self, free: Floats, placing: Placing, slots: Sequence[Slot], focus: Sequence[float]
+    ) -> None:
+        if placing.is_inside_term:
+            free[:] = -np.inf
+        elif placing.tails:  # a term has just ended, and must stay a whole word
+            free[self._binding] = -np.inf
+        for slot, share in zip(slots, focus, strict=True):
+            if share >= _RIVAL_FOCUS:
+                free[self._columns.covering(slot.rivals)] = -np.inf
