@@ -12,7 +12,9 @@ from tests.support.hub import Hub
 from tests.support.models import MODELS
 from tulkki import system_libraries
 from tulkki.cli.main import main
-from tulkki.store import installed
+from tulkki.store import glossaries, installed, memory, paths
+from tulkki.store.glossaries import Entry
+from tulkki.store.memory import Unit
 from tulkki_engine import Options
 
 EN_DE, EN_MUL = (["--model", str(MODELS / name)] for name in ("en-de", "en-mul"))
@@ -262,3 +264,31 @@ def test_an_interrupted_download_is_not_installed_and_resumes(tulkki, hub, name,
     assert (run.returncode, installed.scan()) == (status, ([], {}))
     assert tulkki("models", "install", REPO)[0] == 0
     assert "Range" in hub.gets("pytorch_model.bin")[-1]
+
+
+def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki, tmp_path):
+    glossaries.save("en", "de", [Entry("station", ("Hafen",)), Entry("car", ("Karre",))])
+    (terms := tmp_path / "terms.tsv").write_text("car\tWagen\n")
+    (page := tmp_path / "a.html").write_text(f"<p>{STATION}</p><p>I bought a <b>car</b>.</p>")
+    status, out, _ = tulkki(
+        "translate", "--input", page, "--output", "-", "--glossary", terms, *EN_DE
+    )
+    assert status == 0
+    assert "Hafen" in out and "Wagen</b>" in out
+    assert tulkki("translate", STATION, "--raw", *EN_DE)[1] == BAHNHOF + "\n"
+    assert tulkki("translate", STATION, "--raw", "--glossary", terms, *EN_DE)[0] == 2
+    terms.write_text("car\tWagen\nhouse\n")
+    status, out, error = tulkki("translate", STATION, "--glossary", terms, *EN_DE)
+    assert (status, out, error.count("\n")) == (1, "", 1)
+    assert "line 2" in error
+
+
+def test_the_memory_is_used_marked_and_can_be_done_without(tulkki):
+    memory.remember([Unit("en", "de", STATION, "Wo geht's zum Zug?")])
+    record = json.loads(tulkki("translate", STATION, "--json", *EN_DE)[1])
+    assert (record["text"], record["from_memory"]) == ("Wo geht's zum Zug?", True)
+    assert tulkki("translate", STATION, "--no-memory", *EN_DE)[1] == BAHNHOF + "\n"
+    paths.memory_file().write_text("x" * 200)
+    status, out, error = tulkki("translate", STATION, *EN_DE)
+    assert (status, out) == (0, BAHNHOF + "\n")
+    assert "set aside" in error

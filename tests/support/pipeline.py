@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from tests.support.models import MODELS, translator
+from tulkki.formats.glossary_table import entry_from
 from tulkki.formats.plain import PlainText
 from tulkki.store import installed
 from tulkki.store.routes import Leg
 from tulkki.text.document import Reading
 from tulkki.text.events import Translation
+from tulkki.text.glossary import Glossary
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.stage import Preferences
 from tulkki_engine import CancelToken, Hypothesis, Options, Result
@@ -26,11 +28,12 @@ class Watched:
         return getattr(self._real, name)
 
     def stream(self, sentences, options, **more):
-        self.inputs += sentences
+        texts = [request.text for request in sentences]
+        self.inputs += texts
         self.targets_asked.append(more["target"])
         if self._answer is None:
             return self._real.stream(sentences, options, **more)
-        return (Result(n, self._hypotheses(text)) for n, text in enumerate(sentences))
+        return (Result(n, self._hypotheses(text)) for n, text in enumerate(texts))
 
     def _hypotheses(self, text):
         answers = self._answer(text)
@@ -64,16 +67,28 @@ def pipeline_of(*models):
     return Pipeline(_Given(models))
 
 
-def run(text, *models, path=("en", "de"), keep=(), unwrap=True, pipeline=None, **options):
-    models = models or (Watched(),)
-    route = [
+def route_of(models, path):
+    return [
         Leg(
             *path[n : n + 2], (installed.describe(installed.UNLISTED, MODELS / m.name, None, None),)
         )
         for n, m in enumerate(models)
     ]
+
+
+def glossary_of(terms):
+    return Glossary(entry_from(term, forms) for term, forms in (terms or {}).items())
+
+
+def run(
+    text, *models, path=("en", "de"), keep=(), unwrap=True, pipeline=None, terms=None, **options
+):
+    models = models or (Watched(),)
+    route = route_of(models, path)
     document = PlainText(text, Reading(path[0], path[-1], unwrap, keep))
-    preferences = Preferences(Options(**options), keep)
+    preferences = Preferences(
+        Options(**options), keep, glossary=glossary_of(terms), uses_memory=True
+    )
     pipeline = pipeline or pipeline_of(*models)
     events = list(pipeline.translate(document.segments, route, preferences, CancelToken(), True))
     done = sorted((e for e in events if isinstance(e, Translation)), key=lambda each: each.index)

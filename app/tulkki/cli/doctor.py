@@ -27,6 +27,8 @@ def run(_: argparse.Namespace) -> int:
         "Models": f"{paths.models_dir()} ({len(installed.all_models())} installed)",
         "Prepared models": str(paths.prepared_dir()),
         "Settings": str(paths.settings_file()),
+        "Glossaries": str(paths.glossaries_file()),
+        "Memory": str(paths.memory_file()),
         "System libraries": advice_for(missing) if missing else "all present",
     }
     for name, fact in facts.items():

@@ -27,6 +27,9 @@ commands:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
+    if sys.stdout is None or sys.stderr is None:  # a windowed program on Windows has neither
+        nowhere = Path(os.devnull).open("w")  # noqa: SIM115
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, any language can be written
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:
@@ -65,7 +68,7 @@ def _run(given: list[str]) -> int:
         "file", nargs="?", type=Path, metavar="FILE", help="a document to translate"
     )
     parser.add_argument("--model", metavar="M", help="use this repo id or folder")
-    parser.add_argument("--clipboard", action="store_true", help="start with the clipboard's text")
+    parser.add_argument("--clipboard", action="store_true", help="translate the clipboard's text")
     parser.add_argument("--version", action="version", version=f"Tulkki {version('tulkki')}")
     options = parser.parse_args(given)
     if options.file and options.clipboard:

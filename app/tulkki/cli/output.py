@@ -15,6 +15,10 @@ def say(message: str) -> None:
     tqdm.write(f"tulkki: {printable}", file=sys.stderr)
 
 
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
 def byte_progress(label: str) -> AbstractContextManager[Report]:
     interval = 0.1 if sys.stderr.isatty() else 5.0
     return _progress(desc=label, unit="B", unit_scale=True, mininterval=interval)

@@ -42,7 +42,13 @@ def _is_standard_output(path: Path) -> bool:
 def json_line(source: str, translation: Translation) -> bytes:
     record = {"source": source, "text": translation.text, "flags": translation.flags}
     hypotheses = [_hypothesis_record(each) for each in translation.hypotheses]
-    return utf8(json.dumps(record | {"hypotheses": hypotheses}, ensure_ascii=False) + "\n")
+    return utf8(
+        json.dumps(
+            record | {"hypotheses": hypotheses, "from_memory": translation.is_remembered},
+            ensure_ascii=False,
+        )
+        + "\n"
+    )
 
 
 def _hypothesis_record(hypothesis: Hypothesis) -> dict[str, Any]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tulkki.cli.choosing import best_route, detected_source, named_route
-from tulkki.cli.output import job_progress, say
+from tulkki.cli.output import job_progress, say, warn
 from tulkki.cli.results import Write, destination, json_line, utf8
 from tulkki.cli.search_flags import add_search_flags, options_from
+from tulkki.cli.users_words import with_users_words
 from tulkki.errors import UsageError
 from tulkki.files.job import FileJob, sample_of
 from tulkki.formats.encoding import read_text
@@ -51,6 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="one JSON object a line, one per segment")
     add("--no-unwrap", action="store_true", help="never join hard-wrapped lines")
     add("--keep", action="append", metavar="TEXT", help="never translate this (may be repeated)")
+    add("--glossary", type=Path, metavar="FILE", help="CSV or TSV terms, besides the stored ones")
+    add(
+        "--no-memory", action="store_true", help="don't reuse the sentences corrected in the window"
+    )
     add("--precision", choices=("auto", "float32", "int8"), default="auto", help="float32 is exact")
     add("--threads", type=int, metavar="N", help="default: one per core, up to 8")
     add("--batch-size", type=int, default=32, metavar="N", help="sentences at once (default: 32)")
@@ -67,10 +72,12 @@ def run(given: argparse.Namespace) -> int:
     if not given.model and not given.target:
         raise UsageError("say which language to translate into with --to")
     target = given.target and languages.require(given.target)
-    if given.raw and (keep or given.no_unwrap):
-        raise UsageError("--keep and --no-unwrap have no effect under --raw")
+    if given.raw and (keep or given.no_unwrap or given.glossary):
+        raise UsageError("--keep, --glossary and --no-unwrap have no effect under --raw")
+    if given.glossary:  # so that a wrong path costs no download
+        given.glossary.open("rb").close()
     if preferences.options.num_hypotheses > 1 and not given.json:
-        say("warning: only the best hypothesis is shown without --json")
+        warn("only the best hypothesis is shown without --json")
 
     with destination(given.output) as write:
         route = named_route(given.model, source, target, given.raw) if given.model else ()
@@ -86,6 +93,8 @@ def run(given: argparse.Namespace) -> int:
         route = route or best_route(source or detected_source(text, target), target)
         if not route[0].source and not given.raw:
             route = (replace(route[0], source=detect(text) or ""),)
+        if not given.raw:
+            preferences = with_users_words(preferences, route, given.glossary, not given.no_memory)
         command = _Command(given, route, models, preferences, write)
         if is_document:
             command.translate_file(given.input)
@@ -154,14 +163,14 @@ class _Command:
                 job.check_folder()
                 write = lambda data: print(job.save_beside(data))  # noqa: E731
             with job_progress() as progress:
-                job.run(Pipeline(self.models), write, progress)
+                job.run(Pipeline(self.models, warn), write, progress)
             for translation in job.flagged:
-                _warn(translation, job.document.segments[translation.index].text)
+                _report_flags(translation, job.document.segments[translation.index].text)
         for kind in job.document.skipped:
-            say(f"warning: not translated: {kind}")
+            warn(f"not translated: {kind}")
 
     def _translate(self, segments: Sequence[Segment]) -> list[str]:
-        events = Pipeline(self.models).translate(
+        events = Pipeline(self.models, warn).translate(
             segments, self.route, self.preferences, CancelToken(), drafts=False
         )
         done = (event for event in events if isinstance(event, Translation))
@@ -181,13 +190,13 @@ def _in_order(translations: Iterator[Translation], sources: Sequence[str]) -> It
             progress(done, len(sources))
             early[translation.index] = translation
             while ready := early.pop(position, None):
-                _warn(ready, sources[position])
+                _report_flags(ready, sources[position])
                 position += 1
                 yield ready
 
 
-def _warn(translation: Translation, source: str) -> None:
+def _report_flags(translation: Translation, source: str) -> None:
     """The sentence is quoted only on a terminal, so that it never lands in a log."""
     quoted = f" ({source[:50]}{'…' * (len(source) > 50)})" * sys.stderr.isatty()
     for flag in translation.flags:
-        say(f"warning: sentence {translation.index + 1}{quoted}: {REASONS[flag]}")
+        warn(f"sentence {translation.index + 1}{quoted}: {REASONS[flag]}")

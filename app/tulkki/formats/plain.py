@@ -1,10 +1,10 @@
 """Plain text, pasted or from a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tulkki.store import languages
 from tulkki.text.document import Reading, Segment
-from tulkki.text.paragraphs import paragraphs
+from tulkki.text.paragraphs import Paragraph, paragraphs
 from tulkki.text.scripts import has_letters
 from tulkki.text.sentences import split_sentences
 
@@ -18,6 +18,8 @@ class PlainText:
         self.gaps: list[str] = []
         self.target_gaps: list[str] = []
         """The same, but with the sentences of a paragraph joined as the target language does."""
+        self.starts: list[int] = []
+        self._places: list[tuple[Paragraph, int]] = []
         space = " " if languages.uses_spaces(reading.target) else ""
         position = 0
         for number, paragraph in enumerate(paragraphs(source, reading.unwrap)):
@@ -33,21 +35,28 @@ class PlainText:
                     between = between if between.strip() else space and (between or space)
                 self.segments.append(Segment(paragraph.text[start:end], number))
                 self.originals.append(source[first:last])
+                self.starts.append(first)
+                self._places.append((paragraph, start))
                 self.gaps.append(gap)
                 self.target_gaps.append(between)
                 position, previous_end = last, end
         self.gaps.append(source[position:])
         self.target_gaps.append(source[position:])
 
+    def origin(self, index: int, offset: int) -> int:
+        """Where in the source a character of a segment stands."""
+        paragraph, start = self._places[index]
+        return paragraph.origin(start + offset)
+
     def written(self, index: int, translation: str) -> str:
         return self.originals[index] if translation == self.segments[index].text else translation
 
-    def render(self, translations: Sequence[str]) -> str:
+    def render(self, translations: Sequence[str], new_gaps: Mapping[int, str] = {}) -> str:
         """What was not translated keeps its own line breaks and spacing."""
         parts, previous_same = [], True
         for index, (segment, text) in enumerate(zip(self.segments, translations, strict=True)):
             same = text == segment.text
             gaps = self.gaps if same and previous_same else self.target_gaps
-            parts += [gaps[index], self.written(index, text)]
+            parts += [new_gaps.get(index, gaps[index]), self.written(index, text)]
             previous_same = same
-        return "".join(parts) + self.gaps[-1]
+        return "".join(parts) + new_gaps.get(len(self.segments), self.gaps[-1])

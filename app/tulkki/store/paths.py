@@ -37,6 +37,14 @@ def settings_file() -> Path:
     return (_home() or _PLATFORM.user_config_path) / "settings.json"
 
 
+def glossaries_file() -> Path:
+    return models_dir().with_name("glossaries.json")
+
+
+def memory_file() -> Path:
+    return models_dir().with_name("memory.sqlite")
+
+
 def size_of(folder: Path) -> int:
     total = 0
     for path in folder.rglob("*"):

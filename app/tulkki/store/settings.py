@@ -30,6 +30,12 @@ class Settings:
     unwrap: bool = True
     keep: list[str] = field(default_factory=list)
     """Never translated."""
+    memory: bool = True
+    history: bool = False
+    tray: bool = False
+    watch_clipboard: bool = False
+    zoom: int = 100
+    """In per cent."""
     geometry: str = ""
 
     @property

@@ -7,7 +7,11 @@ import numpy as np
 
 from tulkki.store.routes import Leg
 from tulkki.text.document import Links
+from tulkki.text.projection import Range, word_ranges
 from tulkki_engine import InputError, Translator
+
+_LEAST_SHARE = 0.15
+_NEARLY_BEST = 0.7
 
 
 def links_along(
@@ -18,6 +22,25 @@ def links_along(
         return _in_proportion(texts[0], texts[-1])
     steps = zip(texts, texts[1:], route, translators, strict=False)
     return reduce(lambda earlier, later: later @ earlier, (_links(*step) for step in steps))
+
+
+def matching_words(
+    links: Links, source: str, translation: str, chosen: Range, is_in_source: bool
+) -> list[Range]:
+    """The words on the other side that go with the `chosen` characters."""
+    if is_in_source:
+        words = word_ranges(translation)
+        shares = [links[slice(*word), slice(*chosen)].sum(axis=1).mean() for word in words]
+    else:
+        words = word_ranges(source)
+        # Of each chosen word, so that a longer selection finds all of its words.
+        own = [w for w in word_ranges(translation) if w[0] < chosen[1] and chosen[0] < w[1]]
+        shares = [
+            max((links[slice(*each), slice(*word)].sum(axis=1).mean() for each in own), default=0)
+            for word in words
+        ]
+    least = max([_LEAST_SHARE, *(_NEARLY_BEST * share for share in shares)])
+    return [word for word, share in zip(words, shares, strict=True) if share >= least]
 
 
 def _links(source: str, translation: str, leg: Leg, translator: Translator) -> Links:

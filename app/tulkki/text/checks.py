@@ -20,6 +20,7 @@ class Flag(StrEnum):
     BRACKETS = "brackets"
     CASE = "case"
     LANGUAGE = "language"
+    GLOSSARY = "glossary"
 
 
 REASONS = {
@@ -34,6 +35,7 @@ REASONS = {
     Flag.BRACKETS: "The model added something in brackets",
     Flag.CASE: "A unit or symbol whose letter case matters has changed",
     Flag.LANGUAGE: "This paragraph seems to be in another language",
+    Flag.GLOSSARY: "A term of the glossary could not be used",
 }
 
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.VERSION1)

@@ -7,7 +7,7 @@ from tulkki_engine import Hypothesis
 
 
 class Recalled:
-    """Every remembered translation has been reported; what follows is new work."""
+    """Every translation that was known already has been reported; what follows is new work."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,5 @@ class Translation:
     """The one that `text` came from first. Their texts are restored too; their tokens are not."""
     via: tuple[str, ...] = ()
     """The English that it went through, if it did."""
+    is_remembered: bool = False
+    """It is the user's own, from the memory."""

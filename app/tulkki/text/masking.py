@@ -1,7 +1,7 @@
 """A sentence as the model should see it, and the way back from the model's answer."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -24,6 +24,10 @@ _FIRST_LETTER = regex.compile(r"\p{L}")
 
 def _alone(marker: str) -> regex.Pattern[str]:
     return regex.compile(rf"(?<![\p{{Latin}}\d]){marker}(?![\p{{Latin}}\d])")
+
+
+def _with_capital(text: str) -> str:
+    return _FIRST_LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,26 @@ class Masked:
             return translation
         return (translation.replace("i", "İ") if target in ("tr", "az") else translation).upper()
 
-    def marker_places(self, translation: str) -> list[tuple[int, int, str]]:
-        found = ((_alone(m).search(translation), span) for m, span in self.stand_ins.items())
+    def after(self, written: str) -> tuple[str, "Masked"]:
+        """A translation's beginning as the model would write it, and what is still to come."""
+        coming, removed = {}, []
+        pieces = [written]  # text and markers by turns
+        for marker, span in [*self.stand_ins.items(), *(("", span) for _, span in self.removed)]:
+            place = next((n for n in range(0, len(pieces), 2) if span.text in pieces[n]), None)
+            if place is not None:
+                before, _, following = pieces[place].partition(span.text)
+                pieces[place : place + 1] = [before, marker, following]
+            elif marker:
+                coming[marker] = span
+            else:
+                removed += [each for each in self.removed if each[1] is span]
+        if self.is_shouted:
+            pieces[::2] = [piece.lower() for piece in pieces[::2]]
+            pieces[0] = _with_capital(pieces[0])
+        return "".join(pieces), replace(self, stand_ins=coming, removed=removed)
+
+    def marker_places(self, translation: str, skip: int = 0) -> list[tuple[int, int, str]]:
+        found = ((_alone(m).search(translation, skip), span) for m, span in self.stand_ins.items())
         return [(*match.span(), span.text) for match, span in found if match]
 
 
@@ -98,7 +120,7 @@ class Sentence:
                 text += " " * bool(text and following.isalnum())
         text = (text + self._plain(self.text[position:])).lstrip()
         if self._is_shouted:
-            text = _FIRST_LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
+            text = _with_capital(text)
         return Masked(text, stand_ins, removed, self.text, self._is_shouted)
 
     def _plain(self, text: str) -> str:

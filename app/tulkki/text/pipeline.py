@@ -1,29 +1,32 @@
 """Document in, translations out. The window and the command line both call this."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 
-from tulkki.store import languages
+from tulkki.errors import StoreError, describe
+from tulkki.store import languages, memory
 from tulkki.store.loaded import LoadedModels
 from tulkki.store.routes import Leg
 from tulkki.text import detection
 from tulkki.text.checks import Flag
 from tulkki.text.document import Segment
 from tulkki.text.events import Partial, Recalled, Translation
-from tulkki.text.stage import Preferences, Stage
+from tulkki.text.relay import Relay
+from tulkki.text.stage import Preferences
 from tulkki_engine import CancelToken
 
-_REMEMBERED = 30_000  # sentences or paragraphs; more than the window's largest text has
+_KEPT = 30_000  # sentences or paragraphs; more than the window's largest text has
 _BATCHES_PER_GROUP = 8
 
 
 class Pipeline:
-    """Keeps finished sentences in memory, so that an edit redoes only its own."""
+    """Keeps finished sentences, so that an edit redoes only its own."""
 
-    def __init__(self, models: LoadedModels) -> None:
-        self.models = models
+    def __init__(self, models: LoadedModels, warn: Callable[[str], object] | None = None) -> None:
+        """With `warn`, a memory that can't be read is reported there and done without."""
+        self.models, self._warn = models, warn
         self._finished: OrderedDict[Hashable, Translation] = OrderedDict()
         self._languages: dict[tuple[str, str], str | None] = {}
 
@@ -35,7 +38,7 @@ class Pipeline:
         cancel: CancelToken,
         drafts: bool,
     ) -> Iterator[Recalled | Partial | Translation]:
-        """One `Translation` per segment: remembered ones first, the rest about in order."""
+        """One `Translation` per segment: known ones first, the rest about in order."""
         setting = (self.models.identity(route), preferences)
         foreign = _ForeignParagraphs(segments, route[0].source, self._languages)
         target = languages.base(route[-1].target)
@@ -47,10 +50,13 @@ class Pipeline:
             flags = translation.flags + (Flag.LANGUAGE,) * bool(language)
             return replace(translation, index=index, flags=flags)
 
+        own = self._recall(segments, route) if preferences.uses_memory else {}
         waiting: dict[str, list[int]] = {}
         for index, segment in enumerate(segments):
             cancel.check()
-            if known := self._finished.get((setting, segment.text)):
+            if segment.text in own:
+                yield Translation(index, own[segment.text], is_remembered=True)
+            elif known := self._finished.get((setting, segment.text)):
                 self._finished.move_to_end((setting, segment.text))
                 yield settled(index, known)
             else:
@@ -59,45 +65,31 @@ class Pipeline:
         if not waiting:
             return
 
-        translators = self.models.load(route, cancel)
-        stages = [
-            Stage(t, leg, preferences if leg is route[-1] else preferences.on_the_way())
-            for t, leg in zip(translators, route, strict=True)
-        ]
+        relay = Relay(route, self.models.load(route, cancel), preferences)
         # A search takes its first sentence alone, hence the one extra.
         size = preferences.batch_size + 1 if drafts else preferences.batch_size * _BATCHES_PER_GROUP
         texts = iter(waiting)
-        group = list(islice(texts, 1 if drafts and len(stages) > 1 else size))
+        group = list(islice(texts, 1 if drafts and len(route) > 1 else size))
         while group:
-            for event in _through(stages, group, cancel, drafts):
+            for event in relay.run(group, cancel, drafts):
                 indexes = waiting[group[event.index]]
                 if isinstance(event, Partial):
                     yield replace(event, index=indexes[0])
                     continue
                 self._finished[setting, group[event.index]] = event
-                if len(self._finished) > _REMEMBERED:
+                if len(self._finished) > _KEPT:
                     self._finished.popitem(last=False)
                 yield from (settled(index, event) for index in indexes)
             group = list(islice(texts, size))
 
-
-def _through(
-    stages: Sequence[Stage], texts: Sequence[str], cancel: CancelToken, drafts: bool
-) -> Iterator[Partial | Translation]:
-    """A flag raised on the way through English stays with the sentence."""
-    texts = list(texts)
-    flags: list[tuple[Flag, ...]] = [()] * len(texts)
-    for stage in stages:
-        is_last = stage is stages[-1]
-        inputs = tuple(texts)
-        for event in stage.run(inputs, cancel, drafts and is_last):
-            if isinstance(event, Translation):
-                texts[event.index] = event.text
-                flags[event.index] = tuple(dict.fromkeys(flags[event.index] + event.flags))
-                via = (inputs[event.index],) * (stage is not stages[0])
-                event = replace(event, flags=flags[event.index], via=via)
-            if is_last:
-                yield event
+    def _recall(self, segments: Sequence[Segment], route: Sequence[Leg]) -> dict[str, str]:
+        try:
+            return memory.recall(route[0].source, route[-1].target, {s.text for s in segments})
+        except (StoreError, OSError) as error:
+            if self._warn is None:
+                raise
+            self._warn(describe(error))
+            return {}
 
 
 class _ForeignParagraphs:
@@ -115,7 +107,7 @@ class _ForeignParagraphs:
         self._has_short = len(self._texts) < len(texts)
         self._source, self._known = source, known
         self._mixed: bool | None = None
-        if len(known) > _REMEMBERED:
+        if len(known) > _KEPT:
             known.clear()
 
     def language_of(self, paragraph: int) -> str | None:

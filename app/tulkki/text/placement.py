@@ -17,19 +17,21 @@ _HAS_WORD = regex.compile(r"\w")
 _OPENS = "([{¿¡„“«"
 
 
-def restore(masked: Masked, text: str, align: Callable[[str, str], Alignment], target: str) -> str:
-    """`text` is the model's translation of `masked.text`."""
+def restore(
+    masked: Masked, text: str, align: Callable[[str, str], Alignment], target: str, skip: int = 0
+) -> str:
+    """`text` is the model's translation of `masked.text`. The result begins at `skip`."""
     alignment = cache(partial(align, masked.text, text))
-    edits = [(start, end, span, None) for start, end, span in masked.marker_places(text)]
+    edits = [(start, end, span, None) for start, end, span in masked.marker_places(text, skip)]
     insertions: list[tuple[int, int, str, Span | None]] = []
-    earliest = 0
+    earliest = skip
     for position, span in masked.removed:
         # Never backwards: that keeps placeholders in order and brackets in pairs.
         earliest = max(earliest, _place(masked.text, position, text, alignment))
         earliest = next((end for start, end, _, _ in edits if start < earliest < end), earliest)
         insertions.append((earliest, earliest, span.text, span))
 
-    out, position = "", 0
+    out, position = text[:skip], skip
     for start, end, new, removed in sorted([*insertions, *edits], key=lambda each: each[:2]):
         out += masked.cased(text[position:start], target)
         position = end
@@ -41,7 +43,7 @@ def restore(masked: Masked, text: str, align: Callable[[str, str], Alignment], t
             position += 1
         out += " " * bool(before and out[-1:].strip() and not is_unspaced(out[-1])) + new
         out += " " * (after and text[position : position + 1].isalnum())
-    return out + masked.cased(text[position:], target)
+    return out[skip:] + masked.cased(text[position:], target)
 
 
 def _spacing(original: str, span: Span) -> tuple[bool, bool]:

@@ -1,5 +1,6 @@
 """Carrying formatting and marks from a sentence over to its translation."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
@@ -23,6 +24,14 @@ _BELONGS = 0.4  # a word joins a stretch if this much of its attention is there
 def word_ranges(text: str) -> list[Range]:
     """Protected text counts as one word."""
     return [match.span() for match in _WORD.finditer(blanked(text, protected_spans(text), "x"))]
+
+
+def word_at(text: str, offset: int, *, nearest: bool = False) -> Range | None:
+    words = word_ranges(text)
+    inside = [word for word in words if word[0] <= offset <= word[1]]
+    if inside or not nearest:
+        return inside[-1] if inside else None
+    return min(words, key=lambda word: abs(word[0] - offset), default=None)
 
 
 def project_styles(
@@ -51,7 +60,7 @@ def project_styles(
             return None  # a word's styled ending, as in 1st, has no counterpart
         start, end = _whole_words(source_words, start, end)
         shares = [float(aligned()[slice(*word), start:end].sum(axis=1).mean()) for word in words]
-        best = _best_window(shares, [set(projected[slice(*word)]) == {around} for word in words])
+        best = best_window(shares, [set(projected[slice(*word)]) == {around} for word in words])
         return best and (words[best[0]][0], words[best[1]][1])
 
     for depth in range(max(map(len, styles))):
@@ -101,7 +110,7 @@ def _verbatim(
     return found + max(start, first) - first, found + min(end, last) - first
 
 
-def _best_window(shares: Sequence[float], free: Sequence[bool]) -> Range | None:
+def best_window(shares: Sequence[float], free: Sequence[bool]) -> Range | None:
     """The first and last of the neighbouring free words that belong most; at least one word."""
     best, best_gain, gain, first = None, -np.inf, 0.0, 0
     for index, (share, is_free) in enumerate(zip(shares, free, strict=True)):
@@ -122,17 +131,19 @@ def place_marks(
         return list(positions)
     source_words, words, aligned = word_ranges(source), word_ranges(translation), cache(links)
 
+    @cache
+    def end_of_counterpart(word: Range) -> int:
+        totals = np.concatenate([[0], np.cumsum(aligned()[:, slice(*word)].sum(axis=1))])
+        starts, ends = np.array(words).T
+        return int(ends[((totals[ends] - totals[starts]) / (ends - starts)).argmax()])
+
     def place(position: int) -> int:
-        before = [word for word in source_words if word[0] < position]
+        before = bisect_left(source_words, (position,))
         if not before or not words:
             return 0
-        if len(before) == len(source_words):
-            return (
-                len(translation)
-                if position > before[-1][1] or position == len(source)
-                else words[-1][1]
-            )
-        start, end = before[-1]
-        return max(words, key=lambda word: aligned()[slice(*word), start:end].sum(axis=1).mean())[1]
+        if before < len(source_words):
+            return end_of_counterpart(source_words[before - 1])
+        is_last = position > source_words[-1][1] or position == len(source)
+        return len(translation) if is_last else words[-1][1]
 
     return list(accumulate(map(place, positions), max))

@@ -1,17 +1,22 @@
 """Sentences through one model: masked, searched, checked and restored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from tulkki.store import languages
 from tulkki.store.routes import Leg
 from tulkki.text.checks import Flag, problems
 from tulkki.text.events import Partial, Translation
+from tulkki.text.glossary import Glossary
 from tulkki.text.masking import Masked, Sentence
 from tulkki.text.placement import restore
 from tulkki.text.sentences import cut_shorter
-from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Result, Translator
+from tulkki.text.terminology import with_terms
+from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Request, Result, Term, Translator
+from tulkki_engine.options import takes_terms
+from tulkki_engine.terms import unmet
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Preferences:
     options: Options
     keep: tuple[str, ...] = ()
     batch_size: int = 32
+    glossary: Glossary = field(default_factory=Glossary)
+    uses_memory: bool = False
 
     def on_the_way(self) -> "Preferences":
         """For the step into English, where options about the final text would do harm."""
@@ -27,18 +34,28 @@ class Preferences:
         return replace(self, options=options)
 
 
+class Source(NamedTuple):
+    """A sentence with the terms that this model must use, and those hidden from it."""
+
+    text: str
+    glossary: Glossary
+    keep: tuple[str, ...]
+
+
 class Stage:
     def __init__(self, translator: Translator, leg: Leg, preferences: Preferences) -> None:
-        self._translator, self._leg, self._preferences = translator, leg, preferences
+        self.translator, self.leg, self._preferences = translator, leg, preferences
 
     def run(
-        self, texts: Sequence[str], cancel: CancelToken, drafts: bool
+        self, sources: Sequence[Source], cancel: CancelToken, drafts: bool
     ) -> Iterator[Partial | Translation]:
-        """Exactly one `Translation` for each text."""
-        chunks = [list(self._fitted(text)) for text in texts]
+        """Exactly one `Translation` for each source."""
+        chunks = [list(self._fitted(source.text, source.keep)) for source in sources]
         owners = [index for index, parts in enumerate(chunks) for _ in parts]
-        done: list[list[Translation]] = [[] for _ in texts]
-        for event in self._translate([part for parts in chunks for part in parts], cancel, drafts):
+        sentences = [part for parts in chunks for part in parts]
+        glossaries = [sources[index].glossary for index in owners]
+        done: list[list[Translation]] = [[] for _ in sources]
+        for event in self._translate(sentences, glossaries, cancel, drafts):
             index = owners[event.index]
             if len(chunks[index]) == 1:
                 yield replace(event, index=index)
@@ -47,49 +64,55 @@ class Stage:
                 if len(done[index]) == len(chunks[index]):
                     yield self._joined(index, done[index])
 
-    def _fitted(self, text: str) -> Iterator[Sentence]:
+    def sentence(self, text: str, keep: tuple[str, ...]) -> Sentence:
+        return Sentence(text, self.leg.source, keep, self.translator.unknown_characters)
+
+    def _fitted(self, text: str, keep: tuple[str, ...]) -> Iterator[Sentence]:
         """Cut until there is room in the model for a translation twice as long."""
-        translator, keep = self._translator, self._preferences.keep
-        sentence = Sentence(text, self._leg.source, keep, translator.unknown_characters)
-        tokens = translator.tokenize(sentence.masked(0).text, target=self._leg.token).ids
+        translator, sentence = self.translator, self.sentence(text, keep)
+        tokens = translator.tokenize(sentence.masked(0).text, target=self.leg.token).ids
         too_long = sentence.is_readable and len(tokens) > translator.max_tokens // 2
         if too_long and len(parts := cut_shorter(text, keep)) > 1:
             for start, end in parts:
-                yield from self._fitted(text[start:end])
+                yield from self._fitted(text[start:end], keep)
         else:
             yield sentence
 
     def _joined(self, index: int, parts: list[Translation]) -> Translation:
         parts.sort(key=lambda part: part.index)
-        space = " " if languages.uses_spaces(self._leg.target) else ""
+        space = " " if languages.uses_spaces(self.leg.target) else ""
         flags = dict.fromkeys(flag for part in parts for flag in part.flags)
         return Translation(index, space.join(part.text for part in parts), tuple(flags))
 
     def _translate(
-        self, sentences: list[Sentence], cancel: CancelToken, drafts: bool
+        self,
+        sentences: list[Sentence],
+        glossaries: list[Glossary],
+        cancel: CancelToken,
+        drafts: bool,
     ) -> Iterator[Partial | Translation]:
-        waiting, attempt = [], 0
+        options, waiting, attempt = self._options(), [], 0
         for index, sentence in enumerate(sentences):
             if sentence.is_readable:
                 waiting.append(index)
             else:
                 yield Translation(index, sentence.text, (Flag.UNREADABLE,) * sentence.has_words)
         while waiting:  # ends, because the last attempt has no stand-ins to lose
-            inputs = [sentences[index].masked(attempt) for index in waiting]
+            inputs = [with_terms(sentences[n].masked(attempt), glossaries[n]) for n in waiting]
             lost = []
-            for event in self._translator.stream(
-                [masked.text for masked in inputs],
-                self._options(),
-                target=self._leg.token,
+            for event in self.translator.stream(
+                [Request(each.text, terms=terms * takes_terms(options)) for each, terms in inputs],
+                options,
+                target=self.leg.token,
                 batch_size=self._preferences.batch_size,
                 cancel=cancel,
                 drafts=drafts,
             ):
-                index, masked = waiting[event.index], inputs[event.index]
+                index, (masked, terms) = waiting[event.index], inputs[event.index]
                 if isinstance(event, Draft):
                     if not masked.stand_ins:  # or half a stand-in would show
                         yield self._partial(index, masked, event)
-                elif translation := self._judged(index, masked, event):
+                elif translation := self._judged(index, masked, terms, event):
                     yield translation
                 else:
                     lost.append(index)
@@ -99,20 +122,25 @@ class Stage:
         options = self._preferences.options
         # Under these rules the runners-up cost nothing, and the checks may prefer one.
         if options.finish != "ctranslate2" and not options.return_alternatives:
-            beam_size = options.beam_size or self._translator.beam_size
+            beam_size = options.beam_size or self.translator.beam_size
             options = replace(options, num_hypotheses=max(beam_size, options.num_hypotheses))
         return options
 
     def _partial(self, index: int, masked: Masked, draft: Draft) -> Partial:
         text, stable = draft.text, draft.text[: draft.stable_chars]
-        target = self._leg.target
+        target = self.leg.target
         return Partial(index, masked.cased(text, target), len(masked.cased(stable, target)))
 
-    def _judged(self, index: int, masked: Masked, result: Result) -> Translation | None:
+    def _judged(
+        self, index: int, masked: Masked, terms: tuple[Term, ...], result: Result
+    ) -> Translation | None:
         """The first hypothesis that passes the checks, else the best; None if all lost a span."""
         usable = [each for each in result.hypotheses if masked.keeps_stand_ins(each.text)]
         if not usable and masked.stand_ins:
             return None
+        if terms and usable:  # passing the checks is no reason to give up a term
+            missing = [len(unmet(terms, each.text)) for each in usable]
+            usable = [each for each, n in zip(usable, missing, strict=True) if n == min(missing)]
         best = next((each for each in usable if not _flags(masked, each)), None)
         best = best or next((e for e in usable if Flag.EMPTY not in _flags(masked, e)), None)
         if best is None:
@@ -121,9 +149,9 @@ class Stage:
         if any(span.is_word for _, span in masked.removed):
             flags.append(Flag.PROTECTED)
         shown = [best, *(each for each in usable if each is not best)]
-        align = partial(self._translator.align, target=self._leg.token)
+        align = partial(self.translator.align, target=self.leg.token)
         hypotheses = tuple(
-            replace(each, text=restore(masked, each.text, align, self._leg.target))
+            replace(each, text=restore(masked, each.text, align, self.leg.target))
             for each in shown[: self._preferences.options.num_hypotheses]
         )
         return Translation(index, hypotheses[0].text, tuple(flags), hypotheses)

@@ -1,0 +1,28 @@
+"""The glossary and the memory, for the command line."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tulkki.cli.output import warn
+from tulkki.errors import StoreError, describe
+from tulkki.formats.glossary_table import read_glossary
+from tulkki.store import glossaries
+from tulkki.store.routes import Leg
+from tulkki.text.glossary import Glossary
+from tulkki.text.stage import Preferences
+
+
+def with_users_words(
+    preferences: Preferences, route: Sequence[Leg], file: Path | None, uses_memory: bool
+) -> Preferences:
+    """The file's terms outrank the stored ones."""
+    pair = route[0].source, route[-1].target
+    try:
+        entries = glossaries.load(*pair)
+    except (StoreError, OSError) as error:
+        warn(describe(error))
+        entries = []
+    if file:
+        entries += read_glossary(file, *pair)
+    return replace(preferences, glossary=Glossary(entries), uses_memory=uses_memory)

@@ -1,0 +1,182 @@
+"""Glossaries as CSV and TSV, the way spreadsheets save them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tulkki.formats.encoding import decode
+from tulkki.formats.table import Row, table_bytes, table_rows
+from tulkki.store import languages
+from tulkki.store.glossaries import MAX_ENTRIES, MAX_FORMS, MAX_TERM_CHARS, Entry, merged
+from tulkki.store.languages import base
+from tulkki_engine import InputError
+
+MAX_BYTES = 20_000_000
+KEEP = "do not translate"
+_KEEP_WORDS = {KEEP, "don't translate", "don’t translate", "dnt", "(keep)"}
+_SOURCE_TITLES = re.compile(
+    r"(source|src|original)( terms?| text| word)?|terms?|word|from"
+    r"|begriff|quelle|terme|término|termi"
+)
+_TARGET_TITLES = re.compile(
+    r"(target|tgt|translations?|(allowed )?forms?)( terms?| text| word| forms?)?( \d+)?"
+    r"|to|übersetzung|ziel|traduction|traducción|käännös"
+)
+_TITLE_ROWS = 20
+
+
+class _Columns(NamedTuple):
+    source: int
+    targets: list[int]
+    width: int
+
+
+_Terms = tuple[list[Row], _Columns]
+
+
+def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
+    """The languages tell the columns apart, and the code page."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise InputError("it is a workbook; save it as CSV first")
+        text = decode(data, target if source == languages.ENGLISH else source).text
+        return _entries(text, source, target)
+    except InputError as error:
+        raise InputError(f"{path.name} can't be read as a glossary: {error}") from None
+
+
+def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: str) -> bytes:
+    header = languages.name(source), languages.name(target)
+    rows = [header, *((entry.term, written_forms(entry)) for entry in entries)]
+    return table_bytes(rows, "," if suffix.lower() == ".csv" else "\t")
+
+
+def written_forms(entry: Entry) -> str:
+    return " | ".join(entry.forms) or KEEP
+
+
+def entry_from(term: str, *cells: str) -> Entry:
+    """From text as it is typed, in a file or in the editor."""
+    term = _tidy(term)
+    parts = [
+        part
+        for cell in cells
+        for part in ([term] if _tidy(cell) == term else map(_tidy, re.split(r"[|;\r\n]", cell)))
+        if part
+    ]
+    if not term:
+        raise InputError(f"there is no term for {_quoted(parts[0]) if parts else 'it'}")
+    if not parts:
+        raise InputError(f"{_quoted(term)} has no translation; give one, or write '{KEEP}'")
+    if max(map(len, [term, *parts])) > MAX_TERM_CHARS or len(parts) > MAX_FORMS:
+        raise InputError(
+            f"{_quoted(term)} is over the limit of {MAX_TERM_CHARS} characters or {MAX_FORMS} forms"
+        )
+    forms = tuple(term if part.casefold() in _KEEP_WORDS else part for part in parts)
+    return merged([Entry(term, forms)])[0]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\xad]", "", text)).split())
+
+
+def _quoted(text: str) -> str:
+    return f"'{text[:40]}{'…' * (len(text) > 40)}'"
+
+
+def _entries(text: str, source: str, target: str) -> list[Entry]:
+    rows = table_rows(text, lambda cells: _columns_named(cells, source, target) is not None)
+    rows, columns = (
+        _with_languages(rows, source, target)
+        or _under_header(rows, source, target)
+        or _without_header(rows, source, target)
+    )
+    if len(rows) > MAX_ENTRIES:
+        raise InputError(f"it is over the limit of {MAX_ENTRIES:,} terms")
+    entries = []
+    for row in rows:
+        try:
+            if len(row.cells) > columns.width:
+                raise InputError("there are more cells than in the header")
+            entries.append(entry_from(*map(row.cell, (columns.source, *columns.targets))))
+        except InputError as error:
+            raise InputError(f"on line {row.line}, {error}") from None
+    return merged(entries)
+
+
+def _language_named(title: str) -> str | None:
+    """In `de`, `German` or `Term (de-DE)`."""
+    title = _tidy(title)
+    code = languages.find(title) or languages.find(title.partition("(")[2].rstrip(")"))
+    return code or languages.find(title.partition("(")[0])
+
+
+def _columns_named(cells: Sequence[str], source: str, target: str) -> _Columns | None:
+    named = list(map(_language_named, cells))
+    titles = [
+        _tidy(re.sub(r"\(.*\)|[:*]", "", cell).replace("_", " ")).casefold() for cell in cells
+    ]
+
+    def columns(language: str, pattern: re.Pattern[str]) -> list[int]:
+        kin = [n for n, code in enumerate(named) if code and base(code) == base(language)]
+        exact = [n for n in kin if named[n] == language]
+        unnamed = (n for n, cell in enumerate(cells) if "(" not in cell or not named[n])
+        return exact or kin or [n for n in unnamed if pattern.fullmatch(titles[n])]
+
+    sources, targets = columns(source, _SOURCE_TITLES), columns(target, _TARGET_TITLES)
+    targets = [column for column in targets if column not in sources[:1]]
+    return _Columns(sources[0], targets, len(cells)) if sources and targets else None
+
+
+def _with_languages(rows: list[Row], source: str, target: str) -> _Terms | None:
+    """DeepL's form, in which each row ends with its two languages."""
+    if not rows or not all(
+        len(r.cells) == 4 and all(map(languages.find, r.cells[2:])) for r in rows
+    ):
+        return None
+    if all(map(languages.find, rows[0].cells)):  # a header of four languages
+        return None
+    wanted = [base(source), base(target)]
+    own = [row for row in rows if [base(languages.require(c)) for c in row.cells[2:]] == wanted]
+    if not own:
+        raise InputError(f"it has no terms for {_pair_name(source, target)}")
+    return own, _Columns(0, [1], 4)
+
+
+def _under_header(rows: list[Row], source: str, target: str) -> _Terms | None:
+    """A row that reads like a header is a term like any other if terms come before it."""
+    for place, header in enumerate(rows[:_TITLE_ROWS]):
+        columns = _columns_named(header.cells, source, target)
+        if columns and (
+            not place
+            or columns[:2] != (0, [1])
+            or sum(map(bool, rows[0].cells)) == 1
+            or rows[0].cells[0].endswith(":")
+            or (rows[place - 1].line < header.line - 1 and place < len(rows) / 2)
+        ):
+            # Exports that were joined repeat their header.
+            return [row for row in rows[place + 1 :] if row.cells != header.cells], columns
+    return None
+
+
+def _pair_name(source: str, target: str) -> str:
+    return f"{languages.name(source)} and {languages.name(target)}"
+
+
+def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
+    pair = _pair_name(source, target)
+    advice = f"put a header row with {pair} above the terms"
+    for row in rows[:1]:
+        named = [code for code in map(_language_named, row.cells) if code]
+        if len(named) > 1 and {base(source), base(target)} & set(map(base, named)):
+            raise InputError(f"its columns are {languages.list_names(named, 9)}, not {pair}")
+    for row in rows:
+        if len(row.cells) > 2 or (row is rows[0] and len(row.cells) == 1):
+            raise InputError(f"line {row.line} is not a term and its translation; {advice}")
+    return rows, _Columns(0, [1], 2)

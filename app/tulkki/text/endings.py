@@ -1,0 +1,91 @@
+"""Deciding how much of a sentence's earlier ending can stay after its beginning has changed.
+
+Words fit if the model finds them about as likely as it did before. So the user's own words are
+kept although the model would never choose them, and a verb that no longer agrees is not.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+import regex
+
+from tulkki.text.scripts import UNSPACED
+from tulkki_engine import Hypothesis
+from tulkki_engine.arrays import shared_length
+
+Scorer = Callable[[Sequence[str]], Sequence[Hypothesis]]
+
+_WORD = regex.compile(rf"\s*(?:[\w--[{UNSPACED}]]+|\S)", regex.VERSION1)
+_TOLERANCE = 2.5  # in log-probability, for the whole of the kept ending
+_MOST_JOINTS = 3
+_CONTEXT_WORDS = 4
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def first_word(text: str) -> str:
+    """With the space before it. A punctuation mark is a word of its own."""
+    match = _WORD.match(text)
+    return match[0] if match else text
+
+
+def shared_ending(first: str, second: str) -> int:
+    """The length of the whole words that both end with."""
+    length = 0
+    for ours, theirs in zip(_words(first)[::-1], _words(second)[::-1], strict=False):
+        if ours != theirs:
+            return length + len(ours.strip()) * (ours.strip() == theirs.strip())
+        length += len(ours)
+    return length
+
+
+def difference(current: str, other: str) -> tuple[str, str, str]:
+    """`other` cut into what differs and a few words on either side."""
+    ours, theirs = _words(current), _words(other)
+    head = shared_length(ours, theirs)
+    tail = len(theirs) - shared_length(ours[head:][::-1], theirs[head:][::-1])
+    first, last = max(0, head - _CONTEXT_WORDS), tail + _CONTEXT_WORDS
+    before, middle, after = map("".join, (theirs[first:head], theirs[head:tail], theirs[tail:last]))
+    return "…" * bool(first) + before, middle, after + " …" * (last < len(theirs))
+
+
+def keeping_ending(start: str, fresh: str, earlier: str, ending: str, score: Scorer) -> str:
+    """`fresh` is the model's way on from `start`. `ending` is how the sentence `earlier` ended."""
+    new, old = _words(fresh), _words(ending)
+    bare = [word.strip() for word in new], [word.strip() for word in old]
+    # The ending may follow at once: after the word being typed, in place of that word's rest.
+    joints = [(_first_break(new), "".join(old[_first_break(old) :]))]
+    for ours, theirs, size in SequenceMatcher(None, *bare, autojunk=False).get_matching_blocks():
+        if size and bare[0][ours].isalnum():  # or from a word that both have
+            joints.append((ours, new[ours] + "".join(old[theirs + 1 :])))
+    already = shared_ending(fresh, ending) + 1
+    longest_first = sorted(dict.fromkeys(joints), key=lambda joint: -len(joint[1]))
+    tails = [("".join(new[:n]), tail) for n, tail in longest_first if len(tail) > already]
+    del tails[_MOST_JOINTS:]
+    if not tails:
+        return fresh
+    before, *spliced = score([earlier, *(start + bridge + tail for bridge, tail in tails)])
+    for (bridge, tail), after in zip(tails, spliced, strict=True):
+        if _ending_score(after, tail) >= _ending_score(before, tail) - _TOLERANCE:
+            return bridge + tail
+    return fresh
+
+
+def _first_break(words: list[str]) -> int:
+    return int(bool(words) and words[0][0].isalnum())
+
+
+def _ending_score(hypothesis: Hypothesis, tail: str) -> float:
+    """Of the tokens that spell `tail`, and of stopping there."""
+    left, total = len("".join(tail.split())), hypothesis.token_scores[-1]
+    for token, score in zip(
+        hypothesis.tokens[-2::-1], hypothesis.token_scores[-2::-1], strict=True
+    ):
+        if left <= 0:
+            break
+        left -= 1 if token == "<unk>" else len(token.lstrip("▁"))
+        total += score if math.isfinite(score) else 0
+    return total

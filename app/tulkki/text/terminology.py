@@ -1,0 +1,70 @@
+"""Bringing a glossary to bear on what a model is given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tulkki.store.glossaries import Entry
+from tulkki.text.document import Links
+from tulkki.text.glossary import Glossary, Match
+from tulkki.text.masking import Masked
+from tulkki.text.projection import best_window, word_ranges
+from tulkki.text.protection import protected_spans
+from tulkki_engine import Term
+from tulkki_engine.terms import MAX_TERMS, unmet
+
+
+def matches_in(text: str, glossary: Glossary, keep: tuple[str, ...]) -> list[Match]:
+    """A word inside an address, code or the like is no term."""
+    matches = glossary.find(text)
+    spans = protected_spans(text, keep) if matches else []
+    return [
+        match
+        for match in matches
+        if not any(
+            span.start <= match.term.start
+            and match.term.end <= span.end
+            and (span.text in keep or len(span.text) > match.term.end - match.term.start)
+            for span in spans
+        )
+    ]
+
+
+def lacking(matches: Sequence[Match], translation: str) -> list[Match]:
+    terms = [match.term for match in matches]
+    if translation.isupper():
+        terms = [replace(term, forms=tuple(map(str.upper, term.forms))) for term in terms]
+    missing = unmet(terms, translation)
+    return [match for match, term in zip(matches, terms, strict=True) if term in missing]
+
+
+def with_terms(masked: Masked, glossary: Glossary) -> tuple[Masked, tuple[Term, ...]]:
+    """A term that the model can't read is behind a stand-in, and is translated from that."""
+    if not glossary:
+        return masked, ()
+    stand_ins, terms = dict(masked.stand_ins), []
+    markers = masked.marker_places(masked.text)
+    for marker, (start, end, text) in zip(masked.stand_ins, markers, strict=False):
+        for term, is_kept in glossary.find(text):
+            if not is_kept and (term.start, term.end) == (0, len(text)):
+                terms.append(Term(start, end, term.forms))
+                del stand_ins[marker]
+    for term, _ in glossary.find(masked.text, any_case=masked.is_shouted):
+        if not any(start < term.end and term.start < end for start, end, _ in markers):
+            terms.append(term)
+    return replace(masked, stand_ins=stand_ins), tuple(terms[:MAX_TERMS])
+
+
+def carried(matches: Sequence[Match], english: str, links: Links) -> Glossary:
+    """The same terms, named by the words that they became on the way through English."""
+    words = word_ranges(english)
+    free, entries = np.ones(len(words), bool), []
+    for term, _ in matches:
+        shares = [float(links[slice(*w), term.start : term.end].sum(axis=1).mean()) for w in words]
+        # Only the words that belong most: an article often attends to its noun as well.
+        most = max([*shares, 1e-6])
+        if best := best_window([share / most - 0.3 for share in shares], free.tolist()):
+            free[best[0] : best[1] + 1] = False
+            entries.append(Entry(english[words[best[0]][0] : words[best[1]][1]], term.forms))
+    return Glossary(entries)
