@@ -1,9 +1,13 @@
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QTextDocument
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
+from tulkki_engine.models.batch_decoder import BatchDecoder
 
 
 class User:
@@ -26,7 +30,43 @@ class User:
 
     def press(self, keys):
         self.wait(self.window.isActiveWindow)
-        self.bot.keySequence(self.window.source, keys)
+        self.bot.keySequence(QApplication.focusWidget(), keys)
+
+    def type(self, text):
+        self.bot.keyClicks(QApplication.focusWidget(), text)
+
+    def select(self, pane, text, after=False):
+        """The first such text; or with `after`, only put the cursor at its end."""
+        pane.setFocus()
+        cursor = pane.document().find(text, 0, QTextDocument.FindFlag.FindCaseSensitively)
+        assert not cursor.isNull(), f"{text!r} is not in {pane.text()!r}"
+        if after:
+            cursor.clearSelection()
+        pane.setTextCursor(cursor)
+
+    def click_word(self, pane, word):
+        cursor = pane.document().find(word, 0, QTextDocument.FindFlag.FindCaseSensitively)
+        cursor.setPosition(cursor.selectionStart() + 1)
+        point = pane.cursorRect(cursor).center()
+        self.bot.mouseClick(pane.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+    def settle(self):
+        """Until the editing tools have answered."""
+        tools = self.window.tools
+        self.wait(lambda: not tools.assistant.is_busy and not tools.matcher.is_busy)
+
+    def answer(self, verb):
+        box = next(
+            w
+            for w in QApplication.topLevelWidgets()
+            if isinstance(w, QMessageBox) and w.isVisible()
+        )
+        self.click(next(each for each in box.buttons() if each.text() == verb))
+
+    def leave(self, dialog):
+        dialog.accept()
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
 
     def click(self, button):
         assert button.isVisible()
@@ -62,12 +102,31 @@ def start(qtbot, theme):
         return users[-1]
 
     yield open_window
+    faults = [user.window.error_dialog.details.toPlainText() for user in users]
     for user in users:
-        user.window.close()
+        user.window.quit()
         user.window.deleteLater()
+    assert not any(faults), faults
 
 
 @pytest.fixture
 def user(start, add_model):
     add_model("en-de")
     return start()
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """Holds the real decoder at each step until released, whatever the machine's speed."""
+    gate, advance = threading.Semaphore(0), BatchDecoder.advance
+    gate.entered, gate.is_shut = threading.Event(), True
+
+    def held(*arguments):
+        if gate.is_shut:
+            gate.entered.set()
+            gate.acquire(timeout=10)
+        return advance(*arguments)
+
+    monkeypatch.setattr(BatchDecoder, "advance", held)
+    yield gate
+    gate.release(10**6)

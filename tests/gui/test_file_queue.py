@@ -60,7 +60,7 @@ def test_a_file_stands_still_while_the_typing_thread_is_busy(user, tmp_path):
 def test_a_files_language_is_detected_and_its_model_offered(start, hub, tmp_path):
     hub.publish("Helsinki-NLP/opus-mt-en-de", "en-de")
     user = start()
-    user.choose(user.window.source_language, "detect")
+    user.choose(user.window.bar.source, "detect")
     entry = user.window.open_file(Path(shutil.copy(SAMPLES / "report.odt", tmp_path)))
     user.wait(lambda: "English → German needs a model" in entry.status.text())
     user.click(entry.action_button)

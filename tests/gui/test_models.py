@@ -54,8 +54,8 @@ def test_a_download_can_fail_be_cancelled_and_be_resumed(start, hub):
 def test_both_models_of_a_pivot_are_offered_together(start, hub):
     hub.publish(OPUS + "ja-en", "de-en"), hub.publish(OPUS + "en-sw", "en-de")
     user = start()
-    user.choose(user.window.source_language, "japanese")
-    user.choose(user.window.target_language, "swahili")
+    user.choose(user.window.bar.source, "japanese")
+    user.choose(user.window.bar.target, "swahili")
     banner = user.banner("needs two models")
     assert "through English" in banner.detail.text()
     assert "600 MB" in banner.button.text()

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, Qt
@@ -9,10 +8,10 @@ from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QTextCharFormat, Q
 from PySide6.QtWidgets import QApplication, QLabel
 
 from tests.support.models import MODELS
-from tulkki.gui.panes import OutputPane, Part
+from tulkki.gui.output_pane import OutputPane
+from tulkki.gui.parts import Part
 from tulkki.gui.theme import DRAFT
 from tulkki.text.stage import Stage
-from tulkki_engine.models.batch_decoder import BatchDecoder
 
 LONG = "She has never seen the sea, but she wants to go there next summer."
 MANY = "\n\n".join(f"Tom bought {n} books for Mary yesterday." for n in range(3000))
@@ -27,22 +26,6 @@ def format_at(pane, position):
 
 def is_dimmed(pane, position):
     return format_at(pane, position).foreground().color().name() == DRAFT
-
-
-@pytest.fixture
-def steps(monkeypatch):
-    """Holds the real decoder at each step until released, whatever the machine's speed."""
-    gate, advance = threading.Semaphore(0), BatchDecoder.advance
-    gate.entered = threading.Event()
-
-    def held(*arguments):
-        gate.entered.set()
-        gate.acquire(timeout=10)
-        return advance(*arguments)
-
-    monkeypatch.setattr(BatchDecoder, "advance", held)
-    yield gate
-    gate.release(10**6)
 
 
 def test_it_starts_ready_to_type_and_copies_by_keyboard(user):
@@ -87,9 +70,9 @@ def test_new_input_cancels_the_job_and_its_results_never_show(user, steps):
 def test_escape_stops_and_a_partial_copy_loses_nothing(user):
     window = user.window
     user.paste(MANY)
-    user.wait(lambda: "left" in window.status.text() and window.progress.isVisible())
+    user.wait(lambda: "left" in window.cards.status.text() and window.cards.progress.isVisible())
     user.press("Esc")
-    assert "Stopped" in window.status.text()
+    assert "Stopped" in window.cards.status.text()
     stopped = window.output.text()
     user.bot.wait(150)
     assert window.output.text() == stopped
@@ -97,7 +80,7 @@ def test_escape_stops_and_a_partial_copy_loses_nothing(user):
     user.press("Ctrl+Shift+C")
     copied = QGuiApplication.clipboard().text().split("\n\n")
     assert (len(copied), copied[-1]) == (3000, "Tom bought 2999 books for Mary yesterday.")
-    assert "not all" in window.status.text()
+    assert "not all" in window.cards.status.text()
     user.press("Ctrl+Return")
     user.wait(lambda: len(window.output.text()) > len(stopped) + 200)
 
@@ -119,7 +102,7 @@ def test_an_edit_redoes_one_sentence_and_leaves_scroll_and_selection(user, monke
     edit.setPosition(len("12 I am tired."))
     edit.insertText(" " + STATION)
     assert user.translation().startswith(f"🎉 Ich bin müde. {BAHNHOF}\n\nTom")
-    assert asked == [STATION]
+    assert [source.text for source in asked] == [STATION]
     assert (output.textCursor().selectedText(), output.verticalScrollBar().value()) == (
         selected,
         17,
@@ -165,7 +148,7 @@ def test_a_doubtful_sentence_is_underlined_with_its_reason(user):
         QTextCharFormat.UnderlineStyle.NoUnderline,
         QTextCharFormat.UnderlineStyle.WaveUnderline,
     ]
-    assert user.window.warnings_button.text() == "1 to check"
+    assert user.window.cards.warnings_button.text() == "1 to check"
     user.press("F8")
     assert output.textCursor().selectionStart() == len(BAHNHOF) + 1
     inside = QTextCursor(output.document())
@@ -190,7 +173,7 @@ def test_swapping_makes_the_translation_the_text(start, add_model):
     user = start()
     user.paste("I am tired.")
     user.translation()
-    user.click(user.window.swap_button)
+    user.click(user.window.bar.swap_button)
     assert (user.window.source.text(), user.translation()) == ("Ich bin müde.", "I'm tired.")
     user.window.swap()
     user.window.swap()
@@ -201,21 +184,21 @@ def test_detection_offers_a_download_pivots_and_never_overrides_a_choice(start, 
     add_model("de-en"), add_model("en-mul")
     user = start()
     window = user.window
-    user.choose(window.source_language, "detect")
-    user.choose(window.target_language, "francais")
+    user.choose(window.bar.source, "detect")
+    user.choose(window.bar.target, "francais")
     user.paste("Ich habe heute keine Zeit.")
     assert user.translation() == "Je n'ai pas le temps aujourd'hui."
-    assert "German (detected)" in window.source_language.text()
-    assert "Through English" in window.status.text()
+    assert "German (detected)" in window.bar.source.text()
+    assert "Through English" in window.cards.status.text()
     user.paste("Minulla ei ole tänään aikaa, mutta huomenna voimme tavata.")
     user.banner("Finnish → French needs a model")
-    user.choose(window.source_language, "eng")
+    user.choose(window.bar.source, "eng")
     user.translation()
     assert window.choice.source == "en"
 
 
 def test_languages_geometry_and_preferences_are_remembered(user, start):
-    user.choose(user.window.target_language, "suomi")
+    user.choose(user.window.bar.target, "suomi")
     user.window.resize(720, 480)
     dialog = user.window.open_preferences()
     dialog.qualities["Fast"].click()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from tulkki.gui.stored_glossaries import StoredGlossaries
 from tulkki.store import installed, languages
 from tulkki.store.installed import Model
 from tulkki.store.routes import Itinerary, Leg, find_route, likely_sources, pair_key
@@ -16,6 +17,8 @@ class Choice(QObject):
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = settings
+        self.glossaries = StoredGlossaries(self)
+        self.glossaries.changed.connect(self.refresh)
         self.models = installed.all_models()
         self.detected: str | None = None
         self.refused: set[str] = set()
@@ -49,14 +52,14 @@ class Choice(QObject):
 
     def choose_source(self, code: str) -> None:
         """Choosing the other side's language swaps the two."""
-        self._choose(code, (self.source or self.target) if code == self.target else self.target)
+        self.choose(code, (self.source or self.target) if code == self.target else self.target)
 
     def choose_target(self, code: str) -> None:
-        self._choose(self.target if code == self.settings.source else self.settings.source, code)
+        self.choose(self.target if code == self.settings.source else self.settings.source, code)
 
     def swap(self) -> None:
         if self.source:
-            self._choose(self.target, self.source)
+            self.choose(self.target, self.source)
 
     def note_detected(self, code: str) -> None:
         self.detected = code
@@ -76,7 +79,7 @@ class Choice(QObject):
         self._unlisted = None if model.is_listed else model
         if model.is_listed:
             self.settings.chosen_models[pair_key(source, target)] = model.id
-        self._choose(source or DETECT, target)
+        self.choose(source or DETECT, target)
 
     def rescan(self) -> None:
         self.models = installed.all_models()
@@ -86,7 +89,7 @@ class Choice(QObject):
         self.itinerary = self._find_route()
         self.changed.emit()
 
-    def _choose(self, source: str, target: str) -> None:
+    def choose(self, source: str, target: str) -> None:
         settings = self.settings
         settings.source, settings.target = source, target
         recent = dict.fromkeys([target, source, *settings.recent_languages])

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QScrollArea, QWid
 from tulkki.errors import describe
 from tulkki.gui import wording
 from tulkki.gui.choice import Choice
-from tulkki.gui.file_worker import FileTask, FileWorker, YieldingToken
+from tulkki.gui.file_task import FileTask, YieldingToken, perform
 from tulkki.gui.installer import Installer
 from tulkki.gui.progress import Pace
+from tulkki.gui.task_thread import TaskThread
 from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row
 from tulkki.gui.worker import Request
 from tulkki.store import languages
@@ -95,10 +96,9 @@ class FileQueue(QScrollArea):
         holder.setLayout(self._list)
         self.setWidget(holder)
         self.hide()
-        self._worker = FileWorker()
+        self._worker = TaskThread(perform)
         self._worker.progressed.connect(self._note_progress)
         self._worker.ended.connect(self._note_end)
-        self._worker.start()
         choice.changed.connect(self._retry_waiting)
         installer.changed.connect(self._retry_waiting)
 
@@ -116,8 +116,7 @@ class FileQueue(QScrollArea):
     def stop(self) -> None:
         for task in (entry.task for entry in self.rows if entry.task):
             task.cancel.cancel()
-        self._worker.tasks.put(None)
-        self._worker.wait()
+        self._worker.stop()
 
     def _tidy(self) -> None:
         for entry in [entry for entry in self.rows if entry.isHidden()]:
@@ -145,13 +144,15 @@ class FileQueue(QScrollArea):
                 entry.say(waiting, None if task else download)
                 return
             route = itinerary.legs
-        request = replace(entry.request, route=route)
+        glossary = self._choice.glossaries.of(source or "", entry.target)
+        preferences = replace(entry.request.preferences, glossary=glossary)
+        request = replace(entry.request, route=route, preferences=preferences)
         entry.task, entry.pace = (
             FileTask(entry.path, request, YieldingToken(self._idle)),
             Pace(),
         )
         entry.say("Waiting…")
-        self._worker.tasks.put(entry.task)
+        self._worker.add(entry.task)
 
     def _download(self, entry: FileRow) -> None:
         for model_id in entry.needed:
@@ -168,16 +169,16 @@ class FileQueue(QScrollArea):
                 status += f" · {wording.time_left((total - done) / rate)}"
             entry.say(status, share=done / total)
 
-    def _note_end(self, task: FileTask) -> None:
+    def _note_end(self, task: FileTask, error: Exception | None) -> None:
         for entry in [entry for entry in self.rows if entry.task is task]:
             entry.task = None
             if task.job:
                 _show_result(entry, task)
             elif task.cancel.cancelled:
                 entry.say("Cancelled.", ("Go on", partial(self._start, entry)))
-            elif task.error:
+            elif error:
                 entry.say(
-                    wording.sentence(describe(task.error)),
+                    wording.sentence(describe(error)),
                     ("Try again", partial(self._start, entry)),
                 )
             else:
@@ -189,6 +190,7 @@ def _show_result(entry: FileRow, task: FileTask) -> None:
     assert task.job
     document, flagged, saved = task.job.document, task.job.flagged, task.saved[0]
     notes = [f"Not translated: {kind}." for kind in document.skipped]
+    notes += map(wording.sentence, task.warnings)
     doubts = [
         "\n".join(
             [*(REASONS[flag] for flag in each.flags), document.segments[each.index].text, each.text]

@@ -1,14 +1,13 @@
 """The thread that downloads and copies models, so that neither blocks translating."""
 
-import queue
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, Signal
 
 from tulkki.gui import wording
 from tulkki.gui.progress import Pace, thinned
+from tulkki.gui.task_thread import Report, TaskThread
 from tulkki.store import installed
 from tulkki_engine import Cancelled, CancelToken
 
@@ -25,32 +24,13 @@ class Task:
     pace: Pace = field(default_factory=Pace)
 
 
-class _Thread(QThread):
-    progressed = Signal(object, object, object)
-    ended = Signal(object, object)
+def _perform(task: Task, report: Report) -> None:
+    from tulkki.store.installing import add_folder, install  # the HTTP client is slow to import
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.tasks: queue.Queue[Task | None] = queue.Queue()
-
-    def run(self) -> None:
-        while task := self.tasks.get():
-            try:
-                self._perform(task)
-                self.ended.emit(task, None)
-            except Exception as error:  # the window shows it, and the thread lives on
-                self.ended.emit(task, error)
-
-    def _perform(self, task: Task) -> None:
-        task.cancel.check()
-        from tulkki.store.installing import add_folder, install  # the HTTP client is slow to import
-
-        report = thinned(partial(self.progressed.emit, task))
-
-        if task.folder:
-            add_folder(task.folder, *task.pair, report, task.cancel)
-        else:
-            install(task.model_id, report, task.cancel)
+    if task.folder:
+        add_folder(task.folder, *task.pair, thinned(report), task.cancel)
+    else:
+        install(task.model_id, thinned(report), task.cancel)
 
 
 class Installer(QObject):
@@ -63,10 +43,9 @@ class Installer(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: dict[str, Task] = {}
-        self._thread = _Thread()
+        self._thread = TaskThread(_perform)
         self._thread.progressed.connect(self._note_progress)
         self._thread.ended.connect(self._note_end)
-        self._thread.start()
 
     def download(self, model_id: str) -> None:
         self._start(Task(model_id))
@@ -83,14 +62,13 @@ class Installer(QObject):
     def stop(self) -> None:
         for task in self.tasks.values():
             task.cancel.cancel()
-        self._thread.tasks.put(None)
-        self._thread.wait()
+        self._thread.stop()
 
     def _start(self, task: Task) -> None:
         if task.model_id not in self.tasks:
             task.status = "Waiting for another download…" if self.tasks else task.status
             self.tasks[task.model_id] = task
-            self._thread.tasks.put(task)
+            self._thread.add(task)
             self.changed.emit()
 
     def _note_progress(self, task: Task, done: int, total: int) -> None:

@@ -1,5 +1,6 @@
-"""Starting the window."""
+"""Starting the window, or waking the one that is running."""
 
+import os
 import signal
 import sys
 import threading
@@ -9,10 +10,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError
+from tulkki.gui.single_instance import SingleInstance, Wishes
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
-from tulkki.store import catalogue, installed
-from tulkki.store.installed import Model
+from tulkki.gui.wishes import ACTIVATION_TOKEN, Servant, model_named
 from tulkki.text.detection import load_detector
 
 _DETECTOR_DELAY_MS = 300
@@ -23,24 +24,40 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     # What can be refused is refused before a window appears.
     if file and not file.is_file():
         raise UsageError(f"{file} is neither a file nor a command; see 'tulkki --help'")
-    model = _model_named(model_name) if model_name else None
+    if model_name:
+        model_named(model_name)
+        if Path(model_name).is_dir():
+            model_name = str(Path(model_name).absolute())
+    token = os.environ.get(ACTIVATION_TOKEN, "")
+    wishes = Wishes(str(file.absolute()) if file else "", model_name or "", clipboard, token)
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Tulkki")
     application.setDesktopFileName("tulkki")
+    instance = SingleInstance()
+    if not instance.claim(wishes):
+        return 0
     Theme(application)
     window = MainWindow()
-    if isinstance(model, Model):
-        window.choice.use(model)
-    elif model:
-        _use_once_downloaded(window, model)
-    window.show()
-    if clipboard:
-        window.source.replace_text(application.clipboard().text())
-    if file:
-        window.open_file(file)
-    QTimer.singleShot(_DETECTOR_DELAY_MS, threading.Thread(target=load_detector, daemon=True).start)
+    try:
+        window.error_dialog.catch_all()
+        application.setQuitOnLastWindowClosed(False)  # it may be in the tray
+        window.closed.connect(lambda: application.exit(0))
+        servant = Servant(window)
+        instance.asked.connect(servant.fulfil)
+        if sys.platform == "darwin":
+            application.installEventFilter(servant)
+        servant.fulfil(wishes)
+        detector = threading.Thread(target=load_detector, daemon=True)
+        QTimer.singleShot(_DETECTOR_DELAY_MS, detector.start)
+        return _run_until_signalled(application)
+    finally:
+        instance.release()
+        window.quit()
+        sys.excepthook = sys.__excepthook__
 
+
+def _run_until_signalled(application: QApplication) -> int:
     def interrupt(number: int, _frame: object) -> None:
         QTimer.singleShot(0, lambda: application.exit(128 + number))
 
@@ -50,26 +67,4 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     heartbeat = QTimer(interval=_SIGNAL_CHECK_MS)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    status = application.exec()
-    window.close()
-    return status
-
-
-def _model_named(name: str) -> Model | str:
-    """The model, or the id to download."""
-    if not Path(name).is_dir():
-        return installed.find(catalogue.full_id(name)) or catalogue.full_id(name)
-    model = installed.describe(installed.UNLISTED, Path(name), None, None)
-    if not model.sources or not model.targets:
-        raise UsageError(f"{name} does not state its languages; add it with 'tulkki models add'")
-    return model
-
-
-def _use_once_downloaded(window: MainWindow, wanted: str) -> None:
-    def use(model_id: str) -> None:
-        if model_id == wanted and (model := installed.find(model_id)):
-            window.choice.use(model)
-
-    window.banner.requested = wanted
-    window.installer.succeeded.connect(use)
-    window.installer.download(wanted)
+    return application.exec()

@@ -6,7 +6,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tulkki.gui import wording
 from tulkki.gui.choice import Choice
-from tulkki.gui.panes import OutputPane, SourcePane
+from tulkki.gui.corrections import Corrections
+from tulkki.gui.output_pane import OutputPane
+from tulkki.gui.panes import SourcePane
 from tulkki.gui.progress import Pace
 from tulkki.gui.sheet import Sheet
 from tulkki.gui.worker import Job, News, Request, TranslationWorker
@@ -29,11 +31,15 @@ class LiveTranslation(QObject):
     started = Signal()
     """The models have loaded, and the text is being translated."""
     failed = Signal(object)
+    memory_failed = Signal(str)
 
     def __init__(self, source: SourcePane, output: OutputPane, choice: Choice) -> None:
         super().__init__(source)
         self._source, self._output, self._choice = source, output, choice
         self.sheet: Sheet | None = None
+        self.corrections = Corrections(choice.settings, self)
+        self.corrections.failed.connect(self.memory_failed)
+        self._warning = ""
         self.status = ""
         self.share: float | None = None
         self._job: Job | None = None
@@ -56,10 +62,13 @@ class LiveTranslation(QObject):
         return self._paint.isActive() or self._pause.isActive()
 
     @property
+    def is_current(self) -> bool:
+        """Whether the sheet is for the text as it is now."""
+        return self._job_has_sheet and not self._pause.isActive()
+
+    @property
     def is_complete(self) -> bool:
-        """Whether the pane holds the whole translation of the text as it is now."""
-        done = self._job_has_sheet and self.sheet is not None and self.sheet.is_complete
-        return done and not self._pause.isActive()
+        return self.is_current and self.sheet is not None and self.sheet.is_complete
 
     def translate(self) -> None:
         self._pause.stop()
@@ -75,6 +84,7 @@ class LiveTranslation(QObject):
     def close(self) -> None:
         self._pause.stop()
         self._paint.stop()
+        self.corrections.save()
         self._worker.stop()
 
     def _note_edit(self, _position: int, removed: int, added: int) -> None:
@@ -89,7 +99,12 @@ class LiveTranslation(QObject):
             expected_sources=likely_sources(choice.target, choice.models)
             if choice.detects
             else None,
-            preferences=Preferences(settings.options, tuple(settings.keep)),
+            preferences=Preferences(
+                settings.options,
+                tuple(settings.keep),
+                glossary=choice.glossaries.of(choice.source or "", choice.target),
+                uses_memory=settings.memory,
+            ),
             runtime=Runtime(threads=settings.threads or None),
             unwrap=settings.unwrap,
         )
@@ -104,6 +119,7 @@ class LiveTranslation(QObject):
         if not request.route or (self._job and request.route != self._job.request.route):
             self.sheet = None
             self._output.set_parts([])
+        self.corrections.save()  # the job reads the memory
         self._job = self._worker.submit(request)
         self._job_has_sheet = self._job_finished = False
         self._backlog, self._pace = {}, Pace()
@@ -121,15 +137,13 @@ class LiveTranslation(QObject):
             self._choice.note_detected(news.detected)
             return
         if news.document:
-            earlier, self.sheet, self._job_has_sheet = self.sheet, Sheet(news.document), True
-            self.started.emit()
-            events = list(news.sentences.values())
-            self._output.set_parts(self.sheet.first_parts(events, earlier, self._output.parts))
+            self._show_first(news)
         elif self.sheet and self._job_has_sheet:
             self._backlog |= news.sentences
             due = list(islice(self._backlog, _MOST_EDITS_PER_PAINT))
             parts = {index: self.sheet.part_for(self._backlog.pop(index)) for index in due}
-            self._output.update_parts(parts | {len(self._output.parts) - 1: self.sheet.last_part()})
+            end = len(self._output.parts) - 1
+            self._output.update_parts(parts | {end: self.sheet.part(end)})
         if news.error:
             if not self._job_has_sheet:  # what is showing belongs to other text
                 self.sheet = None
@@ -140,6 +154,19 @@ class LiveTranslation(QObject):
             self._end("")
         else:
             self._describe_progress()
+
+    def _show_first(self, news: News) -> None:
+        assert self._job and news.document
+        sheet = Sheet(news.document, self._job.request, news.translators, self.corrections)
+        if self.corrections:
+            self.corrections.keep_only(sheet.indexes)
+        earlier, self.sheet, self._job_has_sheet = self.sheet, sheet, True
+        self.started.emit()
+        events = list(news.sentences.values())
+        self._output.set_parts(sheet.first_parts(events, earlier, self._output.parts))
+        if self._worker.warnings and (warning := self._worker.warnings.pop()) != self._warning:
+            self._warning = warning
+            self.memory_failed.emit(warning)
 
     def _describe_progress(self) -> None:
         sheet = self.sheet if self._job_has_sheet else None

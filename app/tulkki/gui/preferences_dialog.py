@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tulkki.gui.clipboard import CAN_WATCH
 from tulkki.gui.widgets import STRETCH, button, column, label, row
 from tulkki.store.settings import MAX_BEAM, QUALITIES, Settings
 from tulkki_engine.translator import MAX_THREADS
@@ -40,6 +41,11 @@ class PreferencesDialog(QDialog):
         self.keep.setPlaceholderText("Names and terms, one a line")
         self.keep.setAccessibleName("Never translate")
         self.keep.setFixedHeight(84)
+        self.tray = QCheckBox("Stay in the system tray when the window is closed")
+        self.tray.setChecked(settings.tray)
+        self.watch = QCheckBox("Translate whatever I copy, except passwords marked as secret")
+        self.watch.setChecked(settings.watch_clipboard)
+        self.watch.setEnabled(CAN_WATCH)
 
         self.beam_size = QSpinBox(minimum=1, maximum=MAX_BEAM, value=settings.beam_size)
         self.length_penalty = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.1, decimals=1)
@@ -61,8 +67,11 @@ class PreferencesDialog(QDialog):
             *self.qualities.values(),
             label("Text", "heading"),
             self.unwrap,
-            label("Never translate", "heading"),
+            label("Never translate, in any language", "heading"),
             self.keep,
+            label("Desktop", "heading"),
+            self.tray,
+            self.watch,
             self._advanced,
             row(self.advanced_button, STRETCH, button("Cancel", self.reject), save),
         )
@@ -81,6 +90,7 @@ class PreferencesDialog(QDialog):
         settings.beam_size, settings.threads = self.beam_size.value(), self.threads.value()
         settings.length_penalty = self.length_penalty.value()
         settings.unwrap = self.unwrap.isChecked()
+        settings.tray, settings.watch_clipboard = self.tray.isChecked(), self.watch.isChecked()
         settings.keep = [
             line.strip() for line in self.keep.toPlainText().splitlines() if line.strip()
         ]

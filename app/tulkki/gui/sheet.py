@@ -1,20 +1,40 @@
 """One job's translation as it stands: what to show for each sentence, and what to copy."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+
 from tulkki.formats.plain import PlainText
-from tulkki.gui.panes import Part
-from tulkki.gui.qt_text import LONGEST_LINE, SOFT_BREAK, with_soft_breaks
+from tulkki.gui.corrections import Correction, Corrections, Key
+from tulkki.gui.parts import Part
+from tulkki.gui.qt_text import LONGEST_LINE, SOFT_BREAK, with_soft_breaks, without_soft_breaks
+from tulkki.gui.worker import Request
 from tulkki.text.checks import REASONS
 from tulkki.text.events import Partial, Translation
+from tulkki.text.revising import Reviser
+from tulkki_engine import CancelToken, Translator
 from tulkki_engine.arrays import shared_length
 
 
 class Sheet:
-    def __init__(self, document: PlainText) -> None:
-        self.document = document
+    """After the sentences comes one more index, for what follows the last of them."""
+
+    def __init__(
+        self,
+        document: PlainText,
+        request: Request,
+        translators: Sequence[Translator],
+        corrections: Corrections,
+    ) -> None:
+        self.document, self.request, self.translators = document, request, translators
         self.finished: dict[int, Translation] = {}
-        self.flagged = 0
+        """As the pipeline gave them, without corrections."""
+        self.flagged: set[int] = set()
+        self.remembered: set[int] = set()
         self.total_chars = sum(len(segment.text) for segment in document.segments)
         self.finished_chars = 0
+        self._corrections = corrections
+        self._end = len(document.segments)
         self._stand_by: tuple[int, str] | None = None
         self._gaps, line = [], 0
         for gap, original in zip(document.target_gaps, [*document.originals, ""], strict=True):
@@ -25,52 +45,125 @@ class Sheet:
 
     @property
     def is_complete(self) -> bool:
-        return len(self.finished) == len(self.document.segments)
+        return len(self.finished) == self._end
+
+    @cached_property
+    def indexes(self) -> dict[Key, int]:
+        return {key: index for index, key in enumerate(self._keys)}
+
+    def key(self, index: int) -> Key:
+        return self._keys[index]
 
     def first_parts(
         self, events: list[Partial | Translation], earlier: "Sheet | None", shown: list[Part]
     ) -> list[Part]:
-        """A part per sentence and one for the end. `shown` is what `earlier` has in the pane."""
+        """A part per index. `shown` is what `earlier` has in the pane."""
         parts = [Part()] * len(self._gaps)
         for event in events:
             parts[event.index] = self.part_for(event)
         segments = self.document.segments
-        index = next((n for n in range(len(segments)) if n not in self.finished), None)
+        index = next((n for n in range(self._end) if n not in self.finished), None)
         if earlier and index is not None and index < len(earlier.document.segments):
             old, new = earlier.document.segments[index].text, segments[index].text
-            shared = shared_length(old, new) + shared_length(old[::-1], new[::-1])
             # While a sentence is being edited, its last translation stays, dimmed, until overtaken.
-            if 2 * shared >= max(len(old), len(new)) and len(shown[index].text) > len(
-                parts[index].text
-            ):
+            if is_alike(old, new) and len(shown[index].text) > len(parts[index].text):
                 self._stand_by = index, shown[index].text
                 parts[index] = Part(self._gaps[index], shown[index].text)
-        parts[-1] = self.last_part()
+        parts[-1] = self.part(self._end)
         return parts
 
     def part_for(self, event: Partial | Translation) -> Part:
         index, gap = event.index, self._gaps[event.index]
-        if isinstance(event, Partial):
-            if (
-                self._stand_by
-                and self._stand_by[0] == index
-                and len(event.text) < len(self._stand_by[1])
-            ):
+        if isinstance(event, Translation):
+            self.finished[index] = event
+            self.finished_chars += len(self.document.segments[index].text)
+        elif not self._correction(index):
+            is_behind = self._stand_by and len(event.text) < len(self._stand_by[1])
+            if self._stand_by and self._stand_by[0] == index and is_behind:
                 return Part(gap, self._stand_by[1])
             return Part(gap, event.text, event.stable)
-        self.finished[index] = event
-        self.finished_chars += len(self.document.segments[index].text)
-        self.flagged += bool(event.flags)
-        text = with_soft_breaks(self.document.written(index, event.text))
-        return Part(gap, text, len(text), "\n".join(REASONS[flag] for flag in event.flags))
+        return self.part(index)
 
-    def last_part(self) -> Part:
-        last = len(self.document.segments) - 1
-        return Part(self._gaps[-1]) if last < 0 or last in self.finished else Part()
+    def part(self, index: int) -> Part:
+        """Empty until it is finished or corrected."""
+        correction, translation = self._correction(index), self.finished.get(index)
+        gap = self._edited_gap(index)
+        gap = self._gaps[index] if gap is None else gap
+        if index == self._end:
+            is_due = not self._end or self._end - 1 in self.finished
+            return Part(gap, is_final=bool(self._end)) if is_due else Part()
+        if not correction and not translation:
+            return Part()
+        is_own = bool(correction and correction.is_translation)
+        is_same = translation and self.text_of(index).strip() == translation.text
+        flags = translation.flags if translation and is_same and not is_own else ()
+        is_remembered = self.is_from_memory(index) and bool(is_same)
+        is_remembered |= is_own and self._corrections.are_remembered
+        for marked, applies in ((self.flagged, flags), (self.remembered, is_remembered)):
+            (marked.add if applies else marked.discard)(index)
+        text = with_soft_breaks(self.document.written(index, self.text_of(index)))
+        warning = "\n".join(REASONS[flag] for flag in flags)
+        return Part(gap, text, len(text), warning, True, is_remembered)
+
+    def text_of(self, index: int) -> str:
+        """A sentence that is not finished stays in the source language, so that none is lost."""
+        return (
+            self._correction(index) or self.finished.get(index) or self.document.segments[index]
+        ).text
 
     def text(self) -> str:
-        """Sentences that are not finished stay in the source language, so that none is lost."""
-        texts = [segment.text for segment in self.document.segments]
-        for index, translation in self.finished.items():
-            texts[index] = translation.text
-        return self.document.render(texts)
+        gaps = {n: self._edited_gap(n) for n in range(self._end + 1) if self._correction(n)}
+        edited = {n: without_soft_breaks(gap) for n, gap in gaps.items() if gap is not None}
+        return self.document.render(list(map(self.text_of, range(self._end))), edited)
+
+    def is_from_memory(self, index: int) -> bool:
+        return index in self.finished and self.finished[index].is_remembered
+
+    def state(self, index: int) -> Correction | None:
+        """What would bring the sentence back as it is now."""
+        if self.is_from_memory(index) and not self._correction(index):
+            return Correction(self.finished[index].text, is_translation=True)
+        return self._correction(index)
+
+    def correction_for(self, index: int, part: Part, is_alone: bool) -> Correction | None:
+        """What makes a sentence read as `part`. `is_alone`: the edit changed no other sentence."""
+        text, earlier = without_soft_breaks(part.text), self.state(index)
+        gap = None if part.gap == self._gaps[index] else (self._gaps[index], part.gap)
+        models = "" if index == self._end else None
+        if index in self.finished and not self.is_from_memory(index):
+            models = self.document.written(index, self.finished[index].text)
+        if text == models and not gap:
+            return None
+        # Once it has swallowed other sentences, further typing does not make it their translation.
+        is_merged = (
+            earlier and not earlier.is_translation and earlier.text.strip() not in ("", models)
+        )
+        is_new = text.strip() not in ("", models)
+        return Correction(text, is_alone and is_new and not is_merged, gap)
+
+    def reviser(self, index: int) -> Callable[[CancelToken], Reviser]:
+        """To be called on another thread."""
+        route, preferences = self.request.route, self.request.preferences
+        text = self.document.segments[index].text
+        return partial(Reviser, text, route, self.translators, preferences)
+
+    def _correction(self, index: int) -> Correction | None:
+        return self._corrections.get(self.key(index)) if self._corrections else None
+
+    def _edited_gap(self, index: int) -> str | None:
+        gap = correction.gap if (correction := self._correction(index)) else None
+        return gap[1] if gap and gap[0] == self._gaps[index] else None
+
+    @cached_property
+    def _keys(self) -> list[Key]:
+        route, seen, keys = self.request.route, Counter[str](), []
+        for text in (segment.text for segment in self.document.segments):
+            keys.append(Key(route[0].source, route[-1].target, text, seen[text]))
+            seen[text] += 1
+        return [*keys, keys[-1]._replace(occurrence=-1) if keys else Key("", "", "", -1)]
+
+
+def is_alike(old: str, new: str) -> bool:
+    """Whether one is an edit of the other."""
+    shared = shared_length(old, new) + shared_length(old[::-1], new[::-1])
+    return 2 * shared >= max(len(old), len(new))

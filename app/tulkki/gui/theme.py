@@ -8,10 +8,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-# These three read well on both backgrounds, so text and icons need no redrawing.
+# These read well on both backgrounds, so text and icons need no redrawing.
 ICON = "#7d8594"
 DRAFT = "#8b93a1"
 WARNING = "#e08a00"
+REMEMBERED = "#1fa463"
+SENTENCE_TINT, WORD_TINT = "#1c3f72f0", "#553f72f0"  # the accent, thinned
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,15 @@ QFrame#banner {{ background: {note}; border-radius: 10px; }}
 QFrame#banner[problem="true"] {{ background: {problem}; }}
 QFrame#popup {{ background: {card}; border: 1px solid {border}; }}
 QFrame#popup QListWidget {{ border: none; outline: none; }}
+QFrame#menu {{ background: {card}; border: 1px solid {muted}; border-radius: 8px; }}
+QFrame#menu QListWidget {{ background: transparent; border: none; outline: none; }}
+QMenu {{ background: {card}; border: 1px solid {border}; padding: 4px; }}
+QMenu::item {{ padding: 6px 16px; }}
+QMenu::item:selected {{ background: {accent}; color: white; }}
+QMenu::item:disabled {{ color: {muted}; }}
+QMenu::separator {{ background: {border}; height: 1px; margin: 4px; }}
+QTabBar::tab {{ padding: 7px 14px; color: {muted}; border-bottom: 2px solid {border}; }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#heading {{ font-weight: 600; }}
 QPushButton {{
@@ -76,6 +87,7 @@ QPushButton#primary {{
     background: {accent}; border-color: {accent}; color: white; font-weight: 600;
 }}
 QPushButton:focus, QPushButton#flat:focus, QPushButton#language:focus {{ border-color: {accent}; }}
+QPushButton#primary:disabled {{ background: {card}; border-color: {border}; color: {muted}; }}
 QPushButton#primary:focus, QPushButton#primary:hover {{ border-color: {text}; }}
 QRadioButton::indicator, QCheckBox::indicator {{
     width: 12px; height: 12px; background: {card}; border: 2px solid {muted}; border-radius: 8px;
@@ -89,7 +101,7 @@ QLineEdit#search {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
 }}
 QLineEdit#search:focus {{ border-color: {accent}; }}
-QTreeWidget {{ border: 1px solid {border}; outline: none; }}
+QTreeWidget, QTableView {{ border: 1px solid {border}; outline: none; }}
 QTreeWidget::item, QListWidget::item {{ padding: 5px; }}
 QTreeWidget::item:selected, QListWidget::item:selected {{ background: {accent}; color: white; }}
 QHeaderView::section {{

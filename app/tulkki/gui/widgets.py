@@ -1,15 +1,19 @@
 """Small widgets made the same way everywhere. Labels never read their text as markup."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
+    QMessageBox,
     QProgressBar,
     QPushButton,
     QSizePolicy,
@@ -19,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from tulkki.gui.theme import icon
 
+D = TypeVar("D", bound=QDialog)
 STRETCH = None
 _BAR_STEPS = 1000
 
@@ -66,6 +71,29 @@ def search_box(prompt: str) -> QLineEdit:
     box.setObjectName("search")
     box.setAccessibleName(prompt)
     return box
+
+
+def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], object]) -> None:
+    box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("Tulkki")
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: action())
+    box.setDefaultButton(box.addButton("Keep", QMessageBox.ButtonRole.RejectRole))
+    open_dialog(box)
+
+
+def open_dialog(dialog: D) -> D:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+    return dialog
+
+
+def card(style: str, *items: QWidget | QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    layout = column(*items, grow=items[0])
+    layout.setContentsMargins(16, 12, 8, 6)
+    frame.setLayout(layout)
+    return frame
 
 
 class ProgressLine(QProgressBar):

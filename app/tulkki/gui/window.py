@@ -1,134 +1,124 @@
-"""The main window: a language bar, banners, and two panes."""
+"""The main window: a language bar, banners, two panes, and the commands that join them."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QKeySequence,
+    QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.opening import SUFFIXES
-from tulkki.gui import widgets, wording
+from tulkki.gui import wording
+from tulkki.gui.about_dialog import AboutDialog
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
+from tulkki.gui.desktop import Desktop
+from tulkki.gui.editing_tools import GLOSSARY_KEYS, EditingTools
+from tulkki.gui.error_dialog import ErrorDialog
 from tulkki.gui.file_queue import FileQueue, FileRow
+from tulkki.gui.glossary_dialog import GlossaryDialog
+from tulkki.gui.history import History
 from tulkki.gui.installer import Installer
-from tulkki.gui.language_button import LanguageButton
-from tulkki.gui.live_translation import LiveTranslation
+from tulkki.gui.language_bar import LanguageBar
+from tulkki.gui.memory_dialog import MemoryDialog
 from tulkki.gui.model_banner import ModelBanner
 from tulkki.gui.model_dialog import ModelDialog
-from tulkki.gui.panes import OutputPane, SourcePane, local_files
+from tulkki.gui.panes import local_files
 from tulkki.gui.preferences_dialog import PreferencesDialog
+from tulkki.gui.text_cards import TextCards
 from tulkki.gui.theme import icon
-from tulkki.gui.widgets import STRETCH, column, icon_button, row
-from tulkki.store import languages
+from tulkki.gui.widgets import column, open_dialog
 from tulkki.store.loaded import BrokenModel
-from tulkki.store.settings import DETECT, SettingsFile
+from tulkki.store.memory import Unit
+from tulkki.store.settings import SettingsFile
 
 LARGE_TEXT_CHARS = 100_000
-_COPIED_MS = 2500
+_NARROW_PIXELS = 700
 
 
 class MainWindow(QWidget):
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Tulkki")
         self.setWindowIcon(icon("tulkki"))
+        self.setAcceptDrops(True)
         self._file = SettingsFile()
         self.choice = Choice(self._file.settings, self)
         self.installer = Installer(self)
-        self.source, self.output = SourcePane(), OutputPane()
-        self.live = LiveTranslation(self.source, self.output, self.choice)
+        self.bar = LanguageBar(self.choice, self.swap, self._ask_for_files, self.open_models)
         self.banner, self.notice = ModelBanner(self.choice, self.installer), Banner()
+        self.cards = TextCards(self.choice)
+        self.source, self.output, self.live = self.cards.source, self.cards.output, self.cards.live
         self.files = FileQueue(self.choice, self.installer, self.live.idle)
-        self.setAcceptDrops(True)
+        layout = column(self.bar, self.banner, self.notice, self.cards, self.files, grow=self.cards)
+        layout.setContentsMargins(18, 12, 18, 18)
+        layout.setSpacing(10)
+        self.setLayout(layout)
+        self.setMinimumWidth(400)
+        self.tools = EditingTools(self.source, self.output, self.live, self.open_glossary)
+        self.history = History(self.live, self.choice.settings)
+        self.desktop = Desktop(self, self.source, self.choice, self.quit)
+        self.error_dialog = ErrorDialog(self)
         self._is_large = False
         self._swapped = ("", "")
-        self._copied = QTimer(self, singleShot=True, interval=_COPIED_MS)
-        self._make_controls()
-        self._lay_out()
-
-        self.source_language.chosen.connect(self.choice.choose_source)
-        self.target_language.chosen.connect(self.choice.choose_target)
-        self.source.file_dropped.connect(self.open_file)
-        self.choice.changed.connect(self._show_choice)
-        self.live.progressed.connect(self._show_progress)
-        self.live.started.connect(self.banner.note_working)
-        self.banner.failed_elsewhere.connect(self._show_download_failure)
-        self.live.failed.connect(self._show_failure)
-        self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
-        self._copied.timeout.connect(self._show_progress)
-        for keys, action in (
-            ("Esc", self.live.stop),
-            ("Ctrl+Return", self.live.translate),
-            ("Ctrl+Enter", self.live.translate),
-            ("Ctrl+Q", self.close),
-        ):
-            QShortcut(QKeySequence(keys), self).activated.connect(action)
+        self._connect()
+        self._add_commands()
 
         self.resize(1080, 640)
         self.restoreGeometry(QByteArray.fromBase64(self._file.settings.geometry.encode()))
         if self._file.problem:
             self.warn("There is a problem with the settings", self._file.problem)
-        self._show_choice()
         self.source.setFocus()
         self.live.translate()  # loads the model before the first paste
 
-    def _make_controls(self) -> None:
-        favourites = self.choice.favourites
-        self.source_language = LanguageButton(
-            "Translate from", favourites, (DETECT, "Detect language")
-        )
-        self.target_language = LanguageButton("Translate into", favourites, None)
-        for each, keys in ((self.source_language, "Ctrl+1"), (self.target_language, "Ctrl+2")):
-            each.setObjectName("language")
-            widgets.set_keys(each, each.accessibleName(), keys)
-        self.swap_button = icon_button("swap", "Swap languages", "Ctrl+Shift+S", self.swap)
-        self.open_button = icon_button(
-            "file", "Translate a document", "Ctrl+O", self._ask_for_files, "Open file"
-        )
-        self.models_button = icon_button("models", "Models", "Ctrl+M", self.open_models, "Models")
-        self.preferences_button = icon_button(
-            "preferences", "Preferences", "Ctrl+,", self.open_preferences
-        )
-        self.clear_button = icon_button("clear", "Clear the text", "Ctrl+L", self._clear, "Clear")
-        self.copy_button = icon_button(
-            "copy", "Copy the translation", "Ctrl+Shift+C", self.copy, "Copy"
-        )
-        self.warnings_button = widgets.button("", self.output.show_next_warning, "flat")
-        widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
-        self.count, self.status = widgets.status_label(), widgets.status_label()
-        self.progress = widgets.ProgressLine()
+    def _connect(self) -> None:
+        self.source.file_dropped.connect(self.open_file)
+        self.choice.changed.connect(self._save_settings_once_shown)
+        self.live.progressed.connect(self._advise_on_size)
+        self.live.started.connect(self.banner.note_working)
+        self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
+        self.tools.editor.changed.connect(self.cards.show_progress)
+        self.tools.editor.changed.connect(self.history.note)
+        self.banner.failed_elsewhere.connect(self._show_download_failure)
+        self.live.failed.connect(self._show_failure)
+        self.tools.assistant.failed.connect(self._show_failure)
+        for signal, heading in (
+            (self.live.memory_failed, "There is a problem with the memory"),
+            (self.history.failed, "There is a problem with the history"),
+            (self.choice.glossaries.failed, "There is a problem with the glossary"),
+            (self.desktop.refused, "The clipboard was not translated"),
+        ):
+            signal.connect(partial(self.warn, heading))
 
-    def _lay_out(self) -> None:
-        source_foot = row(self.count, self.clear_button, grow=self.count)
-        output_foot = row(self.status, self.warnings_button, self.copy_button, grow=self.status)
-        bar = QGridLayout()
-        bar.addLayout(row(self.source_language, STRETCH, self.open_button), 0, 0)
-        bar.addWidget(self.swap_button, 0, 1)
-        bar.addLayout(
-            row(self.target_language, STRETCH, self.models_button, self.preferences_button), 0, 2
-        )
-        for side in (0, 2):
-            bar.setColumnStretch(side, 1)
-        panes = row(
-            _card("card", self.source, source_foot),
-            _card("quietCard", self.output, self.progress, output_foot),
-        )
-        for side in (0, 1):
-            panes.setStretch(side, 1)
-        panes.setSpacing(14)
-        layout = column(bar, self.banner, self.notice, panes, self.files, grow=panes)
-        layout.setContentsMargins(18, 12, 18, 18)
-        layout.setSpacing(10)
-        self.setLayout(layout)
+    def _add_commands(self) -> None:
+        add, zoom = self.bar.add_command, self.cards.zoom
+        add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
+        add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
+        add("Preferences…", self.open_preferences, "Ctrl+,")
+        self.bar.menu.addSeparator()
+        add("Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=")
+        add("Smaller text", partial(zoom, -1), "Ctrl+-")
+        add("Usual size", partial(zoom, None), "Ctrl+0")
+        self.bar.menu.addSeparator()
+        add("About Tulkki", self.open_about, "F1")
+        add("Quit", self.quit, "Ctrl+Q")
+        for keys, action in (
+            ("Esc", self.live.stop),
+            ("Ctrl+Return", self.live.translate),
+            ("Ctrl+Enter", self.live.translate),
+            ("F6", self._switch_panes),
+        ):
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
 
     def swap(self) -> None:
         """A finished translation becomes the text; undo brings the original back."""
@@ -141,15 +131,47 @@ class MainWindow(QWidget):
             self.source.replace_text(original)
         self.choice.swap()
 
-    def copy(self) -> None:
-        if self.live.sheet and self.live.sheet.finished:
-            QGuiApplication.clipboard().setText(self.live.sheet.text())
-            self._copied.start()
-            unfinished = ", but not all of it is translated yet" * (not self.live.is_complete)
-            self.status.setText(f"Copied{unfinished}")
-
     def open_file(self, path: Path) -> FileRow:
+        self.live.corrections.save()
         return self.files.add(path, self.live.request())
+
+    def open_models(self) -> ModelDialog:
+        self.choice.rescan()  # the command line may have changed them
+        return open_dialog(ModelDialog(self.choice, self.installer, self))
+
+    def open_preferences(self) -> PreferencesDialog:
+        dialog = PreferencesDialog(self.choice.settings, self)
+        dialog.accepted.connect(self.choice.refresh)
+        return open_dialog(dialog)
+
+    def open_glossary(self) -> GlossaryDialog | None:
+        choice = self.choice
+        if not choice.source:
+            self.warn("A glossary is for two languages", "choose the source language first")
+            return None
+        dialog = GlossaryDialog(choice.glossaries, choice.source, choice.target, self)
+        dialog.propose(*self.tools.selected_term())
+        return open_dialog(dialog)
+
+    def open_memory(self) -> MemoryDialog:
+        self.live.corrections.save()
+        self.history.save()
+        dialog = MemoryDialog(self.choice.settings, self.tools.assistant, self)
+        dialog.changed.connect(self._reread_memory)
+        dialog.reopened.connect(self._reopen)
+        return open_dialog(dialog)
+
+    def open_about(self) -> AboutDialog:
+        return open_dialog(AboutDialog(self.choice.route, self))
+
+    def warn(self, heading: str, detail: str) -> None:
+        dismiss = ("Dismiss", self.notice.hide)
+        self.notice.say(heading, wording.sentence(detail), dismiss, problem=True, quiet=True)
+
+    def quit(self) -> None:
+        """Unlike closing, never into the tray."""
+        self.desktop.leave()
+        self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())))
@@ -160,71 +182,58 @@ class MainWindow(QWidget):
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
         event.accept()
 
-    def open_models(self) -> ModelDialog:
-        self.choice.rescan()  # the command line may have changed them
-        dialog = ModelDialog(self.choice, self.installer, self)
-        _open(dialog)
-        return dialog
-
-    def open_preferences(self) -> PreferencesDialog:
-        dialog = PreferencesDialog(self.choice.settings, self)
-        dialog.accepted.connect(self.choice.refresh)
-        _open(dialog)
-        return dialog
-
-    def warn(self, heading: str, detail: str) -> None:
-        dismiss = ("Dismiss", self.notice.hide)
-        self.notice.say(heading, wording.sentence(detail), dismiss, problem=True, quiet=True)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for part in (self.bar, self.cards):
+            part.set_narrow(self.width() < _NARROW_PIXELS)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.choice.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self._save_settings()
         self.hide()
+        if self.desktop.keeps_running:
+            event.ignore()
+            return
+        self.history.save()
+        self.desktop.leave()
         self.live.close()
+        self.tools.assistant.stop()
         self.files.stop()
         self.installer.stop()
-        super().closeEvent(event)
+        self.closed.emit()
 
     def _ask_for_files(self) -> None:
         kinds = f"Documents ({' '.join('*' + each for each in SUFFIXES)});;All files (*)"
         for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
             self.open_file(Path(name))
 
-    def _clear(self) -> None:
-        self.source.replace_text("")
+    def _switch_panes(self) -> None:
+        (self.output if self.source.hasFocus() else self.source).setFocus()
+
+    def _reread_memory(self) -> None:
+        self.live.corrections.defer_to_memory()
+        self.live.translate()
+        self._save_settings()
+
+    def _reopen(self, unit: Unit) -> None:
+        self.choice.choose(unit.source_language, unit.target_language)
+        self.source.replace_text(unit.source)
+
+    def _save_settings_once_shown(self) -> None:
+        if self.isVisible():
+            self._save_settings()
 
     def _save_settings(self) -> None:
+        problem = self._file.problem
         try:
             self._file.save()
         except OSError as error:
             self.warn("The settings can't be saved", describe(error))
+        if self._file.problem != problem:
+            self.warn("There is a problem with the settings", self._file.problem)
 
-    def _show_choice(self) -> None:
-        choice = self.choice
-        note = " (detected)" if choice.detects and choice.source else ""
-        self.source_language.show_language(choice.source or DETECT, note)
-        self.target_language.show_language(choice.target)
-        self.source.set_language(choice.source)
-        self.output.set_language(choice.target)
-        self.swap_button.setEnabled(choice.source is not None)
-        self._show_progress()
-        if self.isVisible():
-            self._save_settings()
-
-    def _show_progress(self) -> None:
-        live, characters = self.live, self.source.document().characterCount() - 1
-        self.count.setText(
-            f"{characters:,} character{'s' * (characters > 1)}" if characters else ""
-        )
-        self.clear_button.setEnabled(characters > 0)
-        self.copy_button.setEnabled(bool(live.sheet and live.sheet.finished))
-        self.progress.show_share(live.share)
-        flagged = live.sheet.flagged if live.sheet else 0
-        self.warnings_button.setVisible(flagged > 0)
-        self.warnings_button.setText(f"{flagged:,} to check")
-        if not self._copied.isActive():
-            self.status.setText(live.status or self._route_name())
-        was_large, self._is_large = self._is_large, characters > LARGE_TEXT_CHARS
+    def _advise_on_size(self) -> None:
+        was_large = self._is_large
+        self._is_large = self.source.document().characterCount() > LARGE_TEXT_CHARS
         if self._is_large and not was_large:
             detail = "Save it as a file and drop that here: it is quicker, and can be resumed."
             self.notice.say(
@@ -233,12 +242,6 @@ class MainWindow(QWidget):
         elif was_large and not self._is_large:
             self.notice.hide()
 
-    def _route_name(self) -> str:
-        route = self.choice.route
-        names = [wording.short_name(leg.models[0].id) for leg in route if leg.models[0].is_listed]
-        through = f"Through {languages.name(route[0].target)} · " if len(route) > 1 else ""
-        return through + " + ".join(names)
-
     def _show_download_failure(self, model_id: str, error: Exception) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(ModelDialog)):
             self.warn(f"{wording.short_name(model_id)} could not be installed", describe(error))
@@ -246,20 +249,7 @@ class MainWindow(QWidget):
     def _show_failure(self, error: Exception) -> None:
         if isinstance(error, BrokenModel):
             self.banner.note_broken(error)
+        elif isinstance(error, EXPECTED):
+            self.warn("The text could not be translated", describe(error))
         else:
-            cause = describe(error) if isinstance(error, EXPECTED) else repr(error)
-            self.warn("The text could not be translated", cause)
-
-
-def _card(style: str, *items: QWidget | QLayout) -> QFrame:
-    card = QFrame()
-    card.setObjectName(style)
-    layout = column(*items, grow=items[0])
-    layout.setContentsMargins(16, 12, 8, 6)
-    card.setLayout(layout)
-    return card
-
-
-def _open(dialog: QDialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+            self.error_dialog.report(error)

@@ -5,6 +5,10 @@ def size(byte_count: float) -> str:
     return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def time_left(seconds: float) -> str:
     if seconds < 60:
         return f"{max(1, round(seconds))} s left"

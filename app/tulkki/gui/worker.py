@@ -1,6 +1,8 @@
 """The thread that owns the models and translates. Only the newest job waits."""
 
 import threading
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QThread
@@ -13,7 +15,7 @@ from tulkki.text.document import Reading
 from tulkki.text.events import Partial, Recalled, Translation
 from tulkki.text.pipeline import Pipeline
 from tulkki.text.stage import Preferences
-from tulkki_engine import Cancelled, CancelToken
+from tulkki_engine import Cancelled, CancelToken, Translator
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class News:
 
     detected: str | None = None
     document: PlainText | None = None
+    translators: Sequence[Translator] = ()
     sentences: dict[int, Partial | Translation] = field(default_factory=dict)
     finished: bool = False
     error: Exception | None = None
@@ -58,7 +61,9 @@ class Job:
 class TranslationWorker(QThread):
     def __init__(self) -> None:
         super().__init__()
-        self._pipeline = Pipeline(LoadedModels(Runtime()))
+        self.warnings: deque[str] = deque(maxlen=1)
+        """Not in a job's mailbox: the job that met a damaged file may have been replaced."""
+        self._pipeline = Pipeline(LoadedModels(Runtime()), self.warnings.append)
         self._wake = threading.Condition()
         self._latest: Job | None = None
         self._waiting = self._stopping = False
@@ -119,17 +124,17 @@ class TranslationWorker(QThread):
         if not (route := request.route):
             return
         self._pipeline.models.runtime = request.runtime
-        self._pipeline.models.load(route, loading)
+        translators = self._pipeline.models.load(route, loading)
         pair = route[0].source, route[-1].target
         reading = Reading(*pair, request.unwrap, request.preferences.keep, job.cancel)
         document = PlainText(request.text, reading)
-        # Remembered sentences arrive with the document, so that the pane is never blanked.
-        remembered: News | None = News(document=document)
+        # Known sentences arrive with the document, so that the pane is never blanked.
+        known: News | None = News(document=document, translators=translators)
         for event in self._pipeline.translate(
             document.segments, route, request.preferences, job.cancel, drafts=True
         ):
             with job.lock:
                 if isinstance(event, Recalled):
-                    job.news, remembered = remembered or job.news, None
+                    job.news, known = known or job.news, None
                 else:
-                    (remembered or job.news).sentences[event.index] = event
+                    (known or job.news).sentences[event.index] = event

@@ -1,0 +1,80 @@
+"""The window's dealings with the desktop: coming to the front, the tray and the clipboard."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tulkki.gui import clipboard
+from tulkki.gui.choice import Choice
+from tulkki.gui.panes import SourcePane
+from tulkki.gui.tray import Tray
+
+
+class Desktop(QObject):
+    refused = Signal(str)
+
+    def __init__(
+        self, window: QWidget, source: SourcePane, choice: Choice, on_quit: Callable[[], None]
+    ) -> None:
+        super().__init__(window)
+        self._on_quit = on_quit
+        self._window, self._source, self._settings = window, source, choice.settings
+        self.tray: Tray | None = None
+        self._awaits_clipboard = False
+        self._watcher = clipboard.ClipboardWatcher(self._settings, self)
+        self._watcher.copied.connect(source.replace_text)
+        choice.changed.connect(self._show_tray)
+        window.installEventFilter(self)
+        QGuiApplication.clipboard().dataChanged.connect(self._take_clipboard)
+        self._show_tray()
+
+    @property
+    def keeps_running(self) -> bool:
+        """When the window is closed. Never at logout, which that would hold up."""
+        application = QGuiApplication.instance()
+        is_logout = isinstance(application, QGuiApplication) and application.isSavingSession()
+        return bool(self.tray and self.tray.can_hold_window) and not is_logout
+
+    def bring_up(self) -> None:
+        window = self._window
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.show()
+        window.raise_()
+        window.activateWindow()
+
+    def translate_clipboard(self) -> None:
+        self._awaits_clipboard = True
+        self.bring_up()
+        self._take_clipboard()
+
+    def leave(self) -> None:
+        self._watcher.blockSignals(True)
+        if self.tray:
+            self.tray.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self._take_clipboard()
+        return False
+
+    def _take_clipboard(self) -> None:
+        """Wayland shows the clipboard only to the window that has the focus."""
+        is_wayland = QGuiApplication.platformName().startswith("wayland")
+        if not self._awaits_clipboard or (is_wayland and not self._window.isActiveWindow()):
+            return
+        self._awaits_clipboard = False
+        text = clipboard.text_unless_secret()
+        if text is None:
+            self.refused.emit("the program that it came from marked it as secret")
+        elif not text.strip():
+            self.refused.emit("it holds no text")
+        elif text != self._source.text():
+            self._source.replace_text(text)
+
+    def _show_tray(self) -> None:
+        if self._settings.tray and not self.tray:
+            self.tray = Tray(self._window, self.bring_up, self.translate_clipboard, self._on_quit)
+        if self.tray:
+            self.tray.setVisible(self._settings.tray)

@@ -1,0 +1,82 @@
+"""The row above the panes: the two languages, and the way to everything else."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+
+from tulkki.gui.choice import Choice
+from tulkki.gui.language_button import LanguageButton
+from tulkki.gui.widgets import STRETCH, icon_button, row, set_keys
+from tulkki.store.settings import DETECT
+
+Action = Callable[[], object]
+
+
+class LanguageBar(QWidget):
+    def __init__(
+        self, choice: Choice, swap: Action, open_files: Action, open_models: Action
+    ) -> None:
+        super().__init__()
+        self._choice = choice
+        self.source = LanguageButton(
+            "Translate from", choice.favourites, (DETECT, "Detect language")
+        )
+        self.target = LanguageButton("Translate into", choice.favourites, None)
+        for each, keys in ((self.source, "Ctrl+1"), (self.target, "Ctrl+2")):
+            each.setObjectName("language")
+            each.setMinimumWidth(90)
+            set_keys(each, each.accessibleName(), keys)
+        self.swap_button = icon_button("swap", "Swap languages", "Ctrl+Shift+S", swap)
+        self.open_button = icon_button(
+            "file", "Translate a document", "Ctrl+O", open_files, "Open file"
+        )
+        self.models_button = icon_button("models", "Models", "Ctrl+M", open_models, "Models")
+        self.menu_button = icon_button("menu", "Menu", "F10", self._open_menu)
+        self.menu = QMenu(self)
+        self.menu.setAccessibleName("Menu")
+        self._when_narrow = (
+            self.add_command("Open file…", open_files, "Ctrl+O"),
+            self.add_command("Models…", open_models, "Ctrl+M"),
+        )
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.addLayout(row(self.source, STRETCH, self.open_button), 0, 0)
+        self._grid.addWidget(self.swap_button, 0, 1)
+        self._grid.addLayout(row(self.target, STRETCH, self.models_button, self.menu_button), 0, 2)
+        self._is_narrow = False
+        self.source.chosen.connect(choice.choose_source)
+        self.target.chosen.connect(choice.choose_target)
+        choice.changed.connect(self._show_choice)
+        self.set_narrow(False)
+
+    def add_command(self, text: str, action: Action, *keys: str) -> QAction:
+        command = QAction(text, self)
+        command.setShortcuts([QKeySequence(each) for each in keys])
+        command.triggered.connect(lambda: action())
+        self.menu.addAction(command)
+        self.addAction(command)  # so that its keys work while the menu is closed
+        return command
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        """Two buttons then move into the menu, to leave the languages their room."""
+        self._is_narrow = is_narrow
+        buttons = self.open_button, self.models_button
+        for button, command in zip(buttons, self._when_narrow, strict=True):
+            button.setVisible(not is_narrow)
+            command.setVisible(is_narrow)
+        for side in (0, 2):
+            self._grid.setColumnStretch(side, 0 if is_narrow and side == 0 else 1)
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        choice = self._choice
+        note = " (detected)" if choice.detects and choice.source and not self._is_narrow else ""
+        self.source.show_language(choice.source or DETECT, note)
+        self.target.show_language(choice.target)
+        self.swap_button.setEnabled(choice.source is not None)
+
+    def _open_menu(self) -> None:
+        corner = self.menu_button.mapToGlobal(self.menu_button.rect().bottomRight())
+        corner.setX(corner.x() - self.menu.sizeHint().width())
+        self.menu.popup(corner)

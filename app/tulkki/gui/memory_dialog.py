@@ -1,0 +1,217 @@
+"""Everything that is stored of the user's text: to read, erase, import and export."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QTabBar, QWidget
+
+from tulkki.errors import EXPECTED, describe
+from tulkki.formats.tmx import read_tmx, tmx_bytes
+from tulkki.gui import wording
+from tulkki.gui.assistant import Assistant
+from tulkki.gui.text_table import TextTable
+from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box
+from tulkki.store import languages, memory
+from tulkki.store.memory import Stored, Table
+from tulkki.store.settings import Settings
+from tulkki_engine import CancelToken
+from tulkki_engine.atomic import replacing
+
+_MOST_SHOWN = 1000
+_KINDS = "Translation memories (*.tmx);;All files (*)"
+_SWITCHES = {
+    Table.MEMORY: "Remember and reuse the sentences that I correct or confirm",
+    Table.HISTORY: "Keep a history of the texts that I translate",
+}
+
+
+class MemoryDialog(QDialog):
+    """The database is used on the assistant's thread, since a memory may be large."""
+
+    changed = Signal()
+    reopened = Signal(object)
+
+    def __init__(self, settings: Settings, assistant: Assistant, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Memory and history – Tulkki")
+        self.resize(900, 560)
+        self._settings, self._assistant = settings, assistant
+        self._shown: list[Stored] = []
+        self._listing, self._working = CancelToken(), CancelToken()
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("What is stored")
+        self.tabs.setExpanding(False)
+        self.tabs.setDrawBase(False)
+        for table in Table:
+            self.tabs.addTab(table.capitalize())
+        self.switch, self.search = QCheckBox(), search_box("Search")
+        self.table = TextTable("Stored text", ("Text", "Translation", "Languages", "Saved"))
+        self.detail = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.detail.setMaximumHeight(90)
+        self.detail.setAccessibleName("The selected entry")
+        self.count, self.message = label(style="muted"), label(wrap=True)
+        self.open_button = button("Open", self._reopen)
+        self.erase_button = button("Erase", self._erase_selected)
+        self.erase_all_button = button("Erase all…", self._ask_to_erase_all)
+        self._files = button("Import…", self._ask_to_import), button("Export…", self._ask_to_export)
+        actions = self.open_button, self.erase_button, self.erase_all_button, *self._files
+        layout = column(
+            self.tabs,
+            self.switch,
+            row(self.search, self.count, grow=self.search),
+            self.table,
+            self.detail,
+            self.message,
+            row(*actions, STRETCH, button("Close", self.accept)),
+            grow=self.table,
+        )
+        layout.setContentsMargins(18, 14, 18, 16)
+        layout.setSpacing(9)
+        self.setLayout(layout)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.switch.clicked.connect(self._set_switch)
+        self.search.textChanged.connect(self._list)
+        self.table.selectionModel().selectionChanged.connect(self._show_selected)
+        self.table.activated.connect(self._reopen)
+        self.finished.connect(self._stop)
+        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._erase_selected)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self._show_tab()
+
+    def import_file(self, path: Path) -> None:
+        def work(cancel: CancelToken) -> str:
+            units = read_tmx(path, cancel)
+            memory.remember(units)
+            return f"Imported {wording.count(len(units), 'translation')}."
+
+        self._perform("Importing…", work)
+
+    def export_file(self, path: Path) -> None:
+        def work(_: CancelToken) -> str:
+            with replacing(path) as file:
+                file.write(tmx_bytes(reversed(memory.search(Table.MEMORY))))
+            return f"Saved as {path.name}."
+
+        self._perform("Exporting…", work)
+
+    @property
+    def _table(self) -> Table:
+        return list(Table)[self.tabs.currentIndex()]
+
+    def _perform(self, doing: str, work: Callable[[CancelToken], str]) -> None:
+        def reported(cancel: CancelToken) -> Iterator[str]:
+            try:
+                yield work(cancel)
+            except EXPECTED as error:
+                yield wording.sentence(describe(error))
+
+        self._say(doing)
+        self._working = self._assistant.ask(reported, self._note_done)
+
+    def _note_done(self, message: str) -> None:
+        self._say(message)
+        self._list()
+        self.changed.emit()
+
+    def _say(self, message: str) -> None:
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+
+    def _stop(self) -> None:
+        self._listing.cancel()
+        self._working.cancel()
+
+    def _show_tab(self) -> None:
+        is_memory = self._table == Table.MEMORY
+        self.switch.setText(_SWITCHES[self._table])
+        self.switch.setChecked(self._settings.memory if is_memory else self._settings.history)
+        self.open_button.setVisible(not is_memory)
+        for each in self._files:
+            each.setVisible(is_memory)
+        self._say("")
+        self._fill(([], 0))
+        self._list()
+
+    def _set_switch(self, is_on: bool) -> None:
+        if self._table == Table.MEMORY:
+            self._settings.memory = is_on
+        else:
+            self._settings.history = is_on
+        self.changed.emit()
+
+    def _list(self) -> None:
+        table, query = self._table, self.search.text().strip()
+
+        def entries(_: CancelToken) -> Iterator[tuple[list[Stored], int] | str]:
+            try:
+                yield memory.search(table, query, _MOST_SHOWN), memory.count(table)
+            except EXPECTED as error:
+                yield wording.sentence(describe(error))
+
+        self._listing.cancel()
+        self._listing = self._assistant.ask(entries, self._fill)
+
+    def _fill(self, found: tuple[list[Stored], int] | str) -> None:
+        if isinstance(found, str):
+            self._say(found)
+            return
+        self._shown, total = found
+        self.table.show_rows(list(map(_cells, self._shown)))
+        some = f"{len(self._shown):,} of " * (len(self._shown) < total)
+        self.count.setText(f"{some}{total:,} stored")
+        self.erase_all_button.setEnabled(total > 0)
+        self._show_selected()
+
+    def _selected(self) -> list[Stored]:
+        return [self._shown[number] for number in self.table.selected_rows()]
+
+    def _show_selected(self) -> None:
+        chosen = self._selected()
+        self.erase_button.setEnabled(bool(chosen))
+        self.open_button.setEnabled(len(chosen) == 1)
+        self.detail.setVisible(len(chosen) == 1)
+        self.detail.setPlainText("\n".join(chosen[0].unit[2:]) if len(chosen) == 1 else "")
+
+    def _reopen(self) -> None:
+        if self._table == Table.HISTORY and (chosen := self._selected()):
+            self.reopened.emit(chosen[0].unit)
+            self.accept()
+
+    def _erase(self, ids: list[int] | None) -> None:
+        table = self._table
+
+        def work(_: CancelToken) -> str:
+            memory.erase(table, ids)
+            return "Erased."
+
+        self._perform("Erasing…", work)
+
+    def _erase_selected(self) -> None:
+        ids = [entry.id for entry in self._selected()]
+        if len(ids) > 1:
+            confirm(
+                self, f"Erase {len(ids):,} entries for good?", "Erase", lambda: self._erase(ids)
+            )
+        elif ids:
+            self._erase(ids)
+
+    def _ask_to_erase_all(self) -> None:
+        confirm(
+            self, f"Erase the whole {self._table} for good?", "Erase", lambda: self._erase(None)
+        )
+
+    def _ask_to_import(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Import a memory", "", _KINDS)[0]:
+            self.import_file(Path(name))
+
+    def _ask_to_export(self) -> None:
+        if name := QFileDialog.getSaveFileName(self, "Export the memory", "memory.tmx", _KINDS)[0]:
+            self.export_file(Path(name))
+
+
+def _cells(entry: Stored) -> tuple[str, ...]:
+    pair = " → ".join(map(languages.name, entry.unit[:2]))
+    return *entry.unit[2:], pair, time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.changed))

@@ -1,0 +1,72 @@
+"""Doing what a start of the program asks for: a model, a file, the clipboard."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QFileOpenEvent
+
+from tulkki.errors import EXPECTED, UsageError, describe
+from tulkki.gui.single_instance import Wishes
+from tulkki.gui.window import MainWindow
+from tulkki.store import catalogue, installed
+from tulkki.store.installed import Model
+
+ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
+
+
+def model_named(name: str) -> Model | str:
+    """The model, or the id to download."""
+    if not Path(name).is_dir():
+        return installed.find(catalogue.full_id(name)) or catalogue.full_id(name)
+    model = installed.describe(installed.UNLISTED, Path(name), None, None)
+    if not model.sources or not model.targets:
+        raise UsageError(f"{name} does not state its languages; add it with 'tulkki models add'")
+    return model
+
+
+class Servant(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        window.installer.succeeded.connect(self._use_if_requested)
+
+    def fulfil(self, wishes: Wishes) -> None:
+        window = self._window
+        if wishes.activation_token:
+            os.environ[ACTIVATION_TOKEN] = wishes.activation_token  # where Qt looks for it
+        if wishes.model:
+            self._use(wishes.model)
+        if wishes.clipboard:
+            window.desktop.translate_clipboard()
+        else:
+            window.desktop.bring_up()
+        if wishes.file:
+            window.open_file(Path(wishes.file))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS sends the application its documents, instead of naming them as arguments."""
+        if isinstance(event, QFileOpenEvent):
+            self.fulfil(Wishes(file=event.file()))
+            return True
+        if event.type() == QEvent.Type.Quit:  # from the Dock, which a tray must not hold up
+            self._window.quit()
+        return False
+
+    def _use(self, name: str) -> None:
+        window = self._window
+        try:
+            model = model_named(name)
+        except EXPECTED as error:
+            window.warn("That model can't be used", describe(error))
+            return
+        if isinstance(model, Model):
+            window.choice.rescan()
+            window.choice.use(model)
+        else:
+            window.banner.requested = model
+            window.installer.download(model)
+
+    def _use_if_requested(self, model_id: str) -> None:
+        if model_id == self._window.banner.requested and (model := installed.find(model_id)):
+            self._window.choice.use(model)

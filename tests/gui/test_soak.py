@@ -1,0 +1,94 @@
+import gc
+import random
+import threading
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QApplication
+
+from tests.support.models import SENTENCES
+from tulkki.formats.plain import PlainText
+from tulkki.store import installed
+from tulkki.store.loaded import LoadedModels
+from tulkki.text.document import Reading
+from tulkki.text.events import Translation
+from tulkki.text.pipeline import Pipeline
+from tulkki_engine import CancelToken
+
+STEPS = 2000
+PIECES = [*SENTENCES, "Ich bin müde.", "😀", "\n\n", " ", "e", "https://example.org", "- 12 "]
+PAIRS = [("en", "de"), ("de", "en"), ("en", "fr"), ("de", "fr"), ("en", "fi")]
+
+
+def edit(pane, chance):
+    cursor = pane.textCursor()
+    cursor.movePosition(QTextCursor.MoveOperation.Start)
+    onward = QTextCursor.MoveOperation.NextCharacter
+    cursor.movePosition(onward, n=chance.randrange(len(pane.text()) + 1))
+    removed = chance.choice([0, 0, 3, 60]) + max(0, len(pane.text()) - 200)
+    cursor.movePosition(onward, QTextCursor.MoveMode.KeepAnchor, removed)
+    pane.setTextCursor(cursor)
+    cursor.insertText(chance.choice(PIECES))
+
+
+def use_the_tools(window, chance):
+    """Then take the edit back, so that the model's translation is still the right one."""
+    window.output.setFocus()
+    edit(window.output, chance)
+    window.tools.menu.open(by_keyboard=True)
+    QApplication.processEvents()
+    window.tools.editor.undo()
+    window.source.setFocus()
+
+
+def translated_afresh(request):
+    pair = request.route[0].source, request.route[-1].target
+    document = PlainText(request.text, Reading(*pair))
+    events = Pipeline(LoadedModels(request.runtime)).translate(
+        document.segments, request.route, request.preferences, CancelToken(), drafts=False
+    )
+    texts = {event.index: event.text for event in events if isinstance(event, Translation)}
+    return document.render([texts[index] for index in range(len(texts))])
+
+
+def living(window):
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return len(window.findChildren(QObject)), len(gc.get_objects())
+
+
+def soak(user, steps, chance):
+    window, models = user.window, installed.all_models()
+    actions = {
+        lambda: edit(window.source, chance): 10,
+        window.swap: 2,
+        window.live.stop: 2,
+        window.live.translate: 2,
+        lambda: window.choice.use(chance.choice(models)): 1,
+        lambda: window.choice.choose(*chance.choice(PAIRS)): 2,
+        lambda: use_the_tools(window, chance): 2,
+    }
+    for action in chance.choices(list(actions), list(actions.values()), k=steps):
+        action()
+        user.bot.wait(chance.choice([1, 1, 1, 5, 20]))
+    window.choice.choose("de", "fr")
+    window.live.translate()
+    assert user.translation() == translated_afresh(window.live.request()) != ""
+    user.settle()
+
+
+def test_two_thousand_random_actions_leave_the_right_text_and_nothing_else(start, add_model):
+    for name in ("en-de", "de-en", "en-mul"):
+        add_model(name)
+    before, user, chance = set(threading.enumerate()), start(), random.Random(8)
+    window = user.window
+    soak(user, STEPS // 4, chance)
+    objects, python_objects = living(window)
+    soak(user, STEPS - STEPS // 4, chance)
+    later_objects, later_python_objects = living(window)
+    assert later_objects <= objects
+    assert later_python_objects - python_objects < 20_000  # the bounded caches are still filling
+    window.close()
+    workers = window.live._worker, window.tools.assistant._thread, window.files._worker
+    assert not any(each.isRunning() for each in (*workers, window.installer._thread))
+    assert not [t for t in set(threading.enumerate()) - before if not t.name.startswith("Dummy")]
