@@ -20,6 +20,7 @@ _TIMING = re.compile(rf"[\s\ufeff]*{_TIME}\s*-{{1,3}}\s?>\s*{_TIME}")
 _TAG = re.compile(r"(</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{0,15}>|\{\\[^{}]{0,200}\})")
 _SPEAKER = re.compile(r"\s*(?:[-–—](?!\d)|>>|[A-Z][A-Z .]{1,20}:(?=\s))\s*")
 _ENDS_A_SENTENCE = re.compile(r"""(?:(?<!\.)\.|[!?。！？♪\])])["”’']*\s*$""")
+_OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")  # int() refuses thousands of digits
 _LONGEST_PAUSE_SECONDS = 3
 _MOST_CUES_IN_A_SENTENCE = 6
 
@@ -116,7 +117,7 @@ class Subtitles:
         for line in lines:
             runs, lead = list[Run](), list[Run]()
             for number, piece in enumerate(_TAG.split(line.strip())):
-                text = unescape(piece) if self._is_vtt else piece
+                text = _unescaped(piece) if self._is_vtt else piece
                 name = re.split(r"[\s.>]", piece[1:])[0].lower()
                 if number % 2 == 0:
                     if not runs and (dash := _SPEAKER.match(text)):
@@ -138,6 +139,12 @@ class Subtitles:
             turn.style = first[: min(shared_length(first, run.style) for run in turn.runs)]
             turn.runs = [replace(run, style=run.style[len(turn.style) :]) for run in turn.runs]
         return turns
+
+
+def _unescaped(text: str) -> str:
+    """An escaped line break becomes a space: written out, it could end its cue."""
+    text = _OVERLONG_REFERENCE.sub("\ufffd", text)
+    return unescape(text).replace("\r", " ").replace("\n", " ")
 
 
 def _joined(lines: list[list[Run]]) -> list[Run]:

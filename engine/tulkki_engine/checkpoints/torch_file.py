@@ -77,7 +77,9 @@ def _index_zip(file: BinaryIO) -> _Index:
     try:
         with zipfile.ZipFile(file) as archive:
             members = {info.filename.partition("/")[2]: info for info in archive.infolist()}
-            index = members["data.pkl"]
+            index, size = members["data.pkl"], file.seek(0, io.SEEK_END)
+            if not all(0 <= info.header_offset < size for info in members.values()):
+                raise ValueError("it is cut short or damaged")
             if any(info.compress_type != zipfile.ZIP_STORED for info in members.values()):
                 raise ValueError("it was compressed after PyTorch saved it")
             if index.compress_size > MAX_INDEX_BYTES:
