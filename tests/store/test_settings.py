@@ -59,3 +59,28 @@ def test_one_window_does_not_undo_anothers_changes():
     second.settings.target = "fi"
     first.save(), second.save()
     assert SettingsFile().settings == Settings(keep=["Acme"], target="fi")
+
+
+@pytest.mark.parametrize("text", ["{", '{"format": 1, "beam_size": 0}'])
+def test_settings_that_are_damaged_while_open_are_set_aside_too(text):
+    file = SettingsFile()
+    file.settings.target = "fi"
+    file.save()
+    paths.settings_file().write_text(text)
+    file.save()
+    (aside,) = paths.settings_file().parent.glob("settings.damaged-*")
+    assert (aside.read_text(), aside.name in file.problem) == (text, True)
+    assert SettingsFile().settings == Settings(target="fi")
+
+
+def test_a_newer_format_that_appears_while_open_is_named_and_not_overwritten():
+    file = SettingsFile()
+    store('{"format": 2}')
+    file.save()
+    assert "format 2" in file.problem
+    assert paths.settings_file().read_text() == '{"format": 2}'
+
+
+def test_a_number_too_large_for_a_float_counts_as_damage():
+    store(json.dumps({"format": 1, "length_penalty": 10**400}))
+    assert "set aside" in SettingsFile().problem

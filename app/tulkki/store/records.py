@@ -14,7 +14,7 @@ class NewerFormat(StoreError):
 
 def read_record(path: Path, version: int) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(path.read_bytes(), parse_int=_whole_number)
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict) or type(record.get("format")) is not int:
@@ -24,6 +24,12 @@ def read_record(path: Path, version: int) -> dict[str, Any]:
             f"{path} has format {record['format']}, from a newer Tulkki; this one reads {version}"
         )
     return record
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits) > 20:  # it would overflow wherever it was used
+        raise ValueError(digits)
+    return int(digits)
 
 
 def write_record(path: Path, version: int, record: dict[str, Any]) -> None:

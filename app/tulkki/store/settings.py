@@ -44,7 +44,7 @@ class Settings:
 
 
 class SettingsFile:
-    """`problem` says why the defaults are in use, if they are."""
+    """`problem` says what was last found wrong with the file, on opening or on saving."""
 
     def __init__(self) -> None:
         self._path = paths.settings_file()
@@ -52,9 +52,7 @@ class SettingsFile:
         self.settings = Settings()
         self.problem = ""
         try:
-            self._load()
-        except FileNotFoundError:
-            pass
+            self.settings = _parsed(self._sound_record())
         except (NewerFormat, OSError) as error:
             self._writable = False
             self.problem = f"Settings are not being kept: {describe(error)}"
@@ -65,25 +63,30 @@ class SettingsFile:
         if not self._writable:
             return
         try:
-            record = read_record(self._path, FORMAT)
-        except NewerFormat:
+            record = self._sound_record()
+        except NewerFormat as error:
+            self.problem = f"Settings are not being kept: {describe(error)}"
             return
-        except (StoreError, FileNotFoundError):
-            record = {}
         now = asdict(self.settings)
         changed = {name: value for name, value in now.items() if value != self._saved[name]}
         write_record(self._path, FORMAT, now | record | changed)
         self._saved = now
 
-    def _load(self) -> None:
+    def _sound_record(self) -> dict[str, Any]:
+        """Empty if there is no file, or if it was damaged and has now been set aside."""
         try:
-            self.settings = _parsed(read_record(self._path, FORMAT))
+            record = read_record(self._path, FORMAT)
+            _parsed(record)
+            return record
+        except FileNotFoundError:
+            return {}
         except NewerFormat:
             raise
         except (StoreError, OptionError):
             aside = self._path.with_suffix(f".damaged-{secrets.token_hex(3)}.json")
             self._path.rename(aside)
             self.problem = f"The settings were damaged, and have been set aside as {aside}"
+            return {}
 
 
 def chosen_models() -> dict[str, str]:
