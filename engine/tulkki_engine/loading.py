@@ -61,6 +61,7 @@ def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], Model]:
         network: Network = (T5 if architecture == "t5" else Marian)(
             config, checkpoint, backend, tokenizer.target_language_ids
         )
+        checkpoint.check_no_layer_is_left()
         return Model(tokenizer, network, backend, beam_size)
 
     return build

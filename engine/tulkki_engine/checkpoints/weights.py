@@ -1,5 +1,7 @@
 """Named float32 tensors from whichever weight file a folder has."""
 
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -17,6 +19,8 @@ from tulkki_engine.checkpoints.torch_file import LEGACY_START, ZIP_START, TorchF
 from tulkki_engine.errors import ModelError
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+_LAYER_NUMBER = re.compile(r"\.\d+\.")
+_MOST_VALUES_PER_BYTE = 2  # a float16 table that is read three times comes to 1.5
 
 
 def weight_file(folder: Path) -> Path:
@@ -48,6 +52,8 @@ class Checkpoint:
     def __init__(self, folder: Path, cancel: CancelToken) -> None:
         self._path = weight_file(folder)
         self._cancel = cancel
+        self._names_read: set[str] = set()
+        self._values_read = 0
 
     def tensor(self, names: str | tuple[str, ...], shape: tuple[int, ...]) -> Floats:
         """The first of `names` that the file holds, which must have this shape."""
@@ -60,11 +66,25 @@ class Checkpoint:
             raise ModelError(
                 f"{self._path} does not fit config.json: {name} is {found}, not {shape}"
             )
+        self._names_read.add(name)
+        self._values_read += math.prod(shape)
         with self._explained():
+            # Tensors may share a storage, and so a small file could fill any memory.
+            if self._values_read > _MOST_VALUES_PER_BYTE * self._path.stat().st_size:
+                raise ValueError("it declares more values than it holds")
             tensor = np.ascontiguousarray(self._file.read(name), np.float32)
         if not (np.isfinite(tensor.min()) and np.isfinite(tensor.max())):
             raise ModelError(f"{self._path} is damaged: {name} holds values that are not numbers")
         return tensor
+
+    def check_no_layer_is_left(self) -> None:
+        """Run without its last layers, a model writes nonsense and raises nothing."""
+        kinds = {_LAYER_NUMBER.sub(".", name, count=1) for name in self._names_read}
+        for name in sorted(self._file.shapes.keys() - self._names_read) if kinds else ():
+            if _LAYER_NUMBER.sub(".", name, count=1) in kinds:
+                raise ModelError(
+                    f"{self._path} does not fit config.json: it has more layers, such as {name:.80}"
+                )
 
     @cached_property
     def _file(self) -> TorchFile | _SafetensorsFile:

@@ -21,6 +21,7 @@ from tulkki_engine.models.architecture import (
 from tulkki_engine.models.layers import Context, Parts
 
 _EMBEDDINGS = ("shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight")
+_MAX_HEADS = 256  # each gets a table of every distance; the largest T5 has 128
 
 
 def t5_shape(config: Config) -> Shape:
@@ -32,7 +33,7 @@ def t5_shape(config: Config) -> Shape:
         target_tokens=tokens,
         positions=config.whole("n_positions", 8, MAX_POSITIONS, 512),
         decoder_layers=config.whole("num_decoder_layers", 1, MAX_LAYERS, layers),
-        decoder_heads=config.whole("num_heads", 1, MAX_WIDTH),
+        decoder_heads=config.whole("num_heads", 1, _MAX_HEADS),
         start_id=config.whole("decoder_start_token_id", 0, tokens - 1, pad_id),
         pad_id=pad_id,
     )
@@ -63,7 +64,7 @@ class _Stack:
 
 
 def _stack(parts: Parts, config: Config, side: str) -> _Stack:
-    heads = config.whole("num_heads", 1, MAX_WIDTH)
+    heads = config.whole("num_heads", 1, _MAX_HEADS)
     buckets = config.whole("relative_attention_num_buckets", 4, 1024, 32)
     reach = config.whole("relative_attention_max_distance", buckets, MAX_POSITIONS, 128)
     name = f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
