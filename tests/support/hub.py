@@ -10,6 +10,7 @@ from tests.support.models import MODELS
 
 COMMIT = "a" * 40
 BIG = 1_000_000
+SIGN_IN_PAGE = b"<html>Sign in to use this network</html>"
 
 
 class Hub(ThreadingHTTPServer):
@@ -32,7 +33,8 @@ class Hub(ThreadingHTTPServer):
         self.repos, self.statuses, self.requests = {}, {}, []
         self.commit = COMMIT
         self.faults = []
-        """What goes wrong with the next GETs of big files: drop, stall, corrupt or ignore-range."""
+        """What goes wrong with the next GETs of weights: drop, nothing, stall, silence, corrupt,
+        ignore-range, portal, unsized-portal, portal-redirect, or a status."""
         self.is_portal = False
         self.redirect_to = None
         self.stalled, self.resume = threading.Event(), threading.Event()
@@ -53,18 +55,22 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self):
         hub, path = self.server, urlsplit(self.path).path
         hub.requests.append((self.command, path, dict(self.headers)))
-        if hub.is_portal:
-            return self._start(200, {"Content-Type": "text/html", "Content-Length": 0})
+        if hub.is_portal or path == "/sign-in":
+            return self._ask_to_sign_in("portal")
         repo, _, rest = path[1:].partition("/resolve/")
         body = hub.repos.get(repo, {}).get(rest.partition("/")[2])
         if repo in hub.statuses or body is None:
             return self._start(hub.statuses.get(repo, 404), {"Content-Length": 0})
-        big = len(body) > BIG
+        big = len(body) > BIG or path.endswith((".bin", ".safetensors"))
         digest = hashlib.sha256(body) if big else hashlib.sha1(b"blob %d\0" % len(body) + body)
         headers = {"X-Repo-Commit": hub.commit, "ETag": f'"{digest.hexdigest()}"'}
         if big and hub.redirect_to and self.command == "GET":
             return self._start(302, {"Location": hub.redirect_to + path, "Content-Length": 0})
         fault = hub.faults.pop(0) if big and hub.faults and self.command == "GET" else None
+        if isinstance(fault, int):
+            return self._start(fault, {"Content-Length": 0})
+        if fault and "portal" in fault:
+            return self._ask_to_sign_in(fault)
         start = 0 if fault == "ignore-range" else int(self.headers.get("Range", "bytes=0-")[6:-1])
         self._start(206 if start else 200, headers | {"Content-Length": len(body) - start})
         if self.command == "GET":
@@ -74,6 +80,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_HEAD = _answer
 
+    def _ask_to_sign_in(self, how):
+        if how == "portal-redirect":
+            self._start(302, {"Location": "/sign-in", "Content-Length": 0})
+            return
+        size = {} if how == "unsized-portal" else {"Content-Length": len(SIGN_IN_PAGE)}
+        self._start(200, {"Content-Type": "text/html"} | size)
+        if self.command == "GET":
+            with suppress(ConnectionError):
+                self.wfile.write(SIGN_IN_PAGE)
+
     def _start(self, status, headers):
         self.send_response(status)
         for name, value in headers.items():
@@ -82,9 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, body, fault):
         resume, half = self.server.resume, len(body) // 2
-        self.wfile.write(b"" if fault == "nothing" else body[:half])
-        if fault == "stall":
+        self.wfile.write(b"" if fault in ("nothing", "silence") else body[:half])
+        if fault in ("stall", "silence"):
             self.server.stalled.set()
-            resume.wait(30)
+            resume.wait(120)
         if fault not in ("drop", "nothing"):
             self.wfile.write(bytes(len(body) - half) if fault == "corrupt" else body[half:])

@@ -144,7 +144,7 @@ class Subtitles:
 def _unescaped(text: str) -> str:
     """An escaped line break becomes a space: written out, it could end its cue."""
     text = _OVERLONG_REFERENCE.sub("\ufffd", text)
-    return unescape(text).replace("\r", " ").replace("\n", " ")
+    return re.sub(r"[\r\n]+", " ", unescape(text))
 
 
 def _joined(lines: list[list[Run]]) -> list[Run]:

@@ -88,14 +88,17 @@ def _fetch(
 ) -> None:
     for _ in range(2):  # what an earlier try left may be the damaged part
         _complete(repo, file, path, report)
-        if len(file.hash) == 64:
-            digest = file_hash(path, cancel)
-        else:
-            digest = file_hash(path, cancel, "sha1", b"blob %d\0" % file.size)
-        if digest == file.hash:
+        if has_hash(path, file.hash, cancel):
             return
         path.unlink()
     raise DownloadError(f"{file.name} arrived damaged, twice; try again later")
+
+
+def has_hash(path: Path, expected: str, cancel: CancelToken) -> bool:
+    """The hub names a large file by its SHA-256, and a small one as git does."""
+    if len(expected) == 64:
+        return file_hash(path, cancel) == expected
+    return file_hash(path, cancel, "sha1", b"blob %d\0" % _size(path)) == expected
 
 
 def _complete(repo: Repo, file: RemoteFile, path: Path, report: Callable[[int], None]) -> None:

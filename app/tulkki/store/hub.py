@@ -50,6 +50,12 @@ def cached_folder(repo: str) -> Path | None:
     return Path(config).parent if isinstance(config, str) else None
 
 
+def cached_hash(path: Path) -> str | None:
+    """The cache links each file to a blob that is named by its hash, where it can make links."""
+    name = path.readlink().name if path.is_symlink() else ""
+    return name if _HASH.fullmatch(name) else None
+
+
 class Repo:
     """All files come from the commit that the first one came from."""
 
@@ -73,10 +79,7 @@ class Repo:
                 raise
             commit, digest = self._commit or found.commit_hash or "", found.etag or ""
             if not (_COMMIT.fullmatch(commit) and _HASH.fullmatch(digest)) or found.size is None:
-                raise DownloadError(
-                    f"{self._host} did not answer like a model hub; "
-                    "this network may want you to sign in first"
-                )
+                raise self._intercepted()
             self._commit = commit
             yield RemoteFile(name, commit, found.size, digest)
 
@@ -94,6 +97,8 @@ class Repo:
                 "GET", self._url(file.name), headers=headers, timeout=self._timeout
             ) as response:
                 hf_raise_for_status(response)
+                if _is_another_page(response, file):
+                    raise self._intercepted()
                 offset = start if response.status_code == 206 else 0
                 for chunk in response.iter_bytes():
                     yield offset, chunk
@@ -105,6 +110,12 @@ class Repo:
     @property
     def _timeout(self) -> float:
         return constants.HF_HUB_DOWNLOAD_TIMEOUT
+
+    def _intercepted(self) -> DownloadError:
+        return DownloadError(
+            f"{self._host} did not answer like a model hub; "
+            "this network may want you to sign in first"
+        )
 
     def _url(self, name: str) -> str:
         return huggingface_hub.hf_hub_url(
@@ -122,6 +133,8 @@ class Repo:
             status = error.response.status_code
             if status == 429:
                 raise DownloadError(f"{host} is limiting downloads; try again in a while") from None
+            if status == 511:
+                raise self._intercepted() from None
             if status == 404:
                 raise Refused(f"{host} does not have {repo} (HTTP 404)") from None
             if status in (401, 403, 410, 451):
@@ -137,6 +150,16 @@ class Repo:
             raise DownloadError("HF_ENDPOINT or the proxy setting is not a web address") from None
         except httpx2.HTTPError:
             raise Dropped(f"the connection to {host} was lost; try again to resume") from None
+
+
+def _is_another_page(response: httpx2.Response, file: RemoteFile) -> bool:
+    """A sign-in page would pass for an ignored range, and overwrite what has arrived."""
+    headers = response.headers
+    if response.status_code == 206:
+        return False
+    if "Content-Length" in headers and "Content-Encoding" not in headers:
+        return headers["Content-Length"] != str(file.size)
+    return headers.get("Content-Type", "").lower().startswith("text/html")
 
 
 def _interruptible(produce: Callable[[], Generator[T]], cancel: CancelToken) -> Iterator[T]:

@@ -3,16 +3,13 @@
 import errno
 import os
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tulkki.errors import DownloadError, StoreError, UsageError
-from tulkki.store import hub, installed, paths
-from tulkki.store.download import Progress, check_room, download
+from tulkki.store import hub, installed
+from tulkki.store.download import Progress, check_room, download, has_hash
 from tulkki.store.installed import Model
 from tulkki_engine import CancelToken, ModelError, Translator
 from tulkki_engine.model_info import model_files
@@ -24,13 +21,14 @@ def install(model_id: str, progress: Progress, cancel: CancelToken) -> Model:
     """Download a model, unless it is whole here or in the Hugging Face cache."""
     with _staging(model_id, cancel) as staging:
         if model := installed.find(model_id):
-            with suppress(ModelError):
+            with suppress(ModelError, OSError):  # a file that can't be read is damaged too
                 installed.verify(model, cancel)
                 return model
         if model_id.partition("/")[0] == installed.LOCAL:
             raise StoreError(f"{model_id} was added from a folder; remove it and add it again")
         if cached := hub.cached_folder(model_id):
             with suppress(ModelError):  # the cache may hold only some of the files
+                _check_cached(cached, cancel)
                 copy = _copy(cached, staging / "copy", progress, cancel)
                 return _commit(installed.describe(model_id, copy, None, None), cached.name, cancel)
         folder = download(model_id, staging, progress, cancel)
@@ -56,29 +54,25 @@ def add_folder(
 
 @contextmanager
 def _staging(model_id: str, cancel: CancelToken) -> Iterator[Path]:
-    """One process at a time stages a model. What it leaves is where the next try resumes."""
-    staging = paths.staging_dir() / installed.folder_name(model_id)
+    """What a failed download leaves here is where the next try resumes."""
     try:
-        staging.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(f"{staging}.lock", timeout=0)
-        while not lock.is_locked:
-            cancel.check()
+        with installed.changing(model_id, cancel) as staging:
             try:
-                lock.acquire()
-            except Timeout:
-                time.sleep(0.05)
-        try:
-            yield staging
+                yield staging
+            except ModelError:  # resuming can't mend files that arrived whole
+                shutil.rmtree(staging, ignore_errors=True)
+                raise
             shutil.rmtree(staging, ignore_errors=True)
-        except ModelError:  # resuming can't mend files that arrived whole
-            shutil.rmtree(staging, ignore_errors=True)
-            raise
-        finally:
-            lock.release()
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise DownloadError("the disk is full; free some space and try again") from None
         raise
+
+
+def _check_cached(folder: Path, cancel: CancelToken) -> None:
+    for path in model_files(folder):
+        if (expected := hub.cached_hash(path)) and not has_hash(path, expected, cancel):
+            raise ModelError(f"{path} is damaged")
 
 
 def _copy(origin: Path, folder: Path, progress: Progress, cancel: CancelToken) -> Path:

@@ -4,6 +4,8 @@ from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from tulkki.errors import StoreError
+from tulkki.store import installed
 from tulkki.store.routes import Leg
 from tulkki_engine import CancelToken, ModelError, Translator
 from tulkki_engine.checkpoints.weights import weight_file
@@ -13,7 +15,7 @@ BUDGET_BYTES = 1500 * 10**6
 
 
 class BrokenModel(ModelError):
-    def __init__(self, model_id: str, cause: ModelError) -> None:
+    def __init__(self, model_id: str, cause: ModelError | StoreError) -> None:
         super().__init__(str(cause))
         self.model_id = model_id
 
@@ -67,7 +69,10 @@ class LoadedModels:
                 cache_dir=leg.models[0].prepared_dir,
                 cancel=cancel,
             )
-        except ModelError as error:
+            for model in leg.models:
+                if model.is_listed:
+                    installed.verify_if_touched(model, cancel)
+        except (ModelError, StoreError) as error:
             raise BrokenModel(leg.models[0].id, error) from None
         # At worst the files are float16: int8 halves that, and float32 doubles it.
         stored = sum(weight_file(folder).stat().st_size for folder in folders)

@@ -1,0 +1,60 @@
+"""Python's audit events show the sockets of Python code. strace also shows those of native code."""
+
+import re
+import shutil
+import subprocess
+from functools import cache
+
+import pytest
+
+from tests.faults import tiny
+from tests.support.hub import Hub
+
+BAHNHOF = "Wo ist der Bahnhof?"
+STRACE = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,connect", "-e", "signal=none"]
+
+
+@cache
+def can_trace():
+    found = shutil.which("strace")
+    return bool(found) and not subprocess.run([*STRACE, "true"], capture_output=True).returncode
+
+
+@pytest.fixture
+def watched(program, tmp_path):
+    """Adds to the report the system calls on internet sockets, or None without strace."""
+
+    def run(*arguments, **environment):
+        if not can_trace():
+            return program(*arguments, **environment) | {"calls": None}
+        log = tmp_path / "calls"
+        report = program(*arguments, under=[*STRACE, "-o", log], **environment)
+        return report | {"calls": re.findall(r".*AF_(?:INET|PACKET).*", log.read_text())}
+
+    return run
+
+
+@pytest.mark.parametrize("kind", ["text", "document", "window"])
+def test_translating_opens_no_connection(watched, add_model, hub, document, kind):
+    add_model("en-de")
+    source, translated = document
+    arguments = {
+        "text": ["translate", "Where is the station?", "--to=de"],
+        "document": ["translate", "--input", source, "--to=de"],
+        "window": [source],
+    }
+    report = watched(*arguments[kind])
+    assert (report["network"], report["calls"] or [], hub.requests) == ([], [], [])
+    assert kind == "document" or report.get("translation", report["out"].strip()) == BAHNHOF
+    assert kind == "text" or "**Bahnhof**" in translated.read_text()
+
+
+def test_the_watch_catches_a_download_and_a_connection_from_native_code(watched, hub):
+    hub.repos["someone/model"] = tiny.files()
+    with Hub() as other:
+        report = watched(THEN_DOWNLOAD="someone/model", THEN_CONNECT_FROM_QT=str(other.server_port))
+    assert ("socket.connect" in report["network"], report["connected"]) == (True, True)
+    if not can_trace():
+        pytest.skip("without strace, only the sockets of Python code are watched")
+    for server in (hub, other):
+        assert any(f"htons({server.server_port})" in call for call in report["calls"])
