@@ -8,6 +8,7 @@ from tulkki.cli.output import byte_progress, say
 from tulkki.errors import UsageError, describe
 from tulkki.store import catalogue, installed, languages
 from tulkki.store.catalogue import Entry
+from tulkki.store.records import NewerFormat
 from tulkki_engine import CancelToken, TulkkiError
 
 
@@ -97,6 +98,17 @@ def _remove(given: argparse.Namespace) -> None:
     print(f"{model_id} is removed")
 
 
+def _remedy(model_id: str) -> str:
+    try:
+        installed.find(model_id)
+    except NewerFormat:
+        return "upgrade Tulkki, or remove it"
+    except UsageError:  # a stray folder, such as a copy
+        return "move that folder away"
+    is_local = catalogue.publisher(model_id) == installed.LOCAL
+    return "remove it and add it again" if is_local else "install it again"
+
+
 def _verify(_: argparse.Namespace) -> int:
     models, problems = installed.scan()
     for model in models:
@@ -106,7 +118,7 @@ def _verify(_: argparse.Namespace) -> int:
         except (TulkkiError, OSError) as error:
             problems[model.id] = describe(error)
     for model_id, problem in problems.items():
-        say(f"{model_id}: {problem}; install it again")
+        say(f"{model_id}: {problem}; {_remedy(model_id)}")
     if not models and not problems:
         say("no models installed")
     return 1 if problems else 0

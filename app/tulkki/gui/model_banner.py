@@ -124,7 +124,8 @@ class ModelBanner(Banner):
         action = None
         if not is_local and error.model_id != installed.UNLISTED:
             action = ("Download again", partial(self._download, [error.model_id]))
-        detail = f"{wording.sentence(describe(error))} {self._cause()}"
+        advice = "Remove it under Models, and add its folder again." if is_local else self._cause()
+        detail = f"{wording.sentence(describe(error))} {advice}"
         self.say(
             f"{wording.short_name(error.model_id)} can't be used", detail, action, problem=True
         )

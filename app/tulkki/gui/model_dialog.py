@@ -119,11 +119,10 @@ class ModelDialog(QDialog):
         self.source_filter.show_language(self._source)
         self.target_filter.show_language(self._target)
         previous, shown = self.selected, self.shown.currentIndex()
-        rows = model_rows(
-            self._choice.models, self._source or None, self._target or None, self.search.text()
-        )
+        pair, problems = (self._source or None, self._target or None), installed.scan()[1]
+        rows = model_rows(self._choice.models, *pair, self.search.text(), problems)
         self.table.clear()
-        self.rows = [each for each in rows if shown != (2 if each.model else 1)]
+        self.rows = [each for each in rows if shown != (2 if each.is_here else 1)]
         self.table.addTopLevelItems([QTreeWidgetItem(self._cells(each)) for each in self.rows])
         same = (n for n, each in enumerate(self.rows) if previous and each.id == previous.id)
         if item := self.table.topLevelItem(next(same, 0)):
@@ -142,13 +141,13 @@ class ModelDialog(QDialog):
         each = self.selected
         self.name.setText(each.id if each else "No model matches")
         self.details.setText(each.details if each else "")
-        is_here = bool(each and each.model)
         is_coming = bool(each and each.id in self._installer.tasks)
-        self.use_button.setVisible(is_here)
-        takes_room = bool(each and installed.disk_used(each.id))  # a cancelled download does too
+        self.use_button.setVisible(bool(each and each.model))
+        # A cancelled download takes room too.
+        takes_room = bool(each and (each.is_here or installed.disk_used(each.id)))
         self.remove_button.setVisible(takes_room and not is_coming)
         self.cancel_button.setVisible(is_coming)
-        self.download_button.setVisible(bool(each) and not is_here and not is_coming)
+        self.download_button.setVisible(bool(each and each.can_be_downloaded) and not is_coming)
 
     def _note_activity(self) -> None:
         task = next(iter(self._installer.tasks.values()), None)
@@ -169,7 +168,7 @@ class ModelDialog(QDialog):
         (self._use if self.selected and self.selected.model else self._download)()
 
     def _download(self) -> None:
-        if self.selected:
+        if self.selected and self.selected.can_be_downloaded:
             self._installer.download(self.selected.id)
 
     def _cancel(self) -> None:

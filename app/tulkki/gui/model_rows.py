@@ -1,6 +1,6 @@
 """What the model picker lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tulkki.gui import wording
@@ -20,25 +20,45 @@ class ModelRow:
     details: str
     model: Model | None
     """Set if it is installed."""
+    is_unusable: bool = False
+    """Its folder is here, but its manifest can't be read."""
+
+    @property
+    def is_here(self) -> bool:
+        return self.model is not None or self.is_unusable
+
+    @property
+    def can_be_downloaded(self) -> bool:
+        return self.model is None and catalogue.publisher(self.id) != installed.LOCAL
 
 
 def model_rows(
-    models: Sequence[Model], source: str | None, target: str | None, query: str
+    models: Sequence[Model],
+    source: str | None,
+    target: str | None,
+    query: str,
+    problems: Mapping[str, str] | None = None,
 ) -> list[ModelRow]:
-    """Installed models first; for a whole pair, the others follow from the best."""
-    words = folded(query).split()
+    """Installed models first; for a whole pair, the others follow from the best.
+
+    Models with `problems` lead the list for any pair, since their languages can't be read.
+    """
+    words, problems = folded(query).split(), problems or {}
     entries = catalogue.matching(source, target)
     notes = {}
     if source and target and entries:
         notes[entries[0].id] = "Recommended"
         if len(entries) > 1 and catalogue.is_smaller(entries[1], entries[0]):
             notes[entries[1].id] = "Smaller"
-    present = {model.id for model in models}
+    present = {model.id for model in models} | problems.keys()
     listed: list[Model | Entry] = [
         *(each for each in models if catalogue.covers(each.sources, each.targets, source, target)),
         *(each for each in entries if each.id not in present),
     ]
+    unusable = [_unusable_row(*each) for each in problems.items() if installed.is_id(each[0])]
     return [
+        each for each in unusable if all(word in folded(each.id + each.title) for word in words)
+    ] + [
         _row(each, source, target, notes.get(each.id, ""))
         for each in listed
         if not words or _mentions(each, words)
@@ -49,6 +69,12 @@ def _mentions(each: Model | Entry, words: list[str]) -> bool:
     text = " ".join([each.id, *map(languages.name, (*each.sources, *each.targets))])
     text = text.casefold() if text.isascii() else folded(text)
     return all(word in text for word in words)
+
+
+def _unusable_row(model_id: str, problem: str) -> ModelRow:
+    entry, size = catalogue.entries().get(model_id), wording.size(installed.disk_used(model_id))
+    title, details = entry.title if entry else "", wording.sentence(problem)
+    return ModelRow(model_id, title, size, "", "Can't be used", details, None, is_unusable=True)
 
 
 def _row(each: Model | Entry, source: str | None, target: str | None, note: str) -> ModelRow:
