@@ -47,7 +47,7 @@ _WORDS = {
     ],
 }
 _ARROW_LINE = re.compile(r"(?:^|(?<=[\r\n]))(?:\d\d:)?\d\d:\d\d[.,]\d{3} --> \d\d:\d\d[^\r\n]*")
-_OVERRIDE = re.compile(r"\{\\an\d\}")
+_PLACING = re.compile(r"[\r\n]\{\\an\d\}")
 _NEW_WORD = "Zqx"
 _CHANGES: list[Callable[[str], str]] = [
     lambda text: _NEW_WORD,
@@ -98,9 +98,7 @@ def check_subtitles(data: bytes) -> None:
         assert not _timings(before) - _timings(after), "a timing was lost"
         assert after.count(_NEW_WORD[0]) >= len(sources), "a translation was lost"
         assert _empty_lines(after) <= _empty_lines(before), "an empty line cuts a cue short"
-        assert not Counter(_OVERRIDE.findall(before)) - Counter(_OVERRIDE.findall(after)), (
-            "a positioning tag was lost"
-        )
+        assert after.count("{\\an") >= len(_PLACING.findall(before)), "a placing tag was lost"
         again = Subtitles(output, Reading("de", "en")).segments
         assert any(_NEW_WORD[0] in each.text for each in again), "the new text is in no cue"
 

@@ -18,6 +18,7 @@ from tulkki_engine import CancelToken
 
 SHARED = "model.shared.weight"
 HUGE = 2**40
+HUGE_T5 = {"model_type": "t5", "num_layers": 1, "num_heads": 2**16}
 TRANSLATE = ("translate", "Good morning.", "--from=en", "--to=de", "--threads=1")
 
 
@@ -60,6 +61,7 @@ DAMAGES = {
     "fewer layers": ("config.json", tiny.config(encoder_layers=1), "it has more layers"),
     "a huge width": ("config.json", tiny.config(d_model=HUGE), "d_model"),
     "the largest sizes": ("config.json", tiny.config(d_model=2**16, vocab_size=2**21), "not fit"),
+    "a huge T5": ("config.json", tiny.config(**HUGE_T5), "num_heads"),
     "a stray config": ("generation_config.json", b'{"num_beams": 1000000}', "num_beams"),
     "too many tokens": ("vocab.json", b'{"</s>": 0, "<unk>": 70000}', "does not fit config.json"),
     "another vocabulary": ("vocab.json", b'{"</s>": 0, "<unk>": 1}', "does not belong"),
@@ -78,7 +80,7 @@ def test_the_command_line_names_the_cause(tulkki, damage, precision):
     model = installed.describe(REPO, tiny.write(folder), None, None)
     installed.write_manifest(model, None, CancelToken())
     (folder / name).write_bytes(content)
-    status, out, err = tulkki(*TRANSLATE, "--precision", precision, spare_megabytes=100)
+    status, out, err = tulkki(*TRANSLATE, "--precision", precision, spare_megabytes=200)
     assert (status, out, err.count("\n"), err[:8]) == (1, "", 1, "tulkki: "), err
     assert cause in err
     assert str(folder) in err

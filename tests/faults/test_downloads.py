@@ -36,7 +36,8 @@ def wait_for(condition):
 
 def test_a_stall_times_out_by_itself_and_the_download_goes_on(hub, get_tiny, monkeypatch):
     # Short only for the GET that stalls, so that a slow machine times nothing else out.
-    timeout = property(lambda _: 0.3 if hub.faults and partial().exists() else 60)
+    short = iter([0.3])
+    timeout = property(lambda _: next(short, 60) if partial().exists() else 60)
     monkeypatch.setattr("tulkki.store.hub.Repo._timeout", timeout)
     hub.faults = ["stall"]
     assert has_weights(get_tiny())

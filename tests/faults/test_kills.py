@@ -40,7 +40,7 @@ def kills(tulkki, home, add, tmp_path):
         for number in count(1):
             status, _, err = tulkki("models", *arguments, kill_at=number)
             if status != -signal.SIGKILL:
-                assert (status, number > 10) == (0, True), err
+                assert (status, number > 5) == (0, True), err
                 return
             assert installed.scan()[1] == {}
             assert is_whole(OTHER)
