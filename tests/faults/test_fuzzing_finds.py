@@ -31,3 +31,10 @@ def test_a_character_reference_with_thousands_of_digits():
     assert texts(opened("a.vtt", CUE.format(f"Yes &#{'1' * 5000}; no").encode())) == [
         "Yes \ufffd no"
     ]
+
+
+@pytest.mark.parametrize("space", ["\x1e", "\xa0", "\u3000"])
+def test_a_line_never_consists_of_unusual_spaces(space):
+    translation = f"Yes {space * 60} no"
+    output = rendered(opened("a.vtt", CUE.format("Well").encode()), lambda _: translation)
+    assert output.decode() == CUE.format("Yes\nno")

@@ -35,7 +35,7 @@ def _cut(runs: list[Run], sizes: Sequence[int], bonus: int) -> list[list[Run]]:
     breaks = [
         index
         for index in range(len(text) - len(text.lstrip()) + 1, len(text.rstrip()))
-        if text[index] not in _PAUSES + " "
+        if not (text[index] in _PAUSES or text[index].isspace())
         and (text[index - 1] == " " or is_unspaced(text[index - 1]))
     ]
     cuts, total = [0], sum(sizes)
