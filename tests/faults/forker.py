@@ -12,10 +12,18 @@ import signal
 import sys
 import tempfile
 import traceback
+from importlib import import_module
 from pathlib import Path
 
 _CHANGES = {"os.rename", "os.remove", "os.rmdir", "os.chmod"}
 _CPU_SECONDS = 30
+_IMPORTED_LATE = (
+    "asyncio",
+    "encodings.idna",
+    "huggingface_hub.file_download",
+    "multiprocessing.synchronize",
+    "tulkki.store.installing",
+)
 
 
 def obey_permissions():
@@ -80,11 +88,12 @@ def _warm_up():
     """Does once what is slow the first time."""
     import httpx2
 
-    import tulkki.store.installing  # noqa: F401
     from tests.faults import tiny
     from tulkki.store import catalogue, languages
     from tulkki_engine import Translator
 
+    for module in _IMPORTED_LATE:
+        import_module(module)
     catalogue.entries(), languages.find("en"), httpx2.Client().close()
     with tempfile.TemporaryDirectory() as scratch:
         Translator(tiny.write(Path(scratch, "model")), threads=1).translate(["Hi."])
