@@ -14,7 +14,7 @@ from tests.faults import tiny
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
 from tulkki.errors import DownloadError, Refused
-from tulkki.store import installed, paths
+from tulkki.store import changes, installed, paths
 
 HALF = len(tiny.weights()) // 2
 
@@ -116,7 +116,7 @@ filler.unlink()
 model = installing.install(sys.argv[1], lambda *_: None, CancelToken())
 fill_up(1, 1)
 installed.verify(model, CancelToken())
-installed.remove(model.id)
+changes.remove(model.id)
 print(installed.disk_used())
 """
 
@@ -172,6 +172,6 @@ def test_a_damaged_file_in_the_hugging_face_cache_is_not_installed(hub, get_tiny
 def test_removing_a_linked_model_spares_the_folder_it_leads_to(get_tiny, tmp_path):
     folder = get_tiny().folder
     folder.symlink_to(folder.rename(tmp_path / "on-another-disk"))
-    installed.remove(REPO)
+    changes.remove(REPO)
     assert has_weights(get_tiny())
     assert (tmp_path / "on-another-disk" / WEIGHTS).exists()

@@ -9,7 +9,7 @@ import pytest
 from tests.faults import tiny
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
-from tulkki.store import installed, paths
+from tulkki.store import changes, installed, paths
 from tulkki.store.installing import add_folder
 from tulkki_engine import CancelToken
 
@@ -116,7 +116,7 @@ def test_removing(kills, get_tiny):
     for _ in kills("remove", REPO):
         assert is_absent(REPO) or is_whole(REPO)
         outcomes.add(is_whole(REPO))
-        installed.remove(REPO if is_whole(REPO) else OTHER)
+        changes.remove(REPO if is_whole(REPO) else OTHER)
         assert (is_absent(REPO), leftovers(), installed.disk_used(REPO)) == (True, [], 0)
     assert outcomes == {False, True}
 

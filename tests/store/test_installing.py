@@ -13,7 +13,7 @@ import pytest
 from tests.support.hub import COMMIT, Hub
 from tests.support.models import MODELS, copy_of
 from tulkki.errors import DownloadError, Refused, StoreError, UsageError
-from tulkki.store import installed, paths
+from tulkki.store import changes, installed, paths
 from tulkki.store.installing import add_folder, install
 from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
@@ -173,7 +173,7 @@ def test_a_model_in_the_hugging_face_cache_is_not_downloaded_again(hub, files, t
     cache("config.json")
     get()
     assert hub.gets(WEIGHTS)
-    installed.remove(REPO)
+    changes.remove(REPO)
     cache("vocab.json", "source.spm", "target.spm", WEIGHTS)
     model = get()
     shutil.rmtree(tmp_path / "hf-cache")
@@ -211,7 +211,7 @@ def test_a_format_1_manifest_opens():
     "name", ["../../etc", "a/..", "/etc/passwd", "a/b/c", "a--b/c", "", "a\\b/c"]
 )
 def test_an_id_is_never_a_path(name):
-    for action in (get, installed.remove):
+    for action in (get, changes.remove):
         with pytest.raises(UsageError):
             action(name)
 
@@ -225,7 +225,7 @@ def test_a_folder_is_copied_and_never_touched(tmp_path):
     assert add_folder(folder, "de", "en", *rest).title == "German → English"
     with pytest.raises(StoreError, match="already a model local/de-en"):
         add_folder(folder, "de", "en", *rest)
-    installed.remove("local/de-en")
+    changes.remove("local/de-en")
     assert installed.disk_used() == 0
     assert (folder / WEIGHTS).exists()
 

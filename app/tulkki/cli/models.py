@@ -6,7 +6,7 @@ from pathlib import Path
 from tulkki.cli.choosing import fetch
 from tulkki.cli.output import byte_progress, say
 from tulkki.errors import UsageError, describe
-from tulkki.store import catalogue, installed, languages
+from tulkki.store import catalogue, changes, installed, languages
 from tulkki.store.catalogue import Entry
 from tulkki.store.records import NewerFormat
 from tulkki_engine import CancelToken, TulkkiError
@@ -94,7 +94,7 @@ def _add(given: argparse.Namespace) -> None:
 
 def _remove(given: argparse.Namespace) -> None:
     model_id = catalogue.full_id(given.id)
-    installed.remove(model_id)
+    changes.remove(model_id)
     print(f"{model_id} is removed")
 
 

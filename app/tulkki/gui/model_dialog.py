@@ -21,7 +21,7 @@ from tulkki.gui.installer import Installer
 from tulkki.gui.language_button import LanguageButton
 from tulkki.gui.model_rows import ModelRow, model_rows
 from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row, search_box
-from tulkki.store import installed
+from tulkki.store import changes, installed
 
 _ANY = ("", "Any language")
 _COLUMNS = {"Model": 270, "Languages": 215, "Size": 90, "Score": 245, "": 110}
@@ -195,7 +195,7 @@ class ModelDialog(QDialog):
         question.exec()
         if question.clickedButton() is remove:
             try:
-                installed.remove(each.id)
+                changes.remove(each.id)
             except EXPECTED as error:
                 self._note_failure(each.id, error)
             self._choice.rescan()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tulkki.errors import DownloadError, StoreError, UsageError
-from tulkki.store import hub, installed
+from tulkki.store import changes, hub, installed
 from tulkki.store.download import Progress, check_room, download, has_hash
 from tulkki.store.installed import Model
 from tulkki_engine import CancelToken, ModelError, Translator
@@ -56,7 +56,7 @@ def add_folder(
 def _staging(model_id: str, cancel: CancelToken) -> Iterator[Path]:
     """What a failed download leaves here is where the next try resumes."""
     try:
-        with installed.changing(model_id, cancel) as staging:
+        with changes.changing(model_id, cancel) as staging:
             try:
                 yield staging
             except ModelError:  # resuming can't mend files that arrived whole

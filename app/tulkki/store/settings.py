@@ -1,12 +1,12 @@
 """What the window remembers. None of it is text that was translated."""
 
-import secrets
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from tulkki.errors import StoreError, describe
 from tulkki.store import paths
 from tulkki.store.records import NewerFormat, read_record, write_record
+from tulkki.store.salvage import set_aside
 from tulkki_engine import OptionError, Options
 
 FORMAT = 1
@@ -83,8 +83,7 @@ class SettingsFile:
         except NewerFormat:
             raise
         except (StoreError, OptionError):
-            aside = self._path.with_suffix(f".damaged-{secrets.token_hex(3)}.json")
-            self._path.rename(aside)
+            aside = set_aside(self._path)
             self.problem = f"The settings were damaged, and have been set aside as {aside}"
             return {}
 
