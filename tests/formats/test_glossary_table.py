@@ -53,13 +53,15 @@ def test_the_same_terms_however_they_were_saved(tmp_path, content):
         (CLEAN + "house, big,Villa\n", "line 5, there are more cells"),
         (CLEAN + 'a,"b\nc,d\n', "line 5, a quotation mark"),
         ("My terms\n" + TABS, "line 1 is not a term"),
-        ("car,Wagen,a note\n", "put a header row with English and German"),
+        ("car,Wagen,a note\n", "name the columns English and German in a header"),
+        ("Wagen,car\nHaustür,front door\nGröße,size\n", "German seems to come first"),
+        (",,\n", "it is empty"),
         ("English,French\ncar,voiture\n", "its columns are English, French"),
         ("a," + "b" * 201, "over the limit of 200"),
         ("a,b\n" * 100_001, "over the limit of 100,000"),
         (b"PK\x03\x04", "save it as CSV"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):

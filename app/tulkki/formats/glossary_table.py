@@ -11,6 +11,7 @@ from tulkki.formats.table import Row, table_bytes, table_rows
 from tulkki.store import languages
 from tulkki.store.glossaries import MAX_ENTRIES, MAX_FORMS, MAX_TERM_CHARS, Entry, merged
 from tulkki.store.languages import base
+from tulkki.text.detection import is_rather
 from tulkki_engine import InputError
 
 MAX_BYTES = 20_000_000
@@ -92,6 +93,8 @@ def _quoted(text: str) -> str:
 
 def _entries(text: str, source: str, target: str) -> list[Entry]:
     rows = table_rows(text, lambda cells: _columns_named(cells, source, target) is not None)
+    if not rows:
+        raise InputError("it is empty")
     rows, columns = (
         _with_languages(rows, source, target)
         or _under_header(rows, source, target)
@@ -171,7 +174,7 @@ def _pair_name(source: str, target: str) -> str:
 
 def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     pair = _pair_name(source, target)
-    advice = f"put a header row with {pair} above the terms"
+    advice = f"name the columns {pair} in a header row"
     for row in rows[:1]:
         named = [code for code in map(_language_named, row.cells) if code]
         if len(named) > 1 and {base(source), base(target)} & set(map(base, named)):
@@ -179,4 +182,13 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     for row in rows:
         if len(row.cells) > 2 or (row is rows[0] and len(row.cells) == 1):
             raise InputError(f"line {row.line} is not a term and its translation; {advice}")
+    left, right = (
+        " ".join(row.cell(n) for row in rows[:200] if _is_translated(row)) for n in (0, 1)
+    )
+    if is_rather(left, target, source) and is_rather(right, source, target):
+        raise InputError(f"{languages.name(target)} seems to come first; {advice}")
     return rows, _Columns(0, [1], 2)
+
+
+def _is_translated(row: Row) -> bool:
+    return row.cell(0) != row.cell(1) and not _KEEP_WORDS & set(map(str.casefold, row.cells))

@@ -31,11 +31,12 @@ def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Ro
     if declared := _DECLARED.match(text):
         return list(_rows(text[declared.end() :], declared[1]))
 
-    def fitness(separator: str) -> tuple[bool, int]:
+    def fitness(separator: str) -> tuple[bool, int, bool]:
         sample: list[Row] = []
         with suppress(InputError):
             sample.extend(islice(_rows(text, separator), _SAMPLED_ROWS))
-        return any(is_header(row.cells) for row in sample), sum(len(r.cells) > 1 for r in sample)
+        split = sum(len(row.cells) > 1 for row in sample)
+        return any(is_header(row.cells) for row in sample), split, separator in text
 
     return list(_rows(text, max(_SEPARATORS, key=fitness)))
 

@@ -13,6 +13,7 @@ _SHORTEST_PARAGRAPH = 30
 _SHORTEST_SURPRISE = 15  # a word or two say too little to call for another model
 _CONFIDENT = 0.8
 _RULED_OUT = 0.002
+_CLEAR_ODDS = 3
 _COMMON_ADVANTAGE = 4  # short text resembles many rare languages by chance
 _EXPECTED_ADVANTAGE = 8
 _TRADITIONAL, _SIMPLIFIED = "們這個來說為會對時國後學與", "们这个来说为会对时国后学与"
@@ -67,6 +68,13 @@ def detect(text: str, expected: tuple[str, ...] = ()) -> str | None:
     if best == "zh" and sum(map(words.count, _TRADITIONAL)) > sum(map(words.count, _SIMPLIFIED)):
         return "zh-Hant"
     return languages.find(best)
+
+
+def is_rather(text: str, language: str, other: str) -> bool:
+    """Whether it is clearly more like `language` than like `other`."""
+    chances = _chances(words) if weight(words := _words(text)) >= _SHORTEST_SURPRISE else {}
+    ours, theirs = (chances.get(languages.base(each)) for each in (language, other))
+    return ours is not None and theirs is not None and ours > _CLEAR_ODDS * theirs
 
 
 def is_long_enough(paragraph: str) -> bool:

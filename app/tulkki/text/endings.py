@@ -47,6 +47,8 @@ def difference(current: str, other: str) -> tuple[str, str, str]:
     ours, theirs = _words(current), _words(other)
     head = shared_length(ours, theirs)
     tail = len(theirs) - shared_length(ours[head:][::-1], theirs[head:][::-1])
+    if head == tail:  # words were only taken out, so show those around the place
+        head, tail = max(0, head - 1), tail + 1
     first, last = max(0, head - _CONTEXT_WORDS), tail + _CONTEXT_WORDS
     before, middle, after = map("".join, (theirs[first:head], theirs[head:tail], theirs[tail:last]))
     return "…" * bool(first) + before, middle, after + " …" * (last < len(theirs))
