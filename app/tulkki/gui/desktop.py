@@ -1,5 +1,6 @@
 """The window's dealings with the desktop: coming to the front, the tray and the clipboard."""
 
+import os
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -9,7 +10,12 @@ from PySide6.QtWidgets import QWidget
 from tulkki.gui import clipboard
 from tulkki.gui.choice import Choice
 from tulkki.gui.panes import SourcePane
+from tulkki.gui.single_instance import ACTIVATION_TOKEN
 from tulkki.gui.tray import Tray
+
+
+def _is_wayland() -> bool:
+    return QGuiApplication.platformName().startswith("wayland")
 
 
 class Desktop(QObject):
@@ -39,6 +45,8 @@ class Desktop(QObject):
 
     def bring_up(self) -> None:
         window = self._window
+        if _is_wayland() and not window.isActiveWindow() and not os.environ.get(ACTIVATION_TOKEN):
+            window.hide()  # without a token, only a window that has just appeared gets the focus
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.show()
         window.raise_()
@@ -61,8 +69,7 @@ class Desktop(QObject):
 
     def _take_clipboard(self) -> None:
         """Wayland shows the clipboard only to the window that has the focus."""
-        is_wayland = QGuiApplication.platformName().startswith("wayland")
-        if not self._awaits_clipboard or (is_wayland and not self._window.isActiveWindow()):
+        if not self._awaits_clipboard or (_is_wayland() and not self._window.isActiveWindow()):
             return
         self._awaits_clipboard = False
         text = clipboard.text_unless_secret()

@@ -92,7 +92,7 @@ class EditingTools(QObject):
             self.menu.dismiss()
         elif isinstance(event, QInputMethodEvent):
             if event.preeditString() or event.commitString():
-                self.menu.dismiss()
+                self._dismiss()
             self._output.suggest(None)  # the two would share one place in the layout
         elif isinstance(event, QMouseEvent):
             self._note_mouse(event, watched is self._output.viewport())

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from tulkki.gui import clipboard
-from tulkki.gui.widgets import STRETCH, button, column, label, row
+from tulkki.gui.widgets import STRETCH, button, column, label, row, set_size
 
 
 class ErrorDialog(QDialog):
@@ -19,7 +19,7 @@ class ErrorDialog(QDialog):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setWindowTitle("Something went wrong – Tulkki")
-        self.resize(620, 360)
+        set_size(self, 620, 360)
         self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.details.setAccessibleName("Details")
         close = button("Close", self.accept, "primary")

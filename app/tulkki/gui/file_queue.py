@@ -17,7 +17,7 @@ from tulkki.gui.file_task import FileTask, YieldingToken, perform
 from tulkki.gui.installer import Installer
 from tulkki.gui.progress import Pace
 from tulkki.gui.task_thread import TaskThread
-from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row
+from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
 from tulkki.gui.worker import Request
 from tulkki.store import languages
 from tulkki.store.routes import Leg
@@ -70,7 +70,7 @@ class FileRow(QFrame):
         text = QPlainTextEdit(self.summary, readOnly=True)
         text.setAccessibleName("Sentences to check")
         dialog.setLayout(column(text, row(STRETCH, button("Close", dialog.accept))))
-        dialog.resize(720, 480)
+        set_size(dialog, 720, 480)
         dialog.show()
         return dialog
 

@@ -14,6 +14,8 @@ class Ghost:
     def draw(self, position: int, text: str, replaced: str) -> None:
         """`replaced` is the text at `position` that it would take the place of."""
         self.erase()
+        if self._document.findBlock(position).layout().preeditAreaText():
+            return  # an input method is at work there
         self._anchor = QTextCursor(self._document)
         self._anchor.setPosition(position)
         self._anchor.setKeepPositionOnInsert(True)

@@ -19,7 +19,7 @@ from tulkki.formats.glossary_table import (
 from tulkki.gui import wording
 from tulkki.gui.stored_glossaries import StoredGlossaries
 from tulkki.gui.text_table import TextTable
-from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box
+from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
 from tulkki.store import languages
 from tulkki.store.glossaries import Entry
 from tulkki_engine.atomic import replacing
@@ -34,7 +34,7 @@ class GlossaryDialog(QDialog):
         self._stored, self._pair = stored, (source, target)
         names = languages.name(source), languages.name(target)
         self.setWindowTitle(f"Glossary: {names[0]} → {names[1]} – Tulkki")
-        self.resize(760, 520)
+        set_size(self, 760, 520)
         self._shown: list[Entry] = []
         self.term, self.forms = search_box(f"{names[0]} term"), search_box(f"In {names[1]}")
         self.keep = QCheckBox("Do not translate")

@@ -10,10 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError
-from tulkki.gui.single_instance import SingleInstance, Wishes
-from tulkki.gui.theme import Theme
-from tulkki.gui.window import MainWindow
-from tulkki.gui.wishes import ACTIVATION_TOKEN, Servant, model_named
+from tulkki.gui.single_instance import ACTIVATION_TOKEN, SingleInstance, Wishes
+from tulkki.store.naming import model_named
 from tulkki.text.detection import load_detector
 
 _DETECTOR_DELAY_MS = 300
@@ -35,8 +33,15 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     application.setApplicationName("Tulkki")
     application.setDesktopFileName("tulkki")
     instance = SingleInstance()
-    if not instance.claim(wishes):
-        return 0
+    return _show_window(application, instance, wishes) if instance.claim(wishes) else 0
+
+
+def _show_window(application: QApplication, instance: SingleInstance, wishes: Wishes) -> int:
+    # Only now, so that a start which just wakes the running window is quick.
+    from tulkki.gui.theme import Theme
+    from tulkki.gui.window import MainWindow
+    from tulkki.gui.wishes import Servant
+
     Theme(application)
     window = MainWindow()
     try:

@@ -13,7 +13,7 @@ from tulkki.formats.tmx import read_tmx, tmx_bytes
 from tulkki.gui import wording
 from tulkki.gui.assistant import Assistant
 from tulkki.gui.text_table import TextTable
-from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box
+from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
 from tulkki.store import languages, memory
 from tulkki.store.memory import Stored, Table
 from tulkki.store.settings import Settings
@@ -37,7 +37,7 @@ class MemoryDialog(QDialog):
     def __init__(self, settings: Settings, assistant: Assistant, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Memory and history – Tulkki")
-        self.resize(900, 560)
+        set_size(self, 900, 560)
         self._settings, self._assistant = settings, assistant
         self._shown: list[Stored] = []
         self._listing, self._working = CancelToken(), CancelToken()

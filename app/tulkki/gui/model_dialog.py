@@ -20,7 +20,16 @@ from tulkki.gui.choice import Choice
 from tulkki.gui.installer import Installer
 from tulkki.gui.language_button import LanguageButton
 from tulkki.gui.model_rows import ModelRow, model_rows
-from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row, search_box
+from tulkki.gui.widgets import (
+    STRETCH,
+    ProgressLine,
+    button,
+    column,
+    label,
+    row,
+    search_box,
+    set_size,
+)
 from tulkki.store import changes, installed
 
 _ANY = ("", "Any language")
@@ -32,7 +41,7 @@ class ModelDialog(QDialog):
     def __init__(self, choice: Choice, installer: Installer, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models – Tulkki")
-        self.resize(1000, 580)
+        set_size(self, 1000, 580)
         self._choice, self._installer = choice, installer
         self._source, self._target = choice.source or "", choice.target
         self.rows: list[ModelRow] = []

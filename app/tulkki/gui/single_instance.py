@@ -16,6 +16,7 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from tulkki.errors import StoreError
 from tulkki.store import paths
 
+ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
 _PATIENCE_SECONDS = 15
 _STEP_MS = 100
 _MAX_MESSAGE_BYTES = 65536

@@ -81,6 +81,11 @@ def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], obje
     open_dialog(box)
 
 
+def set_size(window: QWidget, width: int, height: int) -> None:
+    """At most the screen, which high-DPI scaling may make small."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() * 0.94))
+
+
 def open_dialog(dialog: D) -> D:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()

@@ -35,7 +35,7 @@ from tulkki.gui.panes import local_files
 from tulkki.gui.preferences_dialog import PreferencesDialog
 from tulkki.gui.text_cards import TextCards
 from tulkki.gui.theme import icon
-from tulkki.gui.widgets import column, open_dialog
+from tulkki.gui.widgets import column, open_dialog, set_size
 from tulkki.store.loaded import BrokenModel
 from tulkki.store.memory import Unit
 from tulkki.store.settings import SettingsFile
@@ -74,7 +74,7 @@ class MainWindow(QWidget):
         self._connect()
         self._add_commands()
 
-        self.resize(1080, 640)
+        set_size(self, 1080, 640)
         self.restoreGeometry(QByteArray.fromBase64(self._file.settings.geometry.encode()))
         if self._file.problem:
             self.warn("There is a problem with the settings", self._file.problem)

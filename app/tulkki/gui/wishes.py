@@ -6,23 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QFileOpenEvent
 
-from tulkki.errors import EXPECTED, UsageError, describe
-from tulkki.gui.single_instance import Wishes
+from tulkki.errors import EXPECTED, describe
+from tulkki.gui.single_instance import ACTIVATION_TOKEN, Wishes
 from tulkki.gui.window import MainWindow
-from tulkki.store import catalogue, installed
+from tulkki.store import installed
 from tulkki.store.installed import Model
-
-ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
-
-
-def model_named(name: str) -> Model | str:
-    """The model, or the id to download."""
-    if not Path(name).is_dir():
-        return installed.find(catalogue.full_id(name)) or catalogue.full_id(name)
-    model = installed.describe(installed.UNLISTED, Path(name), None, None)
-    if not model.sources or not model.targets:
-        raise UsageError(f"{name} does not state its languages; add it with 'tulkki models add'")
-    return model
+from tulkki.store.naming import model_named
 
 
 class Servant(QObject):
