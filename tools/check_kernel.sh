@@ -2,7 +2,8 @@
 # Runs the kernel's tests on a build other than the installed one. For Debian, as root.
 #   tools/check_kernel.sh sanitize   AddressSanitizer and UndefinedBehaviorSanitizer
 #   tools/check_kernel.sh clang      needs clang
-#   tools/check_kernel.sh arm        NEON; needs mmdebstrap, qemu-user and gcc-aarch64-linux-gnu
+#   tools/check_kernel.sh arm        NEON; needs clang, mmdebstrap, qemu-user and gcc-aarch64-linux-gnu
+#   tools/check_kernel.sh windows    under Wine; needs clang, gcc-mingw-w64-x86-64, micromamba, wine
 set -euo pipefail
 cd "$(dirname "$0")/.."
 python=${PYTHON:-python3}
@@ -13,9 +14,25 @@ cp -r engine/tulkki_engine tests/engine/test_kernel.py "$work"
 : >"$work/tulkki_engine/__init__.py" # the kernel's tests need NumPy alone
 : >"$work/pytest.ini"
 
+compute=$work/tulkki_engine/compute
+flags=(-O2 -Wall -Wextra -Werror -DPy_LIMITED_API=0x030B0000)
+
 build() {
-    "$@" -std=gnu11 -O2 -g -Wall -Wextra -Werror -shared -fPIC -DPy_LIMITED_API=0x030B0000 \
-        "$work"/tulkki_engine/compute/native/*.c -lm -o "$work/tulkki_engine/compute/_native.abi3.so"
+    "$@" -std=gnu11 -g "${flags[@]}" -shared -fPIC "$compute"/native/*.c -lm -o "$compute/_native.abi3.so"
+}
+# The arguments compile the arithmetic. The two files that need Windows' own headers are compiled
+# for MinGW, whose headers are at hand; they take the same branches as with MSVC.
+build_for_windows() {
+    echo "== $*"
+    for source in "$compute"/native/*.c; do
+        local compiler=("$@")
+        if [[ $1 == clang && $source == */@(module|pool).c ]]; then
+            compiler=(clang --target=x86_64-w64-mingw32 -fms-extensions)
+        fi
+        "${compiler[@]}" -std=c11 -Wvla "${flags[@]}" -DMS_WIN64 -isystem "$work/python/include" \
+            -c "$source" -o "${source%.c}.o"
+    done
+    x86_64-w64-mingw32-gcc -shared "$compute"/native/*.o "$work/python/python3.dll" -o "$compute/_native.pyd"
 }
 run() {
     (cd "$work" && "$@" -c '
@@ -36,6 +53,32 @@ clang)
     build clang -I"$headers"
     run "$python"
     ;;
+windows)
+    if [ ! -d "$work/python/Lib/site-packages/numpy" ]; then
+        micromamba create -q -y -p "$work/python" --platform win-64 -c conda-forge python=3.11
+        # Later versions of NumPy call functions that Wine 8 lacks.
+        "$python" -m pip install -q --target "$work/python/Lib/site-packages" --only-binary=:all: \
+            --python-version 3.11 --platform win_amd64 'numpy==2.1.*' pytest colorama
+    fi
+    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES=winedbg.exe=d
+    # Python under Wine accepts only pipes as its standard streams.
+    in_wine() { : | wine "$work/python/python.exe" "$@" 2>&1 | cat; }
+
+    # GCC does not align Windows' stack for AVX.
+    build_for_windows x86_64-w64-mingw32-gcc -Wa,-muse-unaligned-vector-move
+    run in_wine
+    # MinGW's C headers need GCC's dialect. The kernel, which comes after them, does not see it.
+    printf '#include <%s.h>\n' math setjmp stdlib string >"$work/as_clang_cl.h"
+    echo '#undef __GNUC__' >>"$work/as_clang_cl.h"
+    printf '%s\n' '#include "as_clang_cl.h"' '#undef __clang__' '#undef __forceinline' \
+        '#define _setjmp unused_setjmp' >"$work/as_msvc.h"
+    microsoft=(clang --target=x86_64-pc-windows-msvc -fgnuc-version=12 -mno-stack-arg-probe
+        -D__USE_MINGW_ANSI_STDIO=0 -idirafter /usr/x86_64-w64-mingw32/include)
+    build_for_windows "${microsoft[@]}" -include "$work/as_clang_cl.h"
+    run in_wine
+    build_for_windows "${microsoft[@]}" -include "$work/as_msvc.h" -mavx2 -mfma
+    run in_wine
+    ;;
 arm)
     root=$work/root
     if [ ! -d "$work/site" ]; then
@@ -44,11 +87,15 @@ arm)
         "$python" -m pip install -q --target "$work/site" --only-binary=:all: --python-version 3.11 \
             --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy pytest
     fi
-    build aarch64-linux-gnu-gcc -I"$root/usr/include/python3.11" -idirafter "$root/usr/include"
-    run env PYTHONPATH="$work/site" qemu-aarch64 -L "$root" "$root/usr/bin/python3.11"
+    # Apple's compiler is a clang.
+    for compiler in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
+        # shellcheck disable=SC2086
+        build $compiler -I"$root/usr/include/python3.11" -idirafter "$root/usr/include"
+        run env PYTHONPATH="$work/site" qemu-aarch64 -L "$root" "$root/usr/bin/python3.11"
+    done
     ;;
 *)
-    echo "usage: $0 sanitize|clang|arm" >&2
+    echo "usage: $0 sanitize|clang|arm|windows" >&2
     exit 2
     ;;
 esac

@@ -5,9 +5,12 @@
 #include "kernel.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
-#ifdef _MSC_VER
+#ifdef _WIN32
 #include <intrin.h>
-static const char *instruction_set(void) {
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((target("xsave")))
+#endif
+static const char *find_instruction_set(void) {
     enum { FMA = 1 << 12, SAVES_STATE = 1 << 27, AVX2 = 1 << 5, WIDE_REGISTERS = 6 };
     int highest[4], basic[4], extended[4];
     __cpuid(highest, 0), __cpuid(basic, 1), __cpuidex(extended, 7, 0);
@@ -16,13 +19,16 @@ static const char *instruction_set(void) {
     return usable ? "AVX2" : NULL;
 }
 #else
-static const char *instruction_set(void) {
+static const char *find_instruction_set(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? "AVX2" : NULL;
 }
 #endif
 #else
-static const char *instruction_set(void) { return "NEON"; }
+static const char *find_instruction_set(void) { return "NEON"; }
 #endif
+
+/* Found once: under a hypervisor, asking the processor takes longer than a small layer. */
+static const char *instruction_set;
 
 enum { READ = 0, WRITE = 1, OPTIONAL = 2, MOST_ARRAYS = 10 };
 
@@ -75,7 +81,7 @@ static Flat flat(Call *call, PyObject *array, int use, const char *formats, int 
 static int same_shape(Matrix a, Matrix b) { return a.rows == b.rows && a.columns == b.columns; }
 
 static int may_run(Call *call, int threads) {
-    require(call, instruction_set() != NULL, "this processor lacks AVX2");
+    require(call, instruction_set != NULL, "this processor lacks AVX2");
     return require(call, 1 <= threads && threads <= MAX_THREADS, "threads is out of range");
 }
 
@@ -206,7 +212,7 @@ static PyObject *likeliest(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *name(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    return Py_BuildValue("z", instruction_set());
+    return Py_BuildValue("z", instruction_set);
 }
 
 static PyMethodDef functions[] = {
@@ -220,4 +226,7 @@ static PyMethodDef functions[] = {
 
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_native", .m_methods = functions};
 
-PyMODINIT_FUNC PyInit__native(void) { return PyModule_Create(&definition); }
+PyMODINIT_FUNC PyInit__native(void) {
+    instruction_set = find_instruction_set();
+    return PyModule_Create(&definition);
+}

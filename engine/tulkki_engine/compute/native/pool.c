@@ -2,28 +2,52 @@
    two layers, and then sleep. The caller works too and waits only for slices already begun, so
    a worker that is asleep, or lost to fork(), delays nobody. */
 #include <Python.h>
-#include <time.h>
 
 #include "kernel.h"
 
 #ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
 #include <windows.h>
-#define give_way() SwitchToThread()
-#else
-#include <sched.h>
-#define give_way() sched_yield()
-#endif
 
-#if defined(_MSC_VER) && !defined(__clang__)
-typedef volatile long Atomic;
+#include <intrin.h>
+
+#define give_way() SwitchToThread()
+static double now(void) {
+    LARGE_INTEGER ticks, per_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&per_second);
+    return (double)ticks.QuadPart / (double)per_second.QuadPart;
+}
+
+typedef volatile long Atomic; /* MSVC has no stable stdatomic.h */
+#ifdef _M_X64
+/* Every write below is locked, so a plain read is in order, and watchers share the cache line. */
+static long get(Atomic *a) {
+    long value = *a;
+    _ReadWriteBarrier();
+    return value;
+}
+#else
 static long get(Atomic *a) { return _InterlockedOr(a, 0); }
+#endif
 static long exchange(Atomic *a, long value) { return _InterlockedExchange(a, value); }
 static int replace(Atomic *a, long old, long value) {
     return _InterlockedCompareExchange(a, value, old) == old;
 }
 static void increment(Atomic *a) { _InterlockedIncrement(a); }
 #else
+#include <sched.h>
 #include <stdatomic.h>
+#include <sys/time.h>
+
+#define give_way() sched_yield()
+/* Python for macOS targets versions that lack timespec_get and clock_gettime. */
+static double now(void) {
+    struct timeval time;
+    gettimeofday(&time, NULL);
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
 typedef atomic_long Atomic;
 static long get(Atomic *a) { return atomic_load(a); }
 static long exchange(Atomic *a, long value) { return atomic_exchange(a, value); }
@@ -50,12 +74,6 @@ static struct {
     const void *job;
     ptrdiff_t count, slice, slices;
 } current;
-
-static double now(void) {
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void work_through_slices(void) {
     for (long left; (left = get(&unclaimed)) > 0;) {

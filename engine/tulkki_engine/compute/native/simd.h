@@ -20,11 +20,23 @@ enum { LANES = 8 };
 #define PREFETCH(address) __builtin_prefetch((const void *)(address))
 #else
 #define INLINE static __forceinline
-#define PREFETCH(address) ((void)(address))
+#include <intrin.h>
+#ifdef _M_X64
+#define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define PREFETCH(address) __prefetch((const void *)(address))
+#endif
 #endif
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
+#if defined(__clang__) && defined(_MSC_VER)
+/* As clang-cl, immintrin.h leaves out what the command line has not enabled. The order matters. */
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <fmaintrin.h>
+#endif
 
 typedef __m256 Floats;
 typedef __m256i Sums;  /* int32 */
