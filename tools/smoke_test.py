@@ -1,0 +1,99 @@
+"""Checks an installed or bundled Tulkki from outside, on any system. Needs only Python.
+
+python3 tools/smoke_test.py dist/tulkki/tulkki
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent / "tests"
+MODEL = TESTS / "models" / "en-de"
+SAMPLES = TESTS / "formats" / "samples"
+OTHER_SAMPLES = ("letter.txt", "guide.md", "page.html", "film.srt", "report.odt", "report.pdf")
+PATIENCE_SECONDS = 120
+
+
+def require(condition: object, what: str, evidence: str = "") -> None:
+    if not condition:
+        sys.exit(f"FAILED: {what}\n{evidence}")
+    print(f"ok: {what}", flush=True)
+
+
+def output_of(*command: str | Path, pasted: str = "") -> str:
+    done = subprocess.run(
+        command,
+        input=pasted,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=PATIENCE_SECONDS,
+    )
+    if done.returncode:
+        sys.exit(f"FAILED: {command} exited with {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def check_docx(path: Path, what: str) -> None:
+    with zipfile.ZipFile(path) as package:
+        text = re.sub("<[^>]*>", "", package.read("word/document.xml").decode())
+    require("Bahnhof" in text and "station" not in text, what, text)
+
+
+def check_doctor(program: Path, has_kernel: bool) -> None:
+    report = output_of(program, "doctor")
+    kernel = "int8" if has_kernel else "none"
+    require(re.search(rf"Kernel: +{kernel}", report), f"the kernel is {kernel}", report)
+    require("not installed" not in report, "every package knows its version", report)
+
+
+def check_command_line(program: Path) -> None:
+    output_of(program, "models", "add", MODEL)
+    pasted = "I have a dog.\n\nWhere is the station?\n"
+    text = output_of(program, "translate", "--to", "de", pasted=pasted)
+    require("Hund" in text and "Bahnhof" in text, "a paste is detected and translated", text)
+    for name in ("report.docx", *OTHER_SAMPLES):  # each format imports its library lazily
+        files = ("--input", SAMPLES / name, "--output", f"translated-{name}")
+        output_of(program, "translate", "--from", "en", "--to", "de", *files)
+    check_docx(Path("translated-report.docx"), "a DOCX is translated, and the other formats open")
+
+
+def check_window(program: Path) -> None:
+    """The window saves a translation beside the file that it was given, which shows it running."""
+    document, saved = shutil.copyfile(SAMPLES / "report.docx", "given.docx"), Path("given.de.docx")
+    with subprocess.Popen([program, document]) as window:
+        try:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not saved.exists() and window.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.1)
+            require(saved.exists() and window.poll() is None, "the window runs and saves a file")
+        finally:
+            window.kill()
+    check_docx(saved, "the window translates a DOCX")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("program", type=Path)
+    parser.add_argument("--window", type=Path, help="the program for the window, if it is another")
+    parser.add_argument("--no-kernel", action="store_true", help="expect the kernel to be missing")
+    options = parser.parse_args()
+    program, window = options.program.absolute(), (options.window or options.program).absolute()
+    with tempfile.TemporaryDirectory(suffix=" käyttäjä", ignore_cleanup_errors=True) as folder:
+        os.environ["TULKKI_HOME"] = str(Path(folder, "home"))
+        os.chdir(folder)
+        check_doctor(program, not options.no_kernel)
+        check_command_line(program)
+        check_window(window)
+        os.chdir(TESTS)  # Windows can't remove the current folder
+
+
+if __name__ == "__main__":
+    main()
