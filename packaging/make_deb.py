@@ -1,10 +1,12 @@
 """Packs dist/tulkki as a .deb. Needs dpkg-dev, shared-mime-info and the two validators."""
 
+import gzip
 import os
 import shutil
 import subprocess
 import sys
 import time
+from email.utils import formatdate
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
@@ -19,6 +21,7 @@ STAGE = WORK / "deb"
 TREE = STAGE / "debian" / "tulkki"  # where dpkg-shlibdeps expects a package's files
 PROGRAM = TREE / "usr/lib/tulkki"
 SHARE = TREE / "usr/share"
+VERSION = version("tulkki")
 MAINTAINER = "{} <{}>".format(
     os.environ.get("DEBFULLNAME", "Tulkki contributors"),
     os.environ.get("DEBEMAIL", "contributors@tulkki.invalid"),
@@ -47,8 +50,15 @@ def add_program() -> None:
             path.unlink()
     (TREE / "usr/bin").mkdir()
     (TREE / "usr/bin/tulkki").symlink_to("../lib/tulkki/tulkki")
+
+
+def add_documents() -> None:
     others = b"\nThe licences of the bundled libraries are in /usr/lib/tulkki/licences.\n"
     write(SHARE / "doc/tulkki/copyright", (ROOT / "LICENSE").read_bytes() + others)
+    changes = filled(
+        "changelog", version=VERSION, maintainer=MAINTAINER, date=formatdate(localtime=True)
+    )
+    write(SHARE / "doc/tulkki/changelog.gz", gzip.compress(changes, mtime=0))
 
 
 def media_types() -> list[str]:
@@ -70,7 +80,7 @@ def add_desktop_files() -> None:
     for size in _ICON_SIZES:
         write_icon(icons / f"{size}x{size}/apps/tulkki.png", size)
     today = time.strftime("%Y-%m-%d")
-    facts = filled("metainfo.xml", app_id=APP_ID, version=version("tulkki"), date=today)
+    facts = filled("metainfo.xml", app_id=APP_ID, version=VERSION, date=today)
     metainfo = write(SHARE / f"metainfo/{APP_ID}.metainfo.xml", facts)
     subprocess.run(["appstreamcli", "validate", "--no-net", metainfo], check=True)
 
@@ -96,13 +106,14 @@ def dependencies() -> str:
 def main() -> None:
     shutil.rmtree(STAGE, ignore_errors=True)
     add_program()
+    add_documents()
     add_desktop_files()
     files = regular_files()
     (TREE / "DEBIAN").mkdir()
     architecture = output_of("dpkg", "--print-architecture")
     control = filled(
         "control",
-        version=version("tulkki"),
+        version=VERSION,
         architecture=architecture,
         maintainer=MAINTAINER,
         kibibytes=sum(path.stat().st_size // 1024 + 1 for path in files),
@@ -114,7 +125,7 @@ def main() -> None:
     for path in (TREE, *TREE.rglob("*")):
         if not path.is_symlink():
             path.chmod(0o755 if path.is_dir() or path == PROGRAM / "tulkki" else 0o644)
-    package = DIST / f"tulkki_{version('tulkki')}_{architecture}.deb"
+    package = DIST / f"tulkki_{VERSION}_{architecture}.deb"
     output_of("dpkg-deb", "--root-owner-group", "-Zxz", "--build", TREE, package)
     print(f"{package}: {package.stat().st_size / 1e6:.0f} MB")
 
