@@ -87,7 +87,7 @@ def test_two_thousand_random_actions_leave_the_right_text_and_nothing_else(start
     soak(user, STEPS - STEPS // 4, chance)
     later_objects, later_python_objects = living(window)
     assert later_objects <= objects
-    assert later_python_objects - python_objects < 20_000  # the bounded caches are still filling
+    assert later_python_objects - python_objects < 5000  # the bounded caches are still filling
     window.close()
     workers = window.live._worker, window.tools.assistant._thread, window.files._worker
     assert not any(each.isRunning() for each in (*workers, window.installer._thread))

@@ -28,7 +28,7 @@ commands:
 def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if sys.stdout is None or sys.stderr is None:  # a windowed program on Windows has neither
-        nowhere = Path(os.devnull).open("w")  # noqa: SIM115
+        nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, any language can be written
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")

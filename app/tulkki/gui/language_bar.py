@@ -1,5 +1,6 @@
 """The row above the panes: the two languages, and the way to everything else."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -11,6 +12,7 @@ from tulkki.gui.widgets import STRETCH, icon_button, row, set_keys
 from tulkki.store.settings import DETECT
 
 Action = Callable[[], object]
+_MODELS_KEYS = "Ctrl+Shift+O" if sys.platform == "darwin" else "Ctrl+M"  # Cmd+M minimises
 
 
 class LanguageBar(QWidget):
@@ -31,13 +33,13 @@ class LanguageBar(QWidget):
         self.open_button = icon_button(
             "file", "Translate a document", "Ctrl+O", open_files, "Open file"
         )
-        self.models_button = icon_button("models", "Models", "Ctrl+M", open_models, "Models")
+        self.models_button = icon_button("models", "Models", _MODELS_KEYS, open_models, "Models")
         self.menu_button = icon_button("menu", "Menu", "F10", self._open_menu)
         self.menu = QMenu(self)
         self.menu.setAccessibleName("Menu")
         self._when_narrow = (
             self.add_command("Open file…", open_files, "Ctrl+O"),
-            self.add_command("Models…", open_models, "Ctrl+M"),
+            self.add_command("Models…", open_models, _MODELS_KEYS),
         )
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

@@ -1,5 +1,6 @@
 """One window per user, home and display. A later start hands its wishes to the first."""
 
+import ctypes
 import hashlib
 import json
 import os
@@ -76,6 +77,8 @@ class SingleInstance(QObject):
         socket.connectToServer(self._address)
         if not socket.waitForConnected(_STEP_MS):
             return False
+        if sys.platform == "win32":  # or the first window could only flash in the taskbar
+            ctypes.windll.user32.AllowSetForegroundWindow(-1)
         socket.write(json.dumps(wishes._asdict()).encode() + b"\n")
         socket.flush()
         return socket.waitForReadyRead(max(_STEP_MS, round(1000 * (deadline - time.monotonic()))))
