@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tulkki_engine.arrays import Floats, Ids
+from tulkki_engine.terms import Term
 
 Reason = Literal["end", "length", "callback", "blocked"]
 
@@ -22,6 +23,8 @@ class Hypothesis:
     """Each model's weighted share of the summed log-probability."""
     attention: Floats | None = field(default=None, compare=False, repr=False)
     logits: Floats | None = field(default=None, compare=False, repr=False)
+    unmet_terms: tuple[Term, ...] = ()
+    """Those of the request's terms that the text lacks."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Alternative:
+class NextWord:
     """A word that could come next, and how the translation would go on.
 
     Both texts begin with a space where one belongs.

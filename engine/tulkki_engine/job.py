@@ -8,23 +8,23 @@ from tulkki_engine import batching
 from tulkki_engine.alignment import Aligner, Head
 from tulkki_engine.arrays import Ids
 from tulkki_engine.cancel import CancelToken
-from tulkki_engine.events import Alternative, Draft, Hypothesis, Result
+from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
 from tulkki_engine.loading import Model
 from tulkki_engine.models.batch_decoder import BatchDecoder
 from tulkki_engine.models.output import OutputLayer
 from tulkki_engine.models.state_cache import StateCache
 from tulkki_engine.options import Options, Request
 from tulkki_engine.planning import Planner
-from tulkki_engine.search.alternatives import next_words
 from tulkki_engine.search.beam import search
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.ensemble import Ensemble
+from tulkki_engine.search.next_words import next_words
 from tulkki_engine.search.plan import Plan, Sentence
 from tulkki_engine.search.scoring import score
 from tulkki_engine.slots import attention_owed, slots_for
 from tulkki_engine.terms import unmet
 from tulkki_engine.tokenizers.tokenizer import Encoded
-from tulkki_engine.verbatim import with_start
+from tulkki_engine.verbatim import with_beginning
 
 _MAX_BATCH_ROWS = 1024  # bounds the logits of wide beams and many alternatives
 _MAX_GUIDED_ROWS = 64  # each may become several banks, and needs its whole distribution
@@ -62,8 +62,8 @@ class Job:
         for batch in (batching.for_reading if drafts else batching.for_throughput)(planned, size):
             yield from self._translate_batch(batch, drafts)
 
-    def next_words(self, request: Request, count: int) -> Iterator[tuple[Alternative, ...]]:
-        sentence = self._planner.sentence(0, request)
+    def next_words(self, request: Request, count: int) -> Iterator[tuple[NextWord, ...]]:
+        sentence = replace(self._planner.sentence(0, request), opening="")
         yield from next_words(self._decoder([sentence]), self._plan, sentence, count, self._cancel)
 
     def score(self, texts: Sequence[str], translations: Sequence[Ids | str]) -> list[Hypothesis]:
@@ -86,22 +86,32 @@ class Job:
             if event.index not in self._with_terms:
                 yield event
             elif isinstance(event, Result):
-                request = self._with_terms.pop(event.index)
+                request = self._with_terms[event.index]
                 if guided := self._guided(by_index[event.index], request, event):
                     again.append(guided)
                 else:
-                    yield event
+                    yield self._with_unmet(event)
         again.sort(key=lambda sentence: sentence.index)
         for part in batching.in_order(again, max(1, _MAX_GUIDED_ROWS // self._guided_beam)):
             decoder = self._decoder(part, [member.aligner.heads for member in self._members])
-            yield from self._search(decoder, self._guided_plan, part, drafts)
+            for event in self._search(decoder, self._guided_plan, part, drafts):
+                yield self._with_unmet(event) if isinstance(event, Result) else event
+
+    def _with_unmet(self, result: Result) -> Result:
+        terms = self._with_terms.pop(result.index).terms
+        marked = (replace(h, unmet_terms=tuple(unmet(terms, h.text))) for h in result.hypotheses)
+        return replace(result, hypotheses=tuple(marked))
 
     def _search(
         self, decoder: Decoder, plan: Plan, batch: list[Sentence], drafts: bool
     ) -> Iterator[Draft | Result]:
-        started = {sentence.index: sentence for sentence in batch if sentence.start}
+        started = {sentence.index: sentence for sentence in batch if sentence.beginning}
         for event in search(decoder, plan, batch, self._cancel, drafts):
-            yield with_start(event, started[event.index], plan) if event.index in started else event
+            yield (
+                with_beginning(event, started[event.index], plan)
+                if event.index in started
+                else event
+            )
 
     def _guided(self, sentence: Sentence, request: Request, unaided: Result) -> Sentence | None:
         if not unaided.hypotheses or not unmet(request.terms, unaided.text):

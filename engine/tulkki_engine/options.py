@@ -263,7 +263,7 @@ def _check_hypothesis_count(options: Options, beam_size: int) -> None:
 class Request:
     """A sentence with its own prefix and limits, each overriding the option of that name.
 
-    `start` is text that the translation begins with, to the letter. It may stop inside a word.
+    `beginning` is how the translation starts, to the letter. It may stop inside a word.
     """
 
     text: str = field(metadata={"check": _instance(str, "text")})
@@ -272,14 +272,14 @@ class Request:
     )
     min_length: int | None = field(default=None, kw_only=True, metadata={"check": _length})
     max_length: int | None = field(default=None, kw_only=True, metadata={"check": _limit})
-    start: str = field(default="", kw_only=True, metadata={"check": _instance(str, "text")})
+    beginning: str = field(default="", kw_only=True, metadata={"check": _instance(str, "text")})
     terms: tuple[Term, ...] = field(
         default=(), kw_only=True, metadata={"check": list_of(_instance(Term, "Term objects"))}
     )
 
     def __post_init__(self) -> None:
         _check_fields(self)
-        if self.start and self.target_prefix is not None:
-            raise OptionError("start", "conflicts with target_prefix")
+        if self.beginning and self.target_prefix is not None:
+            raise OptionError("beginning", "conflicts with target_prefix")
         if len(self.terms) > MAX_TERMS or any(term.end > len(self.text) for term in self.terms):
             raise OptionError("terms", f"must lie within the text, and be {MAX_TERMS} at most")

@@ -39,8 +39,9 @@ class Planner:
         if request.target_prefix is not None:
             prefix = self._sequence("target_prefix", request.target_prefix)
         opening = ""
-        if request.start.strip():
-            prefix, opening = self._split(request.start)
+        if request.beginning.strip():
+            prefix, opening = self._split(request.beginning)
+            self._check_fits(f"the beginning of translation {index + 1}", len(prefix) + 1)
         self._check_request(request)
         least = options.min_length if request.min_length is None else request.min_length
         most = request.max_length or options.max_length
@@ -51,7 +52,7 @@ class Planner:
             most = max(usual, least, len(prefix) - uncounted) + _LENGTH_ALLOWANCE
             most += len(opening) + sum(max(map(len, term.forms)) for term in request.terms)
         limit = min(most + uncounted, self._positions)
-        start = request.start if request.start.strip() else ""
+        start = request.beginning if request.beginning.strip() else ""
         return Sentence(index, source, limit, least + uncounted, prefix, opening, start)
 
     def to_score(self, index: int, text: str, translation: Ids | str) -> Sentence:
@@ -71,12 +72,12 @@ class Planner:
         """What a shortlist must also cover for this sentence."""
         copied = sentence.source if self._options.shortlist == "auto" else ()
         forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
-        opening = self._sequence("start", sentence.opening.strip())
+        opening = self._sequence("beginning", sentence.opening.strip())
         return (*copied, *sentence.prefix, *opening, *forms, *self.plan.end_ids)
 
     def _split(self, start: str) -> tuple[Ids, str]:
         """The tokens that are settled, and the characters whose tokens depend on what follows."""
-        ids, opening = list(self._sequence("start", start)), ""
+        ids, opening = list(self._sequence("beginning", start)), ""
         if start[-1].isspace():
             return tuple(ids), " "
         texts = self.plan.lexicon.texts
@@ -86,8 +87,8 @@ class Planner:
 
     def _check_request(self, request: Request) -> None:
         options = self._options
-        if request.start and options.prefix_bias_beta:
-            raise OptionError("start", "conflicts with prefix_bias_beta")
+        if request.beginning and (options.prefix_bias_beta or not options.return_prefix):
+            raise OptionError("beginning", "needs return_prefix, and no prefix_bias_beta")
         if request.terms and not takes_terms(options):
             raise OptionError("terms", "conflict with sampling and return_alternatives")
 

@@ -12,7 +12,7 @@ from tulkki_engine.alignment import Alignment
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
-from tulkki_engine.events import Alternative, Draft, Hypothesis, Result
+from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
 from tulkki_engine.job import Job, Member
 from tulkki_engine.loading import Model, load_exact, load_int8
 from tulkki_engine.options import Options, Request, list_of, number, one_of, whole
@@ -24,7 +24,7 @@ Precision = Literal["auto", "float32", "int8"]
 
 MAX_THREADS = 64
 MAX_BATCH_SIZE = 4096
-_MAX_ALTERNATIVES = 100
+_MAX_NEXT_WORDS = 100
 
 
 class Translator:
@@ -120,19 +120,19 @@ class Translator:
         )
         return job.translate(requests, size, drafts)
 
-    def alternatives(
+    def next_words(
         self,
         sentence: str,
-        start: str = "",
+        prefix: str = "",
         *,
         count: int = 8,
         target: str | None = None,
         cancel: CancelToken | None = None,
-    ) -> Iterator[tuple[Alternative, ...]]:
-        """The likeliest words to follow `start`, as a list that grows. The last one is whole."""
-        count = whole(1, _MAX_ALTERNATIVES)("count", count)
+    ) -> Iterator[tuple[NextWord, ...]]:
+        """The likeliest words to follow the whole words of `prefix`, as a list that grows."""
+        count = whole(1, _MAX_NEXT_WORDS)("count", count)
         job = self._job(Options(), target, cancel)
-        return job.next_words(Request(sentence, target_prefix=start), count)
+        return job.next_words(Request(sentence, beginning=prefix + " "), count)
 
     def score(
         self,

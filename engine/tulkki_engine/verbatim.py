@@ -1,4 +1,4 @@
-"""Giving a translation's start back exactly as it was written, whatever its tokens spell."""
+"""Giving a translation's beginning back exactly as it was written, whatever its tokens spell."""
 
 from dataclasses import replace
 
@@ -7,9 +7,9 @@ from tulkki_engine.events import Draft, Result
 from tulkki_engine.search.plan import Plan, Sentence
 
 
-def with_start(event: Draft | Result, sentence: Sentence, plan: Plan) -> Draft | Result:
-    start, spell = sentence.start, plan.lexicon.spell
-    known = len(spell(sentence.prefix)) * plan.options.return_prefix + len(sentence.opening)
+def with_beginning(event: Draft | Result, sentence: Sentence, plan: Plan) -> Draft | Result:
+    start, spell = sentence.beginning, plan.lexicon.spell
+    known = len(spell(sentence.prefix)) + len(sentence.opening)
 
     def text_of(ids: Ids) -> str:
         rest = spell(ids)[known:].rstrip()

@@ -21,7 +21,7 @@ CAR = "I bought a new car."
 def request(text, start="", **forms):
     spans = {word: re.search(rf"\b{word}\b", text).span() for word in forms}
     terms = [Term(*spans[word], each.split("|")) for word, each in forms.items()]
-    return Request(text, terms=terms, start=start)
+    return Request(text, terms=terms, beginning=start)
 
 
 def text_of(model, request, **options):
@@ -72,6 +72,10 @@ def test_a_word_the_model_never_saw_costs_no_clause(en_de):
 
 def test_a_term_that_cannot_be_spelled_is_left_out(en_de):
     assert text_of(en_de, request(CAR, car="汽车")) == text_of(en_de, CAR)
+    asked = request(CAR, car="Wagen", new="新")
+    best = en_de.translate([asked])[0].hypotheses[0]
+    assert (best.unmet_terms, "Wagen" in best.text) == (asked.terms[1:], True)
+    assert best.score == pytest.approx(en_de.score([CAR], [best.ids])[0].score, abs=0.01)
 
 
 def test_a_start_that_has_dealt_with_the_term_is_respected(en_de):
@@ -107,7 +111,7 @@ def test_the_guided_search_can_be_cancelled(en_de):
         lambda: Term(0, 1, [" "]),
         lambda: Request("ab", terms=[Term(0, 3, ["a"])]),
         lambda: Request("ab", terms=[(0, 1, ["a"])]),
-        lambda: Request("ab", start="a", target_prefix="a"),
+        lambda: Request("ab", beginning="a", target_prefix="a"),
         lambda: text_of(translator("en-de"), request(CAR, car="Wagen"), sampling_topk=5),
     ],
 )

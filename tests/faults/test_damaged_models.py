@@ -6,8 +6,6 @@ import struct
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox
 from safetensors.numpy import load
 
 from tests.faults import tiny, torch_files
@@ -166,12 +164,8 @@ def test_a_model_with_an_unreadable_manifest_is_removed_in_the_window(start, man
     assert [row.id for row in dialog.rows] == ["local/mine"]
     assert (cause in dialog.details.text(), dialog.download_button.isVisible()) == (True, False)
 
-    def confirm():
-        question = dialog.findChild(QMessageBox)
-        next(each for each in question.buttons() if each.text() == "Remove").click()
-
-    QTimer.singleShot(0, confirm)
     user.click(dialog.remove_button)
+    user.answer("Remove")
     assert (dialog.rows, folder.exists(), stranger.exists()) == ([], False, True)
 
 

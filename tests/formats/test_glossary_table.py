@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tulkki.formats.glossary_table import entry_from, glossary_bytes, read_glossary
+from tulkki.formats.glossary_entry import entry_from
+from tulkki.formats.glossary_table import glossary_bytes, read_glossary
 from tulkki.store.glossaries import Entry, merged
 from tulkki_engine import InputError
 
@@ -32,6 +33,9 @@ def read(tmp_path, content):
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode("cp1252"),
         TABS.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("mac_roman"),
+        "Deutsch;Englisch\nWagen|Wagens;car\nHaustür;door, front\nTulkki;Tulkki\n",
+        "German term\tEnglish term\nWagen|Wagens\tcar\nHaustür\tdoor, front\nDNT\tTulkki\n",
         "sep=;\n" + SEMICOLONS,
         "Our terms, 2026;;\n;;\nSOURCE;Target;Note\n"
         + SEMICOLONS.replace("\n", ";see, below\n;;\n"),
@@ -56,12 +60,16 @@ def test_the_same_terms_however_they_were_saved(tmp_path, content):
         ("car,Wagen,a note\n", "name the columns English and German in a header"),
         ("Wagen,car\nHaustür,front door\nGröße,size\n", "German seems to come first"),
         (",,\n", "it is empty"),
+        ("French,Spanish\nvoiture,coche\n", "its columns are French, Spanish"),
+        ("car,Wagen;Wagens\ndog,Hund;Hunde\n", "both commas and semicolons"),
+        (CLEAN + "plus,#NAME?\n", "line 5, #NAME. is a spreadsheet's error"),
+        ("".join(f"car,Wagen{n}\n" for n in range(51)), "50 forms"),
         ("English,French\ncar,voiture\n", "its columns are English, French"),
         ("a," + "b" * 201, "over the limit of 200"),
         ("a,b\n" * 100_001, "over the limit of 100,000"),
         (b"PK\x03\x04", "save it as CSV"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -84,3 +92,18 @@ def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, rows, suff
     table = csv.reader(data.decode().splitlines(), delimiter="," if suffix == ".csv" else "\t")
     assert not any(cell[0] in "=+-@" for row in table for cell in row)
     assert read(tmp_path, data) == entries
+
+
+@pytest.mark.parametrize(
+    ("pair", "row", "page"),
+    [
+        (("de", "ru"), ("Auto", "машина"), "cp1251"),
+        (("de", "pl"), ("Größe", "wielkość"), "cp1250"),
+        (("el", "en"), ("αυτοκίνητο", "car"), "cp1253"),
+        (("en", "de"), ("size", "Größe"), "mac_roman"),
+        (("en", "fr"), ("heart", "cœur d’or"), "cp1252"),
+    ],
+)
+def test_the_code_page_is_that_of_the_language_that_needs_one(tmp_path, pair, row, page):
+    (path := tmp_path / "terms.csv").write_bytes(";".join(row).encode(page))
+    assert read_glossary(path, *pair) == [Entry(row[0], row[1:])]

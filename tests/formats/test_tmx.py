@@ -34,7 +34,7 @@ def test_another_tools_file(tmp_path):
 def test_an_export_reads_back_the_same(tmp_path):
     units = [
         Unit("en", "zh-Hant", "a < b & c", "<ph/> 😀\xa0!"),
-        Unit("de", "en", "Ja", "Yes\nsir"),
+        Unit("de", "en", "Ja", "Yes\tsir"),
     ]
     assert read(tmp_path, tmx_bytes(Stored(1, unit, 0) for unit in units)) == units
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
 from tulkki_engine.models.batch_decoder import BatchDecoder
@@ -130,3 +131,10 @@ def steps(monkeypatch):
     monkeypatch.setattr(BatchDecoder, "advance", held)
     yield gate
     gate.release(10**6)
+
+
+@pytest.fixture
+def output(user):
+    user.paste(f"{CAR} {STATION}")
+    assert user.translation() == f"{AUTO} {BAHNHOF}"
+    return user.window.output

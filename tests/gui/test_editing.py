@@ -1,27 +1,10 @@
-import random
-
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QTextCursor
+from PySide6.QtGui import QInputMethodEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from tulkki.store import memory, paths
-
-CAR, AUTO = "I bought a new car.", "Ich habe mir ein neues Auto gekauft."
-WAGEN = "Ich habe mir einen neuen Wagen gekauft."
-STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
-
-
-@pytest.fixture
-def output(user):
-    user.paste(f"{CAR} {STATION}")
-    assert user.translation() == f"{AUTO} {BAHNHOF}"
-    return user.window.output
-
-
-def copied(user):
-    user.window.cards.copy()
-    return QGuiApplication.clipboard().text()
+from tests.gui.editing import AUTO, BAHNHOF, CAR, WAGEN, copied
+from tulkki.store import paths
 
 
 def menu_rows(user):
@@ -155,41 +138,6 @@ def test_a_completion_streams_and_a_cancelled_rewrite_loses_nothing(steps, start
     assert output.text() == AUTO
 
 
-def test_a_correction_survives_edits_elsewhere_and_can_be_undone_after_them(user, output):
-    user.window.choice.settings.memory = False
-    user.select(output, "Bahnhof")
-    user.type("Hauptbahnhof")
-    QTextCursor(user.window.source.document()).insertText("I am tired. ")
-    assert user.translation() == f"Ich bin müde. {AUTO} Wo ist der Hauptbahnhof?"
-    while (output.text().endswith("hof?") and "Haupt" in output.text()) or "H?" in output.text():
-        user.press("Ctrl+Z")
-    assert output.text() == f"Ich bin müde. {AUTO} {BAHNHOF}"
-    user.press("Ctrl+Shift+Z")
-    user.press("Ctrl+Shift+Z")
-    assert output.text().endswith("Hauptbahnhof?")
-    user.window.close()
-    assert not paths.memory_file().exists()
-
-
-def test_text_typed_across_sentences_is_kept_but_not_remembered(user, output):
-    user.select(output, "gekauft. Wo")
-    user.type("bestellt, aber wo")
-    wanted = "Ich habe mir ein neues Auto bestellt, aber wo ist der Bahnhof?"
-    user.window.live.translate()
-    assert user.translation() == copied(user) == wanted
-    assert memory.count(memory.Table.MEMORY) == 0
-
-
-def test_a_deleted_sentence_is_not_missing_from_a_later_text(user, output):
-    user.select(output, BAHNHOF)
-    user.press("Delete")
-    assert copied(user) == f"{AUTO} "
-    user.paste(CAR)
-    user.translation()
-    user.paste(STATION)
-    assert user.translation() == BAHNHOF
-
-
 def test_a_draft_cannot_be_edited(steps, user):
     output = user.window.output
     user.paste(CAR)
@@ -215,25 +163,9 @@ def test_an_input_method_can_write_in_the_translation(user, output):
     assert copied(user) == output.text() == f"Ich habe mir einen你😀 neues Auto gekauft. {BAHNHOF}"
 
 
-def test_random_edits_keep_pane_and_copy_alike_and_undo_takes_them_all_back(user):
-    user.paste(f"• 😀 {CAR} {STATION}\n\n12\n{STATION}  Good morning.\n")
-    output, original, chance = user.window.output, user.translation(), random.Random(3)
-    output.setFocus()
-    for _ in range(80):
-        cursor = output.textCursor()
-        cursor.movePosition(QTextCursor.MoveOperation.Start)
-        onward, steps = QTextCursor.MoveOperation.NextCharacter, len(output.text()) + 1
-        cursor.movePosition(onward, n=chance.randrange(steps))
-        cursor.movePosition(onward, QTextCursor.MoveMode.KeepAnchor, chance.choice([0, 0, 1, 9]))
-        output.setTextCursor(cursor)
-        cursor.insertText(chance.choice(["", "e", " ", "\n", "🎉 ja", "\xa0."]))
-        assert "".join(part.whole for part in output.parts) == output.text()
-        assert user.window.live.sheet.text() == output.text()
-    edited = output.text()
-    user.window.live.translate()
-    assert user.translation().count("🎉") >= edited.count("🎉") > 0
-    for _ in range(80):
-        user.press("Ctrl+Z")
-    assert user.translation() == original
-    user.window.live.corrections.save()
-    assert memory.count(memory.Table.MEMORY) == 0
+def test_a_sentence_too_long_for_the_model_just_gets_no_help(user, output):
+    user.select(output, "mir", after=True)
+    output.insertPlainText(" x y z" * 300)
+    user.press("Alt+Down")
+    user.settle()
+    assert (output.suggestion, user.window.notice.isVisible()) == (None, False)

@@ -134,7 +134,7 @@ def test_the_memory_is_inspected_exported_erased_and_imported(user, tmp_path):
     assert b"Gleis" not in paths.memory_file().read_bytes()
     dialog.import_file(tmp_path / "all.tmx")
     user.settle()
-    assert dialog.message.text() == "Imported 2 translations."
+    assert dialog.message.text() == "Imported 2 sentences."
     assert "Gleis" in user.translation()
 
 

@@ -1,8 +1,5 @@
 """Getting and managing models in the window, against a hub on loopback."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox
-
 from tests.support.models import MODELS
 from tulkki.store import installed, paths
 
@@ -118,12 +115,8 @@ def test_adding_and_removing_a_folder(start, tmp_path):
     user.wait(dialog.remove_button.isVisible)
     assert "take 0 MB" not in dialog.disk.text()
 
-    def confirm():
-        question = dialog.findChild(QMessageBox)
-        next(each for each in question.buttons() if each.text() == "Remove").click()
-
-    QTimer.singleShot(0, confirm)
     user.click(dialog.remove_button)
+    user.answer("Remove")
     assert "take 0 MB" in dialog.disk.text()
     user.banner("needs a model")
 

@@ -106,3 +106,12 @@ def test_newer_formats_are_refused_by_name_and_left_alone():
         with pytest.raises(NewerFormat, match="has format 7"):
             change()
     assert [path.read_bytes() for path in files] == before
+
+
+def test_an_import_keeps_what_is_there_and_a_regional_variant_stands_in():
+    memory.remember([Unit("en", "pt", "Hi.", "Olá.")])
+    imported = [Unit("en", "pt", "Hi.", "Oi."), Unit("en", "pt-BR", "Bus", "Ô\n\n nibus")]
+    assert memory.add_new(imported) == 1
+    assert memory.recall("en", "pt", ["Hi.", "Bus"]) == {"Hi.": "Olá.", "Bus": "Ô nibus"}
+    memory.forget([("en", "pt", "Bus")])
+    assert memory.count(Table.MEMORY) == 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tests.support.models import MODELS, translator
-from tulkki.formats.glossary_table import entry_from
+from tulkki.formats.glossary_entry import entry_from
 from tulkki.formats.plain import PlainText
 from tulkki.store import installed
 from tulkki.store.routes import Leg

@@ -58,6 +58,9 @@ class FileJob:
         segments = self.document.segments
         with closing(Journal(self._data, repr((settings, segments)))) as journal:
             done = journal.read(len(segments))
+            if done and self._preferences.uses_memory:  # it may have been corrected meanwhile
+                own = pipeline.recall(segments, self._route)
+                done = {n: each for n, each in done.items() if segments[n].text not in own}
             left = [index for index in range(len(segments)) if index not in done]
             total = sum(len(each.text) for each in segments)
             finished = total - sum(len(segments[index].text) for index in left)
@@ -68,7 +71,8 @@ class FileJob:
                 if isinstance(event, Translation):
                     index = left[event.index]
                     done[index] = replace(event, index=index, hypotheses=())
-                    journal.add(done[index])
+                    if not event.is_remembered:
+                        journal.add(done[index])
                     progress(finished := finished + len(segments[index].text), total)
             self.translations = [done[index] for index in range(len(segments))]
 

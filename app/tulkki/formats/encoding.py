@@ -1,6 +1,7 @@
 """From a text file's bytes to its text."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,9 +19,13 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _WESTERN = ["cp1252", "mac_roman"]
+# A few words are too little for the library to tell those two apart.
+_MAC_LETTER = re.compile(rb"[A-Za-z][\x80-\x83\x86-\x8a\x8d-\x90\x9a\x9d-\x9f\xa7]+[a-z]")
+_WINDOWS_LETTER = re.compile(rb"[\xdf-\xff]")
 _CODE_PAGES = {
     "pl cs sk sl hr hu ro sq bs": ["cp1250", "iso8859_2"],
-    "ru uk bg be mk sr": ["cp1251", "koi8_r", "cp866", "cp1250"],
+    "ru uk bg be mk": ["cp1251", "koi8_r", "cp866"],
+    "sr": ["cp1251", "cp1250"],
     "el": ["cp1253", "iso8859_7"],
     "tr az": ["cp1254"],
     "he yi": ["cp1255"],
@@ -44,6 +49,18 @@ class Decoded:
         """New text is written in UTF-8, unless a byte order mark names another Unicode form."""
         encoding = self.encoding if self.mark or text == self.text else "utf-8"
         return self.mark + text.encode(encoding, "replace")
+
+
+def language_of_code_page(*pair: str) -> str | None:
+    """Of a file's two languages, the one that needs a code page of its own; None if both do."""
+    own = [language for language in pair if _pages_of(language) != _WESTERN]
+    if not own:
+        return pair[0] or pair[1]
+    return own[0] if _pages_of(own[0]) == _pages_of(own[-1]) else None
+
+
+def _pages_of(language: str) -> list[str]:
+    return next((v for k, v in _CODE_PAGES.items() if base(language) in k.split()), _WESTERN)
 
 
 def read_text(file: BinaryIO, name: str, language: str | None) -> str:
@@ -75,7 +92,9 @@ def _candidates(data: bytes, language: str | None, declared: str | None) -> Iter
     if b"\0" in data:
         pages = ["utf_16_le", "utf_16_be"]
     elif language:
-        pages = next((v for k, v in _CODE_PAGES.items() if base(language) in k.split()), _WESTERN)
+        pages = _pages_of(language)
+        if pages == _WESTERN and _MAC_LETTER.search(data) and not _WINDOWS_LETTER.search(data):
+            pages = ["mac_roman"]
     else:
         pages = [*_WESTERN, *(page for pages in _CODE_PAGES.values() for page in pages)]
     if best := from_bytes(data, cp_isolation=pages, preemptive_behaviour=False).best():

@@ -1,22 +1,20 @@
 """Glossaries as CSV and TSV, the way spreadsheets save them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tulkki.formats.encoding import decode
+from tulkki.formats.encoding import decode, language_of_code_page
+from tulkki.formats.glossary_entry import KEEP_WORDS, entry_from, tidy, within_limits, written_forms
 from tulkki.formats.table import Row, table_bytes, table_rows
 from tulkki.store import languages
-from tulkki.store.glossaries import MAX_ENTRIES, MAX_FORMS, MAX_TERM_CHARS, Entry, merged
+from tulkki.store.glossaries import MAX_ENTRIES, Entry, merged
 from tulkki.store.languages import base
 from tulkki.text.detection import is_rather
 from tulkki_engine import InputError
 
 MAX_BYTES = 20_000_000
-KEEP = "do not translate"
-_KEEP_WORDS = {KEEP, "don't translate", "don’t translate", "dnt", "(keep)"}
 _SOURCE_TITLES = re.compile(
     r"(source|src|original)( terms?| text| word)?|terms?|word|from"
     r"|begriff|quelle|terme|término|termi"
@@ -25,6 +23,7 @@ _TARGET_TITLES = re.compile(
     r"(target|tgt|translations?|(allowed )?forms?)( terms?| text| word| forms?)?( \d+)?"
     r"|to|übersetzung|ziel|traduction|traducción|käännös"
 )
+_FILLER = re.compile(r"\b(terms?|text|words?|translations?|source|target)\b|:", re.IGNORECASE)
 _TITLE_ROWS = 20
 
 
@@ -46,7 +45,7 @@ def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError("it is a workbook; save it as CSV first")
-        text = decode(data, target if source == languages.ENGLISH else source).text
+        text = decode(data, language_of_code_page(source, target)).text
         return _entries(text, source, target)
     except InputError as error:
         raise InputError(f"{path.name} can't be read as a glossary: {error}") from None
@@ -56,39 +55,6 @@ def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: s
     header = languages.name(source), languages.name(target)
     rows = [header, *((entry.term, written_forms(entry)) for entry in entries)]
     return table_bytes(rows, "," if suffix.lower() == ".csv" else "\t")
-
-
-def written_forms(entry: Entry) -> str:
-    return " | ".join(entry.forms) or KEEP
-
-
-def entry_from(term: str, *cells: str) -> Entry:
-    """From text as it is typed, in a file or in the editor."""
-    term = _tidy(term)
-    parts = [
-        part
-        for cell in cells
-        for part in ([term] if _tidy(cell) == term else map(_tidy, re.split(r"[|;\r\n]", cell)))
-        if part
-    ]
-    if not term:
-        raise InputError(f"there is no term for {_quoted(parts[0]) if parts else 'it'}")
-    if not parts:
-        raise InputError(f"{_quoted(term)} has no translation; give one, or write '{KEEP}'")
-    if max(map(len, [term, *parts])) > MAX_TERM_CHARS or len(parts) > MAX_FORMS:
-        raise InputError(
-            f"{_quoted(term)} is over the limit of {MAX_TERM_CHARS} characters or {MAX_FORMS} forms"
-        )
-    forms = tuple(term if part.casefold() in _KEEP_WORDS else part for part in parts)
-    return merged([Entry(term, forms)])[0]
-
-
-def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\xad]", "", text)).split())
-
-
-def _quoted(text: str) -> str:
-    return f"'{text[:40]}{'…' * (len(text) > 40)}'"
 
 
 def _entries(text: str, source: str, target: str) -> list[Entry]:
@@ -110,21 +76,25 @@ def _entries(text: str, source: str, target: str) -> list[Entry]:
             entries.append(entry_from(*map(row.cell, (columns.source, *columns.targets))))
         except InputError as error:
             raise InputError(f"on line {row.line}, {error}") from None
-    return merged(entries)
+    return list(map(within_limits, merged(entries)))
 
 
 def _language_named(title: str) -> str | None:
-    """In `de`, `German` or `Term (de-DE)`."""
-    title = _tidy(title)
-    code = languages.find(title) or languages.find(title.partition("(")[2].rstrip(")"))
-    return code or languages.find(title.partition("(")[0])
+    """In `de`, `German`, `German term` or `Term (de-DE)`."""
+    before, _, inside = tidy(title).partition("(")
+    bare = _FILLER.sub("", before)
+    spellings = tidy(title), inside.rstrip(")"), before, bare * (len(bare.strip()) > 3)
+    return next(filter(None, map(languages.find, spellings)), None)
+
+
+def _names_in(row: Row) -> list[str | None]:
+    """Codes aside, which are also ordinary words: is, it, no."""
+    return [_language_named(cell) if len(cell) > 3 else None for cell in row.cells]
 
 
 def _columns_named(cells: Sequence[str], source: str, target: str) -> _Columns | None:
     named = list(map(_language_named, cells))
-    titles = [
-        _tidy(re.sub(r"\(.*\)|[:*]", "", cell).replace("_", " ")).casefold() for cell in cells
-    ]
+    titles = [tidy(re.sub(r"\(.*\)|[:*]", "", cell).replace("_", " ")).casefold() for cell in cells]
 
     def columns(language: str, pattern: re.Pattern[str]) -> list[int]:
         kin = [n for n, code in enumerate(named) if code and base(code) == base(language)]
@@ -175,10 +145,17 @@ def _pair_name(source: str, target: str) -> str:
 def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     pair = _pair_name(source, target)
     advice = f"name the columns {pair} in a header row"
-    for row in rows[:1]:
-        named = [code for code in map(_language_named, row.cells) if code]
-        if len(named) > 1 and {base(source), base(target)} & set(map(base, named)):
-            raise InputError(f"its columns are {languages.list_names(named, 9)}, not {pair}")
+    names = _names_in(rows[0])
+    named = list(dict.fromkeys(base(code) for code in names if code))
+    coded = {base(code) for code in map(_language_named, rows[0].cells) if code}
+    if len(named) > 1 or (len(coded) > 1 and coded & {base(source), base(target)}):
+        raise InputError(
+            f"its columns are {languages.list_names(named or sorted(coded), 9)}, not {pair}"
+        )
+    if len(names) == 2 and None in names and named in ([base(source)], [base(target)]):
+        # Deutsch, Englisch: the language's own name is known, and tells the other column too.
+        column = names.index(None) if named == [base(target)] else 1 - names.index(None)
+        return rows[1:], _Columns(column, [1 - column], 2)
     for row in rows:
         if len(row.cells) > 2 or (row is rows[0] and len(row.cells) == 1):
             raise InputError(f"line {row.line} is not a term and its translation; {advice}")
@@ -191,4 +168,4 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
 
 
 def _is_translated(row: Row) -> bool:
-    return row.cell(0) != row.cell(1) and not _KEEP_WORDS & set(map(str.casefold, row.cells))
+    return row.cell(0) != row.cell(1) and not KEEP_WORDS & set(map(str.casefold, row.cells))

@@ -38,7 +38,11 @@ def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Ro
         split = sum(len(row.cells) > 1 for row in sample)
         return any(is_header(row.cells) for row in sample), split, separator in text
 
-    return list(_rows(text, max(_SEPARATORS, key=fitness)))
+    fitnesses = {separator: fitness(separator) for separator in _SEPARATORS}
+    best = max(fitnesses, key=fitnesses.__getitem__)
+    if best == ";" and fitnesses[";"] == fitnesses[","] and fitnesses[";"][1]:
+        raise InputError("both commas and semicolons could part its columns; add a header row")
+    return list(_rows(text, best))
 
 
 def table_bytes(rows: Iterable[Sequence[str]], separator: str) -> bytes:

@@ -1,7 +1,6 @@
 """The translation memory as TMX 1.4."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from tulkki.formats.package import NOT_IN_XML
 from tulkki.store import languages
 from tulkki.store.memory import Stored, Unit
 from tulkki_engine import CancelToken, InputError
@@ -18,7 +18,6 @@ MAX_BYTES = 500_000_000
 _MOST_LANGUAGES = 40
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the original's markup, not text
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read_tmx(path: Path, cancel: CancelToken) -> list[Unit]:
@@ -47,7 +46,7 @@ def tmx_bytes(entries: Iterable[Stored]) -> bytes:
         element = etree.SubElement(body, "tu", srclang=unit.source_language, changedate=date)
         for language, text in zip(unit[:2], unit[2:], strict=True):
             variant = etree.SubElement(element, "tuv", {_LANGUAGE: language})
-            etree.SubElement(variant, "seg").text = _NOT_IN_XML.sub(" ", text)
+            etree.SubElement(variant, "seg").text = text.translate(NOT_IN_XML)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
@@ -65,7 +64,7 @@ def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[Unit]:
             language = languages.find(variant.get(_LANGUAGE) or variant.get("lang") or "")
             text = "".join(part for each in variant.findall("{*}seg") for part in _text(each))
             if language and text.strip():
-                texts[language] = re.sub(r"\n[ \t]+", " ", text.strip())  # indented by a tool
+                texts[language] = text.strip()
         source = languages.find(element.get("srclang", usual))
         for first, second in permutations(texts, 2):
             if first == source or source not in texts:

@@ -12,11 +12,6 @@ from tulkki.store import catalogue, installed
 from tulkki.store.installed import Model
 from tulkki.store.routes import Leg
 
-_MAKERS = {
-    "Helsinki-NLP": "OPUS-MT, by the Language Technology Research Group, University of Helsinki",
-    "google-t5": "T5, by Google",
-}
-
 
 class AboutDialog(QDialog):
     def __init__(self, route: Sequence[Leg], parent: QWidget) -> None:
@@ -51,5 +46,6 @@ def _credit(model: Model) -> str:
     if publisher == installed.LOCAL or not model.is_listed:
         return f"{model.folder.name.removeprefix('local--')} ({model.title})\nFrom your own folder"
     entry = catalogue.entries().get(model.id)
-    licence = f"\nLicence: {entry.licence}" if entry and entry.licence else ""
-    return f"{model.id}\n{_MAKERS.get(publisher, f'Published by {publisher}')}{licence}"
+    if not entry:
+        return f"{model.id}\nPublished by {publisher}"
+    return f"{model.id}\n{entry.credit}" + f"\nLicence: {entry.licence}" * bool(entry.licence)

@@ -14,18 +14,15 @@ from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.parts import Spot
 from tulkki.gui.qt_text import selecting
-from tulkki.gui.widgets import column
-from tulkki.gui.wording_list import Row, WordingList
-from tulkki.text.endings import difference
+from tulkki.gui.widgets import LIST_KEYS, MODIFIER_KEYS, column
+from tulkki.gui.wording_list import MenuRow, WordingList
 from tulkki.text.projection import word_at, word_ranges
-from tulkki.text.revising import Wording
-from tulkki_engine import CancelToken
+from tulkki.text.wordwise import difference
+from tulkki_engine import CancelToken, NextWord
 
 _WIDTH_IN_LETTERS = 52
 _MARGIN = 8
 _KEY = Qt.Key
-_LIST_KEYS = (_KEY.Key_Up, _KEY.Key_Down, _KEY.Key_PageUp, _KEY.Key_PageDown)
-_MODIFIERS = (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_Meta)
 
 
 class AlternativesMenu(QFrame):
@@ -51,8 +48,8 @@ class AlternativesMenu(QFrame):
         self.hide()
         self._cancel = CancelToken()
         self._spot, self._sentence, self._is_lone_word = Spot(0, 0), "", False
-        self._words: list[Row] = []
-        self._sentences: list[Row] = []
+        self._words: list[MenuRow] = []
+        self._sentences: list[MenuRow] = []
         self.list.itemClicked.connect(self._choose)
         self.list.installEventFilter(self)
         live.started.connect(self.dismiss)
@@ -74,8 +71,8 @@ class AlternativesMenu(QFrame):
         self._words, self._sentences = [], []
         make_reviser, is_lone_word = sheet.reviser(spot.sentence), self._is_lone_word
 
-        def answers(cancel: CancelToken) -> Iterator[tuple[list[Wording], list[str]]]:
-            reviser, words = make_reviser(cancel), list[Wording]()
+        def answers(cancel: CancelToken) -> Iterator[tuple[list[NextWord], list[str]]]:
+            reviser, words = make_reviser(cancel), list[NextWord]()
             for words in () if is_lone_word else reviser.wordings(start, current, cancel):
                 yield words, []
             yield words, reviser.translations(part.text, cancel)
@@ -102,7 +99,7 @@ class AlternativesMenu(QFrame):
             return False
         if event.type() == QEvent.Type.ShortcutOverride and event.key() == _KEY.Key_Escape:
             event.accept()
-        if event.type() != QEvent.Type.KeyPress or event.key() in (*_LIST_KEYS, *_MODIFIERS):
+        if event.type() != QEvent.Type.KeyPress or event.key() in (*LIST_KEYS, *MODIFIER_KEYS):
             return False
         if event.key() in (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_Tab):
             self._choose()
@@ -112,16 +109,16 @@ class AlternativesMenu(QFrame):
                 QApplication.sendEvent(self._pane, event)
         return True
 
-    def _fill(self, by_keyboard: bool, answer: tuple[list[Wording], list[str]]) -> None:
+    def _fill(self, by_keyboard: bool, answer: tuple[list[NextWord], list[str]]) -> None:
         self._words = [
-            Row(
+            MenuRow(
                 "", w.word.lstrip(), w.preview + " …" * (not w.is_complete), partial(self._go_on, w)
             )
             for w in answer[0]
         ]
         heading = "Other meanings" if self._is_lone_word else "The whole sentence"
-        self._sentences = [Row(heading)] * bool(answer[1]) + [
-            Row(*difference(self._sentence, text), partial(self._replace, text))
+        self._sentences = [MenuRow(heading)] * bool(answer[1]) + [
+            MenuRow(*difference(self._sentence, text), partial(self._replace, text))
             for text in answer[1]
         ]
         if rows := self._words + self._sentences:
@@ -129,9 +126,9 @@ class AlternativesMenu(QFrame):
 
     def _note_end(self, by_keyboard: bool, _error: Exception | None) -> None:
         if self.isHidden() and by_keyboard:
-            self._present([Row("The model has no other wording for this")], by_keyboard)
+            self._present([MenuRow("The model has no other wording for this")], by_keyboard)
 
-    def _present(self, rows: list[Row], by_keyboard: bool) -> None:
+    def _present(self, rows: list[MenuRow], by_keyboard: bool) -> None:
         pane, window, font = self._pane, self.window(), self._pane.font()
         font.setPointSizeF(font.pointSizeF() * 0.8)
         self.list.setFont(font)
@@ -162,7 +159,7 @@ class AlternativesMenu(QFrame):
             self._pane.setFocus()
             action()
 
-    def _go_on(self, wording: Wording) -> None:
+    def _go_on(self, wording: NextWord) -> None:
         start = self._sentence[: self._spot.offset].rstrip()
         word = wording.word if start else wording.word.lstrip()
         is_open = not wording.is_complete and " " in wording.preview

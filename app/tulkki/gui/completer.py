@@ -12,7 +12,7 @@ from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane, Suggestion
 from tulkki.gui.parts import Spot
 from tulkki.gui.qt_text import LONGEST_LINE
-from tulkki.text.endings import first_word, shared_ending
+from tulkki.text.wordwise import first_word, shared_ending
 from tulkki_engine import CancelToken
 
 _PATIENCE_SECONDS = 0.15  # before that, drafts would only make the sentence flicker

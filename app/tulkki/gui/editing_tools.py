@@ -15,12 +15,12 @@ from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.matcher import Matcher
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.panes import SourcePane
+from tulkki.gui.widgets import MODIFIER_KEYS
 
 ALTERNATIVES_KEYS = "Alt+Down"
 CONFIRM_KEYS = "Ctrl+R"
 GLOSSARY_KEYS = "Ctrl+G"
 _TYPE, _STANDARD = QEvent.Type, QKeySequence.StandardKey
-_MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 
 
 class EditingTools(QObject):
@@ -116,7 +116,7 @@ class EditingTools(QObject):
         if event.type() == _TYPE.ShortcutOverride and action:
             event.accept()
             return True
-        if event.type() != _TYPE.KeyPress or event.key() in _MODIFIERS:
+        if event.type() != _TYPE.KeyPress or event.key() in MODIFIER_KEYS:
             return False
         if action:
             return action() is not False

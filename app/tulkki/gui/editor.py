@@ -1,12 +1,12 @@
 """Editing the translation: each change becomes a correction, and can be undone."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from tulkki.gui.corrections import Correction, Key
+from tulkki.gui.corrections import Correction, Key, is_intact
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.parts import Part, Spot
@@ -33,21 +33,34 @@ class Editor(QObject):
         self._undone: list[_Step] = []
         self._done: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._word_goes_on_at: Spot | None = None
+        self._deleting: tuple[Spot, str | None] | None = None
+        """Where a run of deletions has got to, and what the memory held before it."""
         pane.edited.connect(self._note_edit)
+        live.corrections.replaced.connect(self._start_afresh)
 
     def rewrite(self, index: int, text: str, cursor: int) -> None:
         if sheet := self._live.sheet:
             part = self._pane.parts[index]._replace(text=text)
-            self._record(sheet, {index: sheet.correction_for(index, part, is_alone=True)})
+            self._record(
+                sheet,
+                {
+                    index: sheet.correction_for(
+                        index, part, _group(sheet, [index]), _stored(sheet, index)
+                    )
+                },
+            )
             self._pane.move_to(Spot(index, cursor))
 
     def toggle_confirmed(self) -> None:
         """Keep the sentence at the cursor as it is, or give it back to the model."""
         sheet, spot = self._live.sheet, self._pane.spot
-        if sheet and spot and (part := self._pane.parts[spot.sentence]).is_final:
-            own = Correction(sheet.text_of(spot.sentence), is_translation=True)
-            is_undoing = sheet.state(spot.sentence) is not None or not part.text.strip()
-            self._record(sheet, {spot.sentence: None if is_undoing else own})
+        if sheet and spot and self._pane.parts[spot.sentence].is_final:
+            index, text = spot.sentence, sheet.text_of(spot.sentence)
+            if group := _group(sheet, [index]):
+                self._record(sheet, {sheet.indexes[key]: None for key in group})
+            else:
+                own = None if sheet.state(index) else Correction(text, text)
+                self._record(sheet, {index: own})
 
     def undo(self) -> None:
         while self._done:
@@ -66,15 +79,31 @@ class Editor(QObject):
         if not sheet or not spot:
             return
         rewritten = [index for index, part in earlier.items() if part.text != parts[index].text]
-        changes = {n: sheet.correction_for(n, parts[n], len(rewritten) < 2) for n in earlier}
         is_typing = rewritten == [spot.sentence] == list(earlier)
         old, new = earlier.get(spot.sentence, Part()).text, parts[spot.sentence].text
         began = Spot(spot.sentence, spot.offset - len(new) + len(old))
+        group = _group(sheet, rewritten)
+        fallbacks = {
+            n: _stored(sheet, n) for n in {*earlier, *map(sheet.indexes.__getitem__, group)}
+        }
+        if is_typing and self._deleting and self._deleting[0] in (began, spot):
+            fallbacks[spot.sentence] = self._deleting[1]
+        changes = {
+            n: sheet.correction_for(
+                n, parts[n], group if sheet.key(n) in group else _group(sheet, [n]), stored
+            )
+            for n, stored in fallbacks.items()
+        }
         self._record(sheet, changes, joins=is_typing and began == self._word_goes_on_at)
         if is_typing:
             is_in_word = abs(len(new) - len(old)) <= 1 and new[: spot.offset][-1:].isalnum()
             self._word_goes_on_at = spot if is_in_word else None
+            self._deleting = (spot, fallbacks[spot.sentence]) if len(new) < len(old) else None
             self.typed.emit(spot, old)
+
+    def _start_afresh(self) -> None:
+        self._done.clear()
+        self._undone.clear()
 
     def _record(
         self, sheet: Sheet, changes: Mapping[int, Correction | None], joins: bool = False
@@ -91,9 +120,12 @@ class Editor(QObject):
         """False if those sentences are no longer in the text."""
         sheet, parts = self._live.sheet, self._pane.parts
         places = sheet.indexes if sheet else {}
-        changes = {places[key]: each for key, each in state.items() if key in places}
-        if not sheet or not changes:
+        groups = {each.group for each in state.values() if each}
+        if not (
+            sheet and state.keys() <= places.keys() and all(is_intact(g, places) for g in groups)
+        ):
             return False
+        changes = {places[key]: each for key, each in state.items()}
         index = min(*changes, len(parts) - 2)
         old = parts[index].text
         self._apply(sheet, changes)
@@ -102,10 +134,22 @@ class Editor(QObject):
         return True
 
     def _apply(self, sheet: Sheet, changes: Mapping[int, Correction | None]) -> None:
-        self._word_goes_on_at = None
+        self._word_goes_on_at = self._deleting = None
         self._pane.suggest(None)
         self._live.corrections.apply({sheet.key(index): each for index, each in changes.items()})
-        self._pane.update_parts({index: sheet.part(index) for index in changes})
+        self._pane.update_parts({index: sheet.refresh(index) for index in changes})
         if any(each is None and sheet.is_from_memory(index) for index, each in changes.items()):
             self._live.translate()  # the model's own wording is not at hand
         self.changed.emit()
+
+
+def _stored(sheet: Sheet, index: int) -> str | None:
+    return state.stored if (state := sheet.state(index)) else None
+
+
+def _group(sheet: Sheet, rewritten: Sequence[int]) -> frozenset[Key]:
+    """The sentences from the first to the last, with those that they were joined to before."""
+    groups = {state.group for state in map(sheet.state, rewritten) if state}
+    indexes = {*rewritten, *(sheet.indexes[key] for group in groups for key in group)}
+    span = range(min(indexes), max(indexes) + 1) if len(indexes) > 1 else ()
+    return frozenset(map(sheet.key, span))

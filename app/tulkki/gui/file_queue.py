@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
 from tulkki.errors import describe
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.choice import Choice
 from tulkki.gui.file_task import FileTask, YieldingToken, perform
 from tulkki.gui.installer import Installer
@@ -137,7 +137,7 @@ class FileQueue(QScrollArea):
                 return
             if itinerary.missing:
                 entry.needed = [each.id for each in itinerary.missing]
-                size = wording.size(sum(each.megabytes for each in itinerary.missing) * 1e6)
+                size = phrases.size(sum(each.megabytes for each in itinerary.missing) * 1e6)
                 download = (f"Download (about {size})", lambda: self._download(entry))
                 task = next(filter(None, map(self._installer.tasks.get, entry.needed)), None)
                 waiting = f"Getting a model: {task.status}" if task else f"{pair} needs a model."
@@ -166,7 +166,7 @@ class FileQueue(QScrollArea):
         for entry in (entry for entry in self.rows if entry.task is task):
             status = "Putting it together…" if done == total else f"Translating… {done / total:.0%}"
             if done < total and (rate := entry.pace.per_second(done)):
-                status += f" · {wording.time_left((total - done) / rate)}"
+                status += f" · {phrases.time_left((total - done) / rate)}"
             entry.say(status, share=done / total)
 
     def _note_end(self, task: FileTask, error: Exception | None) -> None:
@@ -178,7 +178,7 @@ class FileQueue(QScrollArea):
                 entry.say("Cancelled.", ("Go on", partial(self._start, entry)))
             elif error:
                 entry.say(
-                    wording.sentence(describe(error)),
+                    phrases.sentence(describe(error)),
                     ("Try again", partial(self._start, entry)),
                 )
             else:
@@ -190,7 +190,7 @@ def _show_result(entry: FileRow, task: FileTask) -> None:
     assert task.job
     document, flagged, saved = task.job.document, task.job.flagged, task.saved[0]
     notes = [f"Not translated: {kind}." for kind in document.skipped]
-    notes += map(wording.sentence, task.warnings)
+    notes += map(phrases.sentence, task.warnings)
     doubts = [
         "\n".join(
             [*(REASONS[flag] for flag in each.flags), document.segments[each.index].text, each.text]

@@ -9,14 +9,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.glossary_table import (
-    KEEP,
-    entry_from,
-    glossary_bytes,
-    read_glossary,
-    written_forms,
-)
-from tulkki.gui import wording
+from tulkki.formats.glossary_entry import KEEP, entry_from, written_forms
+from tulkki.formats.glossary_table import glossary_bytes, read_glossary
+from tulkki.gui import phrases
 from tulkki.gui.stored_glossaries import StoredGlossaries
 from tulkki.gui.text_table import TextTable
 from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
@@ -79,7 +74,7 @@ class GlossaryDialog(QDialog):
             replaced = len({e.term for e in entries} & {e.term for e in self._entries()})
             self._save(entries)
             again = f", {replaced:,} of them in place of earlier ones" * bool(replaced)
-            self.message.setText(f"Imported {wording.count(len(entries), 'term')}{again}.")
+            self.message.setText(f"Imported {phrases.count(len(entries), 'term')}{again}.")
 
     def export_file(self, path: Path) -> None:
         with self._reporting():
@@ -95,13 +90,10 @@ class GlossaryDialog(QDialog):
         try:
             yield
         except EXPECTED as error:
-            self.message.setText(wording.sentence(describe(error)))
+            self.message.setText(phrases.sentence(describe(error)))
 
     def _save(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> None:
-        gone = {entry.term for entry in (*added, *removed)}
-        self._stored.save(
-            *self._pair, [*(e for e in self._entries() if e.term not in gone), *added]
-        )
+        self._stored.change(*self._pair, added, removed)
         self._fill()
 
     def _add(self) -> None:

@@ -13,7 +13,7 @@ MAX_CHARS = 100_000
 _PAUSE_MS = 2000
 
 
-class History(QObject):
+class HistoryKeeper(QObject):
     """A text that is being edited keeps one entry."""
 
     failed = Signal(str)

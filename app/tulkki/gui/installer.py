@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.progress import Pace, thinned
 from tulkki.gui.task_thread import Report, TaskThread
 from tulkki.store import installed
@@ -77,7 +77,7 @@ class Installer(QObject):
         if done == total:
             task.status = "Checking and preparing…"
         elif rate := task.pace.per_second(done):
-            task.status += f" · {rate / 1e6:.1f} MB/s · {wording.time_left((total - done) / rate)}"
+            task.status += f" · {rate / 1e6:.1f} MB/s · {phrases.time_left((total - done) / rate)}"
         self.changed.emit()
 
     def _note_end(self, task: Task, error: Exception | None) -> None:

@@ -8,12 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QListWidget, QListWidgetItem, QPushButton
 
 from tulkki.gui.theme import icon
-from tulkki.gui.widgets import column, search_box
+from tulkki.gui.widgets import LIST_KEYS, column, search_box
 from tulkki.store import catalogue, languages
 from tulkki.store.languages import Language
 
 _CODE = Qt.ItemDataRole.UserRole
-_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 def folded(text: str) -> str:
@@ -78,7 +77,7 @@ class LanguageButton(QPushButton):
         if (
             event.type() == QEvent.Type.KeyPress
             and isinstance(event, QKeyEvent)
-            and event.key() in _LIST_KEYS
+            and event.key() in LIST_KEYS
         ):
             QApplication.sendEvent(self.list, event)
             return True

@@ -38,9 +38,9 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
 
 def _show_window(application: QApplication, instance: SingleInstance, wishes: Wishes) -> int:
     # Only now, so that a start which just wakes the running window is quick.
+    from tulkki.gui.servant import Servant
     from tulkki.gui.theme import Theme
     from tulkki.gui.window import MainWindow
-    from tulkki.gui.wishes import Servant
 
     Theme(application)
     window = MainWindow()

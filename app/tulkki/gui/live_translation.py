@@ -4,7 +4,7 @@ from itertools import islice
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.choice import Choice
 from tulkki.gui.corrections import Corrections
 from tulkki.gui.output_pane import OutputPane
@@ -94,6 +94,7 @@ class LiveTranslation(QObject):
         choice, settings = self._choice, self._choice.settings
         return Request(
             text=self._source.text(),
+            lineage=self._source.lineage,
             source=choice.source,
             route=choice.route,
             expected_sources=likely_sources(choice.target, choice.models)
@@ -143,7 +144,7 @@ class LiveTranslation(QObject):
             due = list(islice(self._backlog, _MOST_EDITS_PER_PAINT))
             parts = {index: self.sheet.part_for(self._backlog.pop(index)) for index in due}
             end = len(self._output.parts) - 1
-            self._output.update_parts(parts | {end: self.sheet.part(end)})
+            self._output.update_parts(parts | {end: self.sheet.refresh(end)})
         if news.error:
             if not self._job_has_sheet:  # what is showing belongs to other text
                 self.sheet = None
@@ -158,8 +159,10 @@ class LiveTranslation(QObject):
     def _show_first(self, news: News) -> None:
         assert self._job and news.document
         sheet = Sheet(news.document, self._job.request, news.translators, self.corrections)
-        if self.corrections:
-            self.corrections.keep_only(sheet.indexes)
+        request = self._job.request
+        pair = request.route[0].source, request.route[-1].target
+        indexes = sheet.indexes if self.corrections else {}
+        self.corrections.move_to((pair, hash(request.text)), (pair, request.lineage), indexes)
         earlier, self.sheet, self._job_has_sheet = self.sheet, sheet, True
         self.started.emit()
         events = list(news.sentences.values())
@@ -178,7 +181,7 @@ class LiveTranslation(QObject):
             self.status += f" {self.share:.0%}"
             if rate := self._pace.per_second(sheet.finished_chars):
                 left = (sheet.total_chars - sheet.finished_chars) / rate
-                self.status += f" · {wording.time_left(left)}"
+                self.status += f" · {phrases.time_left(left)}"
             self.status += " · Esc stops"
         self.progressed.emit()
 

@@ -1,4 +1,4 @@
-"""Everything that is stored of the user's text: to read, erase, import and export."""
+"""The memory and the history: to read, erase, import and export."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, Q
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.tmx import read_tmx, tmx_bytes
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.assistant import Assistant
 from tulkki.gui.text_table import TextTable
 from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
@@ -40,7 +40,8 @@ class MemoryDialog(QDialog):
         set_size(self, 900, 560)
         self._settings, self._assistant = settings, assistant
         self._shown: list[Stored] = []
-        self._listing, self._working = CancelToken(), CancelToken()
+        self._listing, self._importing = CancelToken(), CancelToken()
+        self._tasks, self._is_closing = 0, False
         self.tabs = QTabBar()
         self.tabs.setAccessibleName("What is stored")
         self.tabs.setExpanding(False)
@@ -76,53 +77,58 @@ class MemoryDialog(QDialog):
         self.search.textChanged.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         self.table.activated.connect(self._reopen)
-        self.finished.connect(self._stop)
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._erase_selected)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._show_tab()
 
     def import_file(self, path: Path) -> None:
-        def work(cancel: CancelToken) -> str:
-            units = read_tmx(path, cancel)
-            memory.remember(units)
-            return f"Imported {wording.count(len(units), 'translation')}."
+        def work() -> str:
+            units = read_tmx(path, self._importing)
+            added = memory.add_new(units)
+            kept = f" {len(units) - added:,} had one already, which is kept." * (added < len(units))
+            return f"Imported {phrases.count(added, 'sentence')}.{kept}"
 
         self._perform("Importing…", work)
 
     def export_file(self, path: Path) -> None:
-        def work(_: CancelToken) -> str:
+        def work() -> str:
             with replacing(path) as file:
                 file.write(tmx_bytes(reversed(memory.search(Table.MEMORY))))
             return f"Saved as {path.name}."
 
         self._perform("Exporting…", work)
 
+    def done(self, result: int) -> None:
+        """Closing stops an import, but waits for anything that has been promised, like erasing."""
+        self._is_closing = True
+        self._listing.cancel()
+        self._importing.cancel()
+        if not self._tasks:
+            super().done(result)
+
     @property
     def _table(self) -> Table:
         return list(Table)[self.tabs.currentIndex()]
 
-    def _perform(self, doing: str, work: Callable[[CancelToken], str]) -> None:
-        def reported(cancel: CancelToken) -> Iterator[str]:
+    def _perform(self, doing: str, work: Callable[[], str]) -> None:
+        def reported(_: CancelToken) -> Iterator[str]:
             try:
-                yield work(cancel)
+                yield work()
             except EXPECTED as error:
-                yield wording.sentence(describe(error))
+                yield phrases.sentence(describe(error))
 
         self._say(doing)
-        self._working = self._assistant.ask(reported, self._note_done)
+        self._tasks += 1
+        self._assistant.ask(reported, self._say, self._note_done)
 
-    def _note_done(self, message: str) -> None:
-        self._say(message)
-        self._list()
+    def _note_done(self, _error: Exception | None) -> None:
+        self._tasks -= 1
         self.changed.emit()
+        (self.accept if self._is_closing else self._list)()
 
     def _say(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
-
-    def _stop(self) -> None:
-        self._listing.cancel()
-        self._working.cancel()
 
     def _show_tab(self) -> None:
         is_memory = self._table == Table.MEMORY
@@ -149,7 +155,7 @@ class MemoryDialog(QDialog):
             try:
                 yield memory.search(table, query, _MOST_SHOWN), memory.count(table)
             except EXPECTED as error:
-                yield wording.sentence(describe(error))
+                yield phrases.sentence(describe(error))
 
         self._listing.cancel()
         self._listing = self._assistant.ask(entries, self._fill)
@@ -183,7 +189,7 @@ class MemoryDialog(QDialog):
     def _erase(self, ids: list[int] | None) -> None:
         table = self._table
 
-        def work(_: CancelToken) -> str:
+        def work() -> str:
             memory.erase(table, ids)
             return "Erased."
 

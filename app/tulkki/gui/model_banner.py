@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from tulkki.errors import Refused, describe
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
 from tulkki.gui.installer import Installer, Task
@@ -75,7 +75,7 @@ class ModelBanner(Banner):
         if tasks := self._own_tasks():
             more = f", then {len(tasks) - 1} more" * (len(tasks) > 1)
             self.say(
-                f"Getting {wording.short_name(tasks[0].model_id)}{more}",
+                f"Getting {phrases.short_name(tasks[0].model_id)}{more}",
                 tasks[0].status,
                 ("Cancel", self._cancel),
                 share=tasks[0].share,
@@ -99,11 +99,11 @@ class ModelBanner(Banner):
             self.say(f"There is no model for {choice.pair_name}", detail, problem=True)
 
     def _cause(self) -> str:
-        return wording.sentence(describe(self._failure)) if self._failure else ""
+        return phrases.sentence(describe(self._failure)) if self._failure else ""
 
     def _show_offer(self, itinerary: Itinerary) -> None:
-        size = wording.size(sum(entry.megabytes for entry in itinerary.missing) * 1e6)
-        names = " and ".join(wording.short_name(entry.id) for entry in itinerary.missing)
+        size = phrases.size(sum(entry.megabytes for entry in itinerary.missing) * 1e6)
+        names = " and ".join(phrases.short_name(entry.id) for entry in itinerary.missing)
         download = partial(self._download, self._needed())
         weak = f" It is a weak model: {itinerary.weakness}." * bool(itinerary.weakness)
         if isinstance(self._failure, Refused):
@@ -125,9 +125,9 @@ class ModelBanner(Banner):
         if not is_local and error.model_id != installed.UNLISTED:
             action = ("Download again", partial(self._download, [error.model_id]))
         advice = "Remove it under Models, and add its folder again." if is_local else self._cause()
-        detail = f"{wording.sentence(describe(error))} {advice}"
+        detail = f"{phrases.sentence(describe(error))} {advice}"
         self.say(
-            f"{wording.short_name(error.model_id)} can't be used", detail, action, problem=True
+            f"{phrases.short_name(error.model_id)} can't be used", detail, action, problem=True
         )
 
     def _download(self, model_ids: Iterable[str]) -> None:

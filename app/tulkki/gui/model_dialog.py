@@ -1,21 +1,20 @@
 """The model picker."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
     QHeaderView,
-    QMessageBox,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.choice import Choice
 from tulkki.gui.installer import Installer
 from tulkki.gui.language_button import LanguageButton
@@ -25,6 +24,7 @@ from tulkki.gui.widgets import (
     ProgressLine,
     button,
     column,
+    confirm,
     label,
     row,
     search_box,
@@ -136,7 +136,7 @@ class ModelDialog(QDialog):
         same = (n for n, each in enumerate(self.rows) if previous and each.id == previous.id)
         if item := self.table.topLevelItem(next(same, 0)):
             self.table.setCurrentItem(item)
-        self.disk.setText(f"Models take {wording.size(installed.disk_used())} on this computer")
+        self.disk.setText(f"Models take {phrases.size(installed.disk_used())} on this computer")
         self._show_selected()
 
     def _cells(self, each: ModelRow) -> list[str]:
@@ -144,7 +144,7 @@ class ModelDialog(QDialog):
         if each.model:
             in_use = any(each.model in leg.models for leg in self._choice.route)
             state = "In use" if in_use else "Installed"
-        return [wording.short_name(each.id), each.title, each.size, each.score, state]
+        return [phrases.short_name(each.id), each.title, each.size, each.score, state]
 
     def _show_selected(self) -> None:
         each = self.selected
@@ -161,7 +161,7 @@ class ModelDialog(QDialog):
     def _note_activity(self) -> None:
         task = next(iter(self._installer.tasks.values()), None)
         if task:
-            self.activity.setText(f"{wording.short_name(task.model_id)}: {task.status}")
+            self.activity.setText(f"{phrases.short_name(task.model_id)}: {task.status}")
         elif self.progress.isVisibleTo(self):
             self.activity.clear()
         self.progress.show_share(task.share if task else None)
@@ -171,7 +171,7 @@ class ModelDialog(QDialog):
 
     def _note_failure(self, _model_id: str, error: Exception) -> None:
         self.progress.show_share(None)
-        self.activity.setText(wording.sentence(describe(error)))
+        self.activity.setText(phrases.sentence(describe(error)))
 
     def _activate(self) -> None:
         (self._use if self.selected and self.selected.model else self._download)()
@@ -194,17 +194,13 @@ class ModelDialog(QDialog):
             self.add_folder(Path(folder))
 
     def _ask_to_remove(self) -> None:
-        if not (each := self.selected):
-            return
-        question = QMessageBox(self, text=f"Remove {each.id} from this computer?")
-        question.setWindowTitle("Remove a model")
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        remove = question.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)
-        question.addButton("Keep", QMessageBox.ButtonRole.RejectRole)
-        question.exec()
-        if question.clickedButton() is remove:
-            try:
-                changes.remove(each.id)
-            except EXPECTED as error:
-                self._note_failure(each.id, error)
-            self._choice.rescan()
+        if each := self.selected:
+            question = f"Remove {each.id} from this computer?"
+            confirm(self, question, "Remove", partial(self._remove, each.id))
+
+    def _remove(self, model_id: str) -> None:
+        try:
+            changes.remove(model_id)
+        except EXPECTED as error:
+            self._note_failure(model_id, error)
+        self._choice.rescan()

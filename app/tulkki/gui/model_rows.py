@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.language_button import folded
 from tulkki.store import catalogue, installed, languages
 from tulkki.store.catalogue import Entry
@@ -72,15 +72,15 @@ def _mentions(each: Model | Entry, words: list[str]) -> bool:
 
 
 def _unusable_row(model_id: str, problem: str) -> ModelRow:
-    entry, size = catalogue.entries().get(model_id), wording.size(installed.disk_used(model_id))
-    title, details = entry.title if entry else "", wording.sentence(problem)
+    entry, size = catalogue.entries().get(model_id), phrases.size(installed.disk_used(model_id))
+    title, details = entry.title if entry else "", phrases.sentence(problem)
     return ModelRow(model_id, title, size, "", "Can't be used", details, None, is_unusable=True)
 
 
 def _row(each: Model | Entry, source: str | None, target: str | None, note: str) -> ModelRow:
     model = each if isinstance(each, Model) else None
     entry = catalogue.entries().get(each.id)
-    size = wording.size(installed.disk_used(each.id)) if model else ""
+    size = phrases.size(installed.disk_used(each.id)) if model else ""
     if entry is None:
         return ModelRow(each.id, each.title, size, "", "", "Not from the catalogue.", model)
     pair = entry.pair_near(source, target)
@@ -89,7 +89,7 @@ def _row(each: Model | Entry, source: str | None, target: str | None, note: str)
     return ModelRow(
         each.id,
         each.title,
-        size or f"≈ {wording.size(entry.megabytes * 1e6)}",
+        size or f"≈ {phrases.size(entry.megabytes * 1e6)}",
         str(score or ""),
         "Weak" if weakness else note,
         details + f" A weak model: {weakness}." * bool(weakness),

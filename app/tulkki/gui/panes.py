@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from tulkki.gui import clipboard, qt_text, theme
 from tulkki.store import languages
-from tulkki.text.projection import Range
+from tulkki.text.document import Range
 
 _POINT_SIZE = 15
 _WHEEL_NOTCH = 120
@@ -118,6 +118,9 @@ class SourcePane(Pane):
         super().__init__(
             "Text to translate", "Type, paste, or drop a document.\nIt stays on this computer."
         )
+        self.lineage = 0
+        """Changes when the text is replaced as a whole, rather than edited."""
+        self.textChanged.connect(self._note_emptying)
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasUrls() or super().canInsertFromMimeData(source)
@@ -127,11 +130,16 @@ class SourcePane(Pane):
             for path in files:
                 self.file_dropped.emit(path)
         else:
+            self.lineage += self.selected().strip() == self.text().strip()
             super().insertFromMimeData(source)
 
     def replace_text(self, text: str) -> None:
         """As one edit, so that undo brings the old text back."""
+        self.lineage += 1
         cursor = self.textCursor()
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.insertText(qt_text.with_soft_breaks(text))
         self.setFocus()
+
+    def _note_emptying(self) -> None:
+        self.lineage += self.document().isEmpty()

@@ -12,8 +12,12 @@ from tulkki.gui.worker import Request
 from tulkki.text.checks import REASONS
 from tulkki.text.events import Partial, Translation
 from tulkki.text.revising import Reviser
+from tulkki.text.scripts import weight
 from tulkki_engine import CancelToken, Translator
 from tulkki_engine.arrays import shared_length
+
+# Longer than this, what replaced a sentence was pasted there by mistake, or says something else.
+_LONGEST_RATIO, _SHORT_CHARS = 4, 30
 
 
 class Sheet:
@@ -31,6 +35,7 @@ class Sheet:
         """As the pipeline gave them, without corrections."""
         self.flagged: set[int] = set()
         self.remembered: set[int] = set()
+        self.deleted: set[int] = set()
         self.total_chars = sum(len(segment.text) for segment in document.segments)
         self.finished_chars = 0
         self._corrections = corrections
@@ -69,7 +74,7 @@ class Sheet:
             if is_alike(old, new) and len(shown[index].text) > len(parts[index].text):
                 self._stand_by = index, shown[index].text
                 parts[index] = Part(self._gaps[index], shown[index].text)
-        parts[-1] = self.part(self._end)
+        parts[-1] = self.refresh(self._end)
         return parts
 
     def part_for(self, event: Partial | Translation) -> Part:
@@ -82,10 +87,10 @@ class Sheet:
             if self._stand_by and self._stand_by[0] == index and is_behind:
                 return Part(gap, self._stand_by[1])
             return Part(gap, event.text, event.stable)
-        return self.part(index)
+        return self.refresh(index)
 
-    def part(self, index: int) -> Part:
-        """Empty until it is finished or corrected."""
+    def refresh(self, index: int) -> Part:
+        """Its part, which is empty until it is finished or corrected. Updates the three sets."""
         correction, translation = self._correction(index), self.finished.get(index)
         gap = self._edited_gap(index)
         gap = self._gaps[index] if gap is None else gap
@@ -94,12 +99,17 @@ class Sheet:
             return Part(gap, is_final=bool(self._end)) if is_due else Part()
         if not correction and not translation:
             return Part()
-        is_own = bool(correction and correction.is_translation)
-        is_same = translation and self.text_of(index).strip() == translation.text
-        flags = translation.flags if translation and is_same and not is_own else ()
-        is_remembered = self.is_from_memory(index) and bool(is_same)
-        is_remembered |= is_own and self._corrections.are_remembered
-        for marked, applies in ((self.flagged, flags), (self.remembered, is_remembered)):
+        is_same = bool(translation and self.text_of(index).strip() == translation.text)
+        is_remembered = (is_same and self.is_from_memory(index)) or bool(
+            correction and self._corrections.is_remembered(self.key(index))
+        )
+        is_confirmed = correction and correction.stored
+        flags = translation.flags if translation and is_same and not is_confirmed else ()
+        for marked, applies in (
+            (self.flagged, flags),
+            (self.remembered, is_remembered),
+            (self.deleted, not self.text_of(index).strip()),
+        ):
             (marked.add if applies else marked.discard)(index)
         text = with_soft_breaks(self.document.written(index, self.text_of(index)))
         warning = "\n".join(REASONS[flag] for flag in flags)
@@ -122,24 +132,25 @@ class Sheet:
     def state(self, index: int) -> Correction | None:
         """What would bring the sentence back as it is now."""
         if self.is_from_memory(index) and not self._correction(index):
-            return Correction(self.finished[index].text, is_translation=True)
+            return Correction(self.finished[index].text, self.finished[index].text)
         return self._correction(index)
 
-    def correction_for(self, index: int, part: Part, is_alone: bool) -> Correction | None:
-        """What makes a sentence read as `part`. `is_alone`: the edit changed no other sentence."""
-        text, earlier = without_soft_breaks(part.text), self.state(index)
+    def correction_for(
+        self, index: int, part: Part, group: frozenset[Key], fallback: str | None
+    ) -> Correction | None:
+        """To make a sentence read as `part`. If that is no translation, `fallback` is stored."""
+        text = without_soft_breaks(part.text)
         gap = None if part.gap == self._gaps[index] else (self._gaps[index], part.gap)
-        models = "" if index == self._end else None
+        if index == self._end:
+            return Correction("", None, gap) if gap else None
+        models = None
         if index in self.finished and not self.is_from_memory(index):
             models = self.document.written(index, self.finished[index].text)
-        if text == models and not gap:
-            return None
-        # Once it has swallowed other sentences, further typing does not make it their translation.
-        is_merged = (
-            earlier and not earlier.is_translation and earlier.text.strip() not in ("", models)
-        )
-        is_new = text.strip() not in ("", models)
-        return Correction(text, is_alone and is_new and not is_merged, gap)
+        if text.strip() == models and not group:
+            return Correction(text, None, gap) if gap or text != models else None
+        longest = _LONGEST_RATIO * max(_SHORT_CHARS, weight(self.document.segments[index].text))
+        is_translation = len(text.strip().splitlines()) == 1 and len(text) <= longest and not group
+        return Correction(text, text.strip() if is_translation else fallback, gap, group)
 
     def reviser(self, index: int) -> Callable[[CancelToken], Reviser]:
         """To be called on another thread."""

@@ -65,12 +65,13 @@ class SingleInstance(QObject):
                 raise StoreError("Tulkki is running already, but does not answer")
             time.sleep(_STEP_MS / 1000)  # it is starting or quitting
         QLocalServer.removeServer(self._address)
-        return self._server.listen(self._address) or self.release()
+        if not self._server.listen(self._address):
+            self.release()  # or later starts would wait for an answer in vain
+        return True
 
-    def release(self) -> bool:
+    def release(self) -> None:
         self._server.close()
         self._lock.unlock()
-        return True
 
     def _hand_over(self, wishes: Wishes, deadline: float) -> bool:
         socket = QLocalSocket()

@@ -30,8 +30,13 @@ class StoredGlossaries(QObject):
                 self.failed.emit(describe(error))
         return self._read[source, target]
 
-    def save(self, source: str, target: str, entries: Sequence[Entry]) -> None:
-        glossaries.save(source, target, entries)
+    def change(
+        self, source: str, target: str, added: Sequence[Entry], removed: Sequence[Entry]
+    ) -> None:
+        """From the file as it is now, so that a failed read can't pass for an empty glossary."""
+        gone = {entry.term for entry in (*added, *removed)}
+        kept = [entry for entry in glossaries.load(source, target) if entry.term not in gone]
+        glossaries.save(source, target, [*kept, *added])
         self._read = {}
         self.changed.emit()
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from tulkki.gui import clipboard, widgets, wording
+from tulkki.gui import clipboard, phrases, widgets
 from tulkki.gui.choice import Choice
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
@@ -66,7 +66,7 @@ class TextCards(QWidget):
 
     def show_progress(self) -> None:
         live, characters = self.live, self.source.document().characterCount() - 1
-        self.count.setText(wording.count(characters, "character") if characters else "")
+        self.count.setText(phrases.count(characters, "character") if characters else "")
         self.clear_button.setEnabled(characters > 0)
         self.copy_button.setEnabled(bool(live.sheet and live.sheet.finished))
         self.progress.show_share(live.share)
@@ -86,7 +86,8 @@ class TextCards(QWidget):
 
     def _origin(self) -> str:
         route, sheet = self._choice.route, self.live.sheet
-        names = [wording.short_name(leg.models[0].id) for leg in route if leg.models[0].is_listed]
+        names = [phrases.short_name(leg.models[0].id) for leg in route if leg.models[0].is_listed]
         notes = [f"{len(sheet.remembered):,} in memory"] if sheet and sheet.remembered else []
+        notes += [f"{len(sheet.deleted):,} deleted or merged"] if sheet and sheet.deleted else []
         notes += [f"Through {languages.name(route[0].target)}"] if len(route) > 1 else []
         return " · ".join(filter(None, [*notes, " + ".join(names)]))

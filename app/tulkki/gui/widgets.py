@@ -25,6 +25,8 @@ from tulkki.gui.theme import icon
 
 D = TypeVar("D", bound=QDialog)
 STRETCH = None
+LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 _BAR_STEPS = 1000
 
 

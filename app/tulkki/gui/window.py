@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.opening import SUFFIXES
-from tulkki.gui import wording
+from tulkki.gui import phrases
 from tulkki.gui.about_dialog import AboutDialog
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
@@ -25,7 +25,7 @@ from tulkki.gui.editing_tools import GLOSSARY_KEYS, EditingTools
 from tulkki.gui.error_dialog import ErrorDialog
 from tulkki.gui.file_queue import FileQueue, FileRow
 from tulkki.gui.glossary_dialog import GlossaryDialog
-from tulkki.gui.history import History
+from tulkki.gui.history import HistoryKeeper
 from tulkki.gui.installer import Installer
 from tulkki.gui.language_bar import LanguageBar
 from tulkki.gui.memory_dialog import MemoryDialog
@@ -66,7 +66,7 @@ class MainWindow(QWidget):
         self.setLayout(layout)
         self.setMinimumWidth(400)
         self.tools = EditingTools(self.source, self.output, self.live, self.open_glossary)
-        self.history = History(self.live, self.choice.settings)
+        self.history = HistoryKeeper(self.live, self.choice.settings)
         self.desktop = Desktop(self, self.source, self.choice, self.quit)
         self.error_dialog = ErrorDialog(self)
         self._is_large = False
@@ -166,7 +166,7 @@ class MainWindow(QWidget):
 
     def warn(self, heading: str, detail: str) -> None:
         dismiss = ("Dismiss", self.notice.hide)
-        self.notice.say(heading, wording.sentence(detail), dismiss, problem=True, quiet=True)
+        self.notice.say(heading, phrases.sentence(detail), dismiss, problem=True, quiet=True)
 
     def quit(self) -> None:
         """Unlike closing, never into the tray."""
@@ -210,7 +210,7 @@ class MainWindow(QWidget):
         (self.output if self.source.hasFocus() else self.source).setFocus()
 
     def _reread_memory(self) -> None:
-        self.live.corrections.defer_to_memory()
+        self.live.corrections.drop_erased()
         self.live.translate()
         self._save_settings()
 
@@ -244,7 +244,7 @@ class MainWindow(QWidget):
 
     def _show_download_failure(self, model_id: str, error: Exception) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(ModelDialog)):
-            self.warn(f"{wording.short_name(model_id)} could not be installed", describe(error))
+            self.warn(f"{phrases.short_name(model_id)} could not be installed", describe(error))
 
     def _show_failure(self, error: Exception) -> None:
         if isinstance(error, BrokenModel):

@@ -20,7 +20,7 @@ _PADDING = QSize(12, 5)
 _Index = QModelIndex | QPersistentModelIndex
 
 
-class Row(NamedTuple):
+class MenuRow(NamedTuple):
     """Without an action it is a heading."""
 
     before: str
@@ -41,11 +41,11 @@ class WordingList(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setMouseTracking(True)
         self.setItemDelegate(_Painter(self))
-        self.rows: list[Row] = []
+        self.rows: list[MenuRow] = []
         self.text_width = 0
         self.itemEntered.connect(self.setCurrentItem)
 
-    def show_rows(self, rows: Sequence[Row], width: int) -> int:
+    def show_rows(self, rows: Sequence[MenuRow], width: int) -> int:
         """Returns the height that they need. The current row stays where it is."""
         self.rows, self.text_width = list(rows), width - 2 * _PADDING.width()
         while self.count() > len(rows):
@@ -79,7 +79,7 @@ class _Painter(QStyledItemDelegate):
 
     def _laid_out(self, index: _Index, colour: QColor | None) -> QTextLayout:
         owner = self._owner
-        row = owner.rows[index.row()] if index.row() < len(owner.rows) else Row("")
+        row = owner.rows[index.row()] if index.row() < len(owner.rows) else MenuRow("")
         font = QFont(owner.font())
         font.setPointSizeF(font.pointSizeF() * (1 if row.action else 0.8))
         layout, strong, option = QTextLayout(row.text, font), QTextCharFormat(), QTextOption()

@@ -21,6 +21,8 @@ from tulkki_engine import Cancelled, CancelToken, Translator
 @dataclass(frozen=True)
 class Request:
     text: str
+    lineage: int
+    """The same for texts that are edits of each other."""
     source: str | None
     route: tuple[Leg, ...]
     """Empty while a model is missing."""

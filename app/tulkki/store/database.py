@@ -29,7 +29,8 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGED_SCHEMA = ("no such table", "no such column", "unsupported file format")
 _BUSY_SECONDS = 3
 
 
@@ -51,7 +52,8 @@ def transaction(*, creating: bool = False) -> Iterator[sqlite3.Connection]:
             with connection:
                 yield connection
     except (sqlite3.Error, _Foreign) as error:
-        if isinstance(error, _Foreign) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+        is_corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+        if isinstance(error, _Foreign) or is_corrupt or str(error).startswith(_DAMAGED_SCHEMA):
             aside = set_aside(path)
             raise StoreError(f"the memory was damaged, and has been set aside as {aside}") from None
         raise StoreError(f"{path} can't be used: {error}") from None

@@ -1,12 +1,15 @@
 """The sentences that the user has corrected or confirmed, and the history, if that is on."""
 
+import re
 import time
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
-from tulkki.store import paths
+from tulkki.store import languages, paths
 from tulkki.store.database import transaction
 
 HISTORY_ENTRIES = 1000
@@ -33,6 +36,7 @@ class Stored(NamedTuple):
     """In seconds since 1970."""
 
 
+_REGION = re.compile("-[A-Z]{2}$")
 _COLUMNS = "source_language, target_language, source, target, changed"
 _SENTENCE = "source_language = ? AND target_language = ? AND source = ?"
 
@@ -46,29 +50,54 @@ def _key(sentence: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _storable(sentence)).split())
 
 
+@cache
+def _variants(language: str) -> list[str]:
+    """Itself first. A language and a regional variant, such as pt-BR, stand in for each other."""
+    plain = _REGION.sub("", language)
+    regional = (code for code in languages.all_languages() if _REGION.sub("", code) == language)
+    return list(dict.fromkeys([language, plain, *regional]))
+
+
+def _pairs(source_language: str, target_language: str) -> list[tuple[str, str]]:
+    return list(product(_variants(source_language), _variants(target_language)))
+
+
 def recall(source_language: str, target_language: str, sentences: Iterable[str]) -> dict[str, str]:
+    """Each on one line, since a line break means something in most kinds of document."""
     if not paths.memory_file().exists():
         return {}
-    query, pair = f"SELECT target FROM memory WHERE {_SENTENCE}", (source_language, target_language)
+    pairs, found = _pairs(source_language, target_language), {}
+    query = f"SELECT target FROM memory WHERE {_SENTENCE}"
     with transaction() as database:
         database.execute("BEGIN")  # or each query would lock the file anew
-        rows = (
-            (text, database.execute(query, (*pair, _key(text))).fetchone()) for text in sentences
-        )
-        return {text: str(row[0]) for text, row in rows if row}
+        for text in sentences:
+            rows = (database.execute(query, (*pair, _key(text))).fetchone() for pair in pairs)
+            if row := next(filter(None, rows), None):
+                found[text] = " ".join(filter(None, map(str.strip, str(row[0]).splitlines())))
+    return found
 
 
 def remember(units: Iterable[Unit]) -> None:
-    """All of them or none. Each replaces what its sentence had."""
+    """Each replaces what its sentence had."""
+    _insert("REPLACE", units)
+
+
+def add_new(units: Iterable[Unit]) -> int:
+    """Only for the sentences that have no translation yet. Returns how many those were."""
+    return _insert("IGNORE", units)
+
+
+def _insert(on_conflict: str, units: Iterable[Unit]) -> int:
     now = int(time.time())
     rows = ((*unit[:2], _key(unit.source), _storable(unit.target), now) for unit in units)
+    statement = f"INSERT OR {on_conflict} INTO memory ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
     with transaction(creating=True) as database:
-        database.executemany(f"REPLACE INTO memory ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)", rows)
+        return database.executemany(statement, rows).rowcount
 
 
 def forget(sentences: Iterable[tuple[str, str, str]]) -> None:
     """Each after its two languages."""
-    keys = [(source, target, _key(sentence)) for source, target, sentence in sentences]
+    keys = [(*pair, _key(each[2])) for each in sentences for pair in _pairs(*each[:2])]
     with transaction() as database:
         database.executemany(f"DELETE FROM memory WHERE {_SENTENCE}", keys)
 

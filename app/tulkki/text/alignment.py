@@ -6,8 +6,8 @@ from functools import reduce
 import numpy as np
 
 from tulkki.store.routes import Leg
-from tulkki.text.document import Links
-from tulkki.text.projection import Range, word_ranges
+from tulkki.text.document import Links, Range
+from tulkki.text.projection import word_ranges
 from tulkki_engine import InputError, Translator
 
 _LEAST_SHARE = 0.15

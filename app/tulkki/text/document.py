@@ -7,6 +7,7 @@ from typing import Protocol
 from tulkki_engine import CancelToken
 from tulkki_engine.arrays import Floats
 
+Range = tuple[int, int]
 Links = Floats
 """[translation's characters, source's characters]: where each comes from. Rows add up to 1."""
 

@@ -8,55 +8,18 @@ import math
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
-import regex
-
-from tulkki.text.scripts import UNSPACED
+from tulkki.text.wordwise import shared_ending, words_of
 from tulkki_engine import Hypothesis
-from tulkki_engine.arrays import shared_length
 
 Scorer = Callable[[Sequence[str]], Sequence[Hypothesis]]
 
-_WORD = regex.compile(rf"\s*(?:[\w--[{UNSPACED}]]+|\S)", regex.VERSION1)
 _TOLERANCE = 2.5  # in log-probability, for the whole of the kept ending
 _MOST_JOINTS = 3
-_CONTEXT_WORDS = 4
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text)
-
-
-def first_word(text: str) -> str:
-    """With the space before it. A punctuation mark is a word of its own."""
-    match = _WORD.match(text)
-    return match[0] if match else text
-
-
-def shared_ending(first: str, second: str) -> int:
-    """The length of the whole words that both end with."""
-    length = 0
-    for ours, theirs in zip(_words(first)[::-1], _words(second)[::-1], strict=False):
-        if ours != theirs:
-            return length + len(ours.strip()) * (ours.strip() == theirs.strip())
-        length += len(ours)
-    return length
-
-
-def difference(current: str, other: str) -> tuple[str, str, str]:
-    """`other` cut into what differs and a few words on either side."""
-    ours, theirs = _words(current), _words(other)
-    head = shared_length(ours, theirs)
-    tail = len(theirs) - shared_length(ours[head:][::-1], theirs[head:][::-1])
-    if head == tail:  # words were only taken out, so show those around the place
-        head, tail = max(0, head - 1), tail + 1
-    first, last = max(0, head - _CONTEXT_WORDS), tail + _CONTEXT_WORDS
-    before, middle, after = map("".join, (theirs[first:head], theirs[head:tail], theirs[tail:last]))
-    return "…" * bool(first) + before, middle, after + " …" * (last < len(theirs))
 
 
 def keeping_ending(start: str, fresh: str, earlier: str, ending: str, score: Scorer) -> str:
     """`fresh` is the model's way on from `start`. `ending` is how the sentence `earlier` ended."""
-    new, old = _words(fresh), _words(ending)
+    new, old = words_of(fresh), words_of(ending)
     bare = [word.strip() for word in new], [word.strip() for word in old]
     # The ending may follow at once: after the word being typed, in place of that word's rest.
     joints = [(_first_break(new), "".join(old[_first_break(old) :]))]

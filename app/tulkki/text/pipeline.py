@@ -50,7 +50,7 @@ class Pipeline:
             flags = translation.flags + (Flag.LANGUAGE,) * bool(language)
             return replace(translation, index=index, flags=flags)
 
-        own = self._recall(segments, route) if preferences.uses_memory else {}
+        own = self.recall(segments, route) if preferences.uses_memory else {}
         waiting: dict[str, list[int]] = {}
         for index, segment in enumerate(segments):
             cancel.check()
@@ -82,7 +82,7 @@ class Pipeline:
                 yield from (settled(index, event) for index in indexes)
             group = list(islice(texts, size))
 
-    def _recall(self, segments: Sequence[Segment], route: Sequence[Leg]) -> dict[str, str]:
+    def recall(self, segments: Sequence[Segment], route: Sequence[Leg]) -> dict[str, str]:
         try:
             return memory.recall(route[0].source, route[-1].target, {s.text for s in segments})
         except (StoreError, OSError) as error:

@@ -10,12 +10,11 @@ from typing import TypeVar
 import numpy as np
 import regex
 
-from tulkki.text.document import Links
+from tulkki.text.document import Links, Range
 from tulkki.text.protection import blanked, protected_spans
 from tulkki.text.scripts import UNSPACED, is_unspaced
 
 Layer = TypeVar("Layer", bound=Hashable)
-Range = tuple[int, int]
 
 _WORD = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+(?:['’-][\w--[{UNSPACED}]]+)*", regex.V1)
 _BELONGS = 0.4  # a word joins a stretch if this much of its attention is there

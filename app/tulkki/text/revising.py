@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import regex
 
@@ -17,21 +16,13 @@ from tulkki.text.projection import word_ranges
 from tulkki.text.relay import Relay
 from tulkki.text.stage import Preferences
 from tulkki.text.terminology import with_terms
-from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Request, Translator
+from tulkki_engine import CancelToken, Draft, Hypothesis, NextWord, Options, Request, Translator
 
 _WORDS = 7
 _SENTENCES = 3
 _WIDE_BEAM = 8
 _LONGEST_MEANING = 3  # words
 _MARKS = regex.compile(r"^\W+|\W+$")
-
-
-class Wording(NamedTuple):
-    """What could stand in a word's place. Both begin with a space where one belongs."""
-
-    word: str
-    preview: str
-    is_complete: bool
 
 
 class Reviser:
@@ -74,7 +65,7 @@ class Reviser:
             written, masked = whole.after(start)
             skip = len(written) if written.strip() else 0
             for event in self._translator.stream(
-                [Request(masked.text, start=written, terms=terms)],
+                [Request(masked.text, beginning=written, terms=terms)],
                 options,
                 target=self._leg.token,
                 cancel=cancel,
@@ -91,7 +82,7 @@ class Reviser:
                     yield unfinished + (kept if self._loses_nothing(start, kept, fresh) else fresh)
                     return
 
-    def wordings(self, start: str, current: str, cancel: CancelToken) -> Iterator[list[Wording]]:
+    def wordings(self, start: str, current: str, cancel: CancelToken) -> Iterator[list[NextWord]]:
         """Ever fuller lists of other words to follow `start` than `current`."""
         if not self._sentence.is_readable:
             return
@@ -106,13 +97,14 @@ class Reviser:
                 end = first
             return masked.cased(text[:end], self._leg.target) + "".join(parts[::-1])
 
-        for found in self._translator.alternatives(
+        for found in self._translator.next_words(
             masked.text, written, count=_WORDS + 1, target=self._leg.token, cancel=cancel
         ):
-            wordings = [Wording(shown(a.word), shown(a.preview), a.is_complete) for a in found]
-            distinct = {each.word.strip(): each for each in reversed(wordings)}
-            distinct.pop(current, None)
-            yield [each for each in wordings if distinct.get(each.word.strip()) is each][:_WORDS]
+            wordings = [replace(a, word=shown(a.word), preview=shown(a.preview)) for a in found]
+            distinct: dict[str, NextWord] = {}
+            for each in (each for each in wordings if each.word.strip() != current):
+                distinct.setdefault(each.word.strip().casefold(), each)
+            yield list(distinct.values())[:_WORDS]
 
     def translations(self, current: str, cancel: CancelToken) -> list[str]:
         """Of the whole sentence, best first. For a lone word, its meanings."""
@@ -135,9 +127,10 @@ class Reviser:
         """Beam search would give one meaning with varied punctuation, so go by first words."""
         *_, wordings = [], *self.wordings("", "", cancel)
         texts = []
-        for word, preview, is_complete in wordings:
-            is_phrase = is_complete and len(word_ranges(word + preview)) <= _LONGEST_MEANING
-            texts.append(_MARKS.sub("", word + preview * is_phrase))
+        for each in wordings:
+            whole = each.word + each.preview
+            is_phrase = each.is_complete and len(word_ranges(whole)) <= _LONGEST_MEANING
+            texts.append(_MARKS.sub("", whole if is_phrase else each.word))
         # "die Bank" says no more than "Bank".
         single = {_essence(text) for text in [current, *texts] if " " not in text}
         texts = [t for t in texts if " " not in t or not single & set(map(_essence, t.split()))]

@@ -6,6 +6,7 @@ import regex
 import sentencex
 
 from tulkki.store.languages import base
+from tulkki.text.document import Range
 from tulkki.text.protection import blanked, protected_spans
 from tulkki.text.scripts import weight
 
@@ -41,8 +42,6 @@ _CUTS = [
     regex.compile(each, regex.REVERSE)
     for each in (r"[;:](?=\s)|[；：]", r"[,—–](?=\s)|[，、،]", r"\S(?=\s)")
 ]
-
-Range = tuple[int, int]
 
 
 def split_sentences(text: str, language: str, keep: tuple[str, ...] = ()) -> Iterator[Range]:

@@ -14,9 +14,8 @@ from tulkki.text.masking import Masked, Sentence
 from tulkki.text.placement import restore
 from tulkki.text.sentences import cut_shorter
 from tulkki.text.terminology import with_terms
-from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Request, Result, Term, Translator
+from tulkki_engine import CancelToken, Draft, Hypothesis, Options, Request, Result, Translator
 from tulkki_engine.options import takes_terms
-from tulkki_engine.terms import unmet
 
 
 @dataclass(frozen=True)
@@ -108,11 +107,11 @@ class Stage:
                 cancel=cancel,
                 drafts=drafts,
             ):
-                index, (masked, terms) = waiting[event.index], inputs[event.index]
+                index, masked = waiting[event.index], inputs[event.index][0]
                 if isinstance(event, Draft):
                     if not masked.stand_ins:  # or half a stand-in would show
                         yield self._partial(index, masked, event)
-                elif translation := self._judged(index, masked, terms, event):
+                elif translation := self._judged(index, masked, event):
                     yield translation
                 else:
                     lost.append(index)
@@ -131,16 +130,14 @@ class Stage:
         target = self.leg.target
         return Partial(index, masked.cased(text, target), len(masked.cased(stable, target)))
 
-    def _judged(
-        self, index: int, masked: Masked, terms: tuple[Term, ...], result: Result
-    ) -> Translation | None:
+    def _judged(self, index: int, masked: Masked, result: Result) -> Translation | None:
         """The first hypothesis that passes the checks, else the best; None if all lost a span."""
         usable = [each for each in result.hypotheses if masked.keeps_stand_ins(each.text)]
         if not usable and masked.stand_ins:
             return None
-        if terms and usable:  # passing the checks is no reason to give up a term
-            missing = [len(unmet(terms, each.text)) for each in usable]
-            usable = [each for each, n in zip(usable, missing, strict=True) if n == min(missing)]
+        # Passing the checks is no reason to give up a term.
+        fewest = min((len(each.unmet_terms) for each in usable), default=0)
+        usable = [each for each in usable if len(each.unmet_terms) == fewest]
         best = next((each for each in usable if not _flags(masked, each)), None)
         best = best or next((e for e in usable if Flag.EMPTY not in _flags(masked, e)), None)
         if best is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TypeVar, cast
 
 import numpy as np
@@ -29,6 +30,8 @@ class Ending:
     score: float
     reason: Reason
     trace: Trace | None
+    steering: float = 0.0
+    """The part of `score` that only serves to place terms, and is not reported."""
 
 
 def shown_length(options: Options, ending: Ending) -> int:
@@ -48,7 +51,7 @@ def hypothesis_of(plan: Plan, ending: Ending, source_length: int) -> Hypothesis:
         kept = [row[:width] for row in rows if row is not None]
         return np.array(kept, np.float32).reshape(len(kept), width)
 
-    score, shown = ending.score, shown_length(options, ending)
+    score, shown = ending.score - ending.steering, shown_length(options, ending)
     attention = table([trace.attention for trace in traces], source_length)
     if options.coverage_penalty:
         coverage = attention.sum(axis=0)
@@ -111,15 +114,16 @@ class Endings:
     def result(self, sentence: int) -> Result:
         options, job = self._plan.options, self._sentences[sentence]
         per_lane = options.num_hypotheses // self._lanes.per_sentence
-        hypotheses = []
+        ranked: list[tuple[float, Hypothesis]] = []
         for lane in self._lanes.of_sentence(sentence):
             finalists = self._kept[lane][: None if options.coverage_penalty else per_lane]
             spelled = [hypothesis_of(self._plan, each, len(job.source)) for each in finalists]
-            hypotheses += sorted(spelled, key=lambda each: -each.score)[:per_lane]
+            keyed = [(-h.score - e.steering, h) for h, e in zip(spelled, finalists, strict=True)]
+            ranked += sorted(keyed, key=itemgetter(0))[:per_lane]
             self._kept[lane] = []
         if not options.return_alternatives:  # those stay in the order of their first tokens
-            hypotheses.sort(key=lambda each: -each.score)
-        return Result(job.index, tuple(hypotheses))
+            ranked.sort(key=itemgetter(0))
+        return Result(job.index, tuple(hypothesis for _, hypothesis in ranked))
 
     def _ending(self, rows: Rows, row: int, reason: Reason) -> Ending:
         options = self._plan.options
@@ -130,10 +134,14 @@ class Endings:
             score = first + normalised(options, total - first, rows.steps - 1)
         else:
             score = normalised(options, total, length)
+        score, steering = float(score) - rows.handicap(row), 0.0
+        if rows.placings is not None:
+            steering = score - normalised(options, float(rows.token_scores[row].sum()), length)
         return Ending(
+            steering=float(steering),
             ids=tuple(rows.tokens[row, rows.tokens.shape[1] - length :].tolist()),
             token_scores=(0.0,) * prefix + tuple(rows.token_scores[row].tolist()),
-            score=float(score) - rows.handicap(row),
+            score=score,
             reason=reason,
             trace=None if rows.traces is None else rows.traces[row],
         )

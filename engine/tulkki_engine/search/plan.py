@@ -46,7 +46,7 @@ class Sentence:
     prefix: Ids = ()
     opening: str = ""
     """What the tokens after the prefix must begin by spelling."""
-    start: str = ""
+    beginning: str = ""
     """The text that the prefix and the opening stand for."""
     slots: tuple[Slot, ...] = ()
     owed: Floats | None = None

@@ -11,7 +11,7 @@ import numpy as np
 
 from tulkki_engine.arrays import ints
 from tulkki_engine.cancel import CancelToken
-from tulkki_engine.events import Alternative
+from tulkki_engine.events import NextWord
 from tulkki_engine.lexicon import binds, is_letter
 from tulkki_engine.search.columns import Columns
 from tulkki_engine.search.decoder import Decoder
@@ -37,16 +37,16 @@ class _Row:
         following = self.text[self.word_length :]
         return self.is_ended or (self.word_length > 0 and following.count(" ") > PREVIEW_WORDS)
 
-    def shown(self) -> Alternative:
+    def shown(self) -> NextWord:
         following = self.text[self.word_length :]
         if not self.is_ended and " " in following:  # the last word may be unfinished
             following = following[: following.rindex(" ")]
-        return Alternative(self.text[: self.word_length], following, self.is_ended, self.score)
+        return NextWord(self.text[: self.word_length], following, self.is_ended, self.score)
 
 
 def next_words(
     decoder: Decoder, plan: Plan, sentence: Sentence, count: int, cancel: CancelToken
-) -> Iterator[tuple[Alternative, ...]]:
+) -> Iterator[tuple[NextWord, ...]]:
     """The list so far, best first, whenever it changes. Its order never changes."""
     columns = Columns(decoder.ids, plan.vocabulary_size)
     fed = (plan.start_id, *sentence.prefix)

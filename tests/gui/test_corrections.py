@@ -1,0 +1,146 @@
+import random
+
+import pytest
+from PySide6.QtGui import QTextCursor
+
+from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, copied
+from tulkki.store import memory, paths
+from tulkki.store.memory import Table, Unit
+
+MERGED = "Mit dem neuen Auto suche ich den Bahnhof."
+
+
+def stored(user):
+    user.window.live.corrections.save()
+    return [each.unit.target for each in memory.search(Table.MEMORY)]
+
+
+def test_a_correction_survives_edits_elsewhere_and_can_be_undone_after_them(user, output):
+    user.window.choice.settings.memory = False
+    user.select(output, "Bahnhof")
+    user.type("Hauptbahnhof")
+    QTextCursor(user.window.source.document()).insertText("I am tired. ")
+    assert user.translation() == f"Ich bin müde. {AUTO} Wo ist der Hauptbahnhof?"
+    while (output.text().endswith("hof?") and "Haupt" in output.text()) or "H?" in output.text():
+        user.press("Ctrl+Z")
+    assert output.text() == f"Ich bin müde. {AUTO} {BAHNHOF}"
+    user.press("Ctrl+Shift+Z")
+    user.press("Ctrl+Shift+Z")
+    assert output.text().endswith("Hauptbahnhof?")
+    user.window.close()
+    assert not paths.memory_file().exists()
+
+
+def test_text_typed_across_sentences_is_kept_but_not_remembered(user, output):
+    user.select(output, "gekauft. Wo")
+    user.type("bestellt, aber wo")
+    wanted = "Ich habe mir ein neues Auto bestellt, aber wo ist der Bahnhof?"
+    user.window.live.translate()
+    assert user.translation() == copied(user) == wanted
+    assert memory.count(memory.Table.MEMORY) == 0
+
+
+def test_a_deleted_sentence_is_not_missing_from_a_later_text(user, output):
+    user.select(output, BAHNHOF)
+    user.press("Delete")
+    assert "1 deleted" in user.window.cards.status.text()
+    assert copied(user) == f"{AUTO} "
+    user.paste(f"{CAR} {STATION} Thank you.")
+    assert user.translation().startswith(f"{AUTO} {BAHNHOF} ")
+    user.select(output, "Wo", after=True)
+    user.press("Ctrl+Z")
+    assert BAHNHOF in output.text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("new", "red"), ("station", "hotel"), ("car.", "car. Thank you.")]
+)
+def test_sentences_rewritten_as_one_stay_or_go_together(user, output, old, new):
+    source = user.window.source
+    user.select(output, output.text())
+    user.type(MERGED)
+    source.moveCursor(QTextCursor.MoveOperation.End)
+    source.insertPlainText(" I am tired.")
+    assert user.translation() == f"{MERGED} Ich bin müde."
+    user.select(source, old)
+    source.insertPlainText(new)
+    assert "gekauft. " in user.translation() and "Wo ist" in output.text()
+    assert "suche" not in output.text()
+    source.undo()
+    assert user.translation() == f"{MERGED} Ich bin müde."
+    user.press("Ctrl+L")
+    assert user.translation() == ""
+    source.undo()
+    assert user.translation() == f"{MERGED} Ich bin müde."
+    assert stored(user) == []
+
+
+@pytest.mark.parametrize("way", ["cut all", "backspace", "add lines", "paste a mail"])
+def test_what_is_no_translation_leaves_the_memory_as_it_was(user, output, way):
+    user.select(output, "Bahnhof")
+    user.type("Perron")
+    assert stored(user) == ["Wo ist der Perron?"]
+    output.moveCursor(QTextCursor.MoveOperation.End)
+    if way == "cut all":
+        output.selectAll()
+        output.cut()
+    elif way == "backspace":
+        while output.text() != AUTO:
+            user.press("Backspace")
+            stored(user)
+    elif way == "add lines":
+        user.type("\r\r# IBAN")
+    else:
+        user.select(output, "Wo ist der Perron?")
+        output.insertPlainText("Sehr geehrte Damen und Herren, " * 9)
+    assert stored(user) == ["Wo ist der Perron?"]
+
+
+def test_the_memorys_switches_and_erasing_other_entries_keep_the_corrections(user, output):
+    memory.remember([Unit("en", "de", "Hi.", "Moin.")])
+    user.window.choice.settings.memory = False
+    user.select(output, "Bahnhof")
+    user.type("Perron")
+    dialog = user.window.open_memory()
+    dialog.switch.click()
+    user.settle()
+    user.click(dialog.erase_all_button)
+    user.answer("Erase")
+    dialog.reject()  # at once
+    user.settle()
+    assert (user.translation(), stored(user)) == (f"{AUTO} Wo ist der Perron?", [])
+
+
+def test_erasing_a_correction_from_the_memory_takes_it_off_the_screen(user, output):
+    user.select(output, "Bahnhof")
+    user.type("Perron")
+    dialog = user.window.open_memory()
+    user.settle()
+    dialog.table.selectRow(0)
+    user.click(dialog.erase_button)
+    user.settle()
+    assert user.translation() == f"{AUTO} {BAHNHOF}"
+
+
+def test_random_edits_keep_pane_and_copy_alike_and_undo_takes_them_all_back(user):
+    user.paste(f"• 😀 {CAR} {STATION}\n\n12\n{STATION}  Good morning.\n")
+    output, original, chance = user.window.output, user.translation(), random.Random(3)
+    output.setFocus()
+    for _ in range(80):
+        cursor = output.textCursor()
+        cursor.movePosition(QTextCursor.MoveOperation.Start)
+        onward, steps = QTextCursor.MoveOperation.NextCharacter, len(output.text()) + 1
+        cursor.movePosition(onward, n=chance.randrange(steps))
+        cursor.movePosition(onward, QTextCursor.MoveMode.KeepAnchor, chance.choice([0, 0, 1, 9]))
+        output.setTextCursor(cursor)
+        cursor.insertText(chance.choice(["", "e", " ", "\n", "🎉 ja", "\xa0."]))
+        assert "".join(part.whole for part in output.parts) == output.text()
+        assert user.window.live.sheet.text() == output.text()
+    edited = output.text()
+    user.window.live.translate()
+    assert user.translation().count("🎉") >= edited.count("🎉") > 0
+    for _ in range(80):
+        user.press("Ctrl+Z")
+    assert user.translation() == original
+    user.window.live.corrections.save()
+    assert memory.count(memory.Table.MEMORY) == 0
