@@ -4,6 +4,7 @@ Each sentence gets one term: a source word, with the word that the reference has
 model's own translation lacks. The model's attention pairs the words.
 """
 
+import sys
 import time
 from dataclasses import dataclass
 from itertools import islice
@@ -88,6 +89,7 @@ def measure(setup: Setup, cases: list[Case]) -> list[object]:
             doubled += words.count(displaced) >= before.count(displaced) or words.count(form) > 1
         else:
             unflagged += Flag.GLOSSARY not in translation.flags
+            print("missing:", case.entry, translation.flags, translation.text, file=sys.stderr)
     scores = [
         sacrebleu.corpus_chrf(texts, [[case.reference for case in cases]]).score
         for texts in (

@@ -98,7 +98,7 @@ def test_a_write_that_finds_the_disk_full(tulkki, get_tiny):
 FILLING_DISK = """
 import os, sys
 from tulkki.errors import DownloadError
-from tulkki.store import installed, installing, paths
+from tulkki.store import changes, installed, installing, paths
 from tulkki_engine import CancelToken
 
 filler = paths.models_dir().with_name("filler")

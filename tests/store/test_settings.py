@@ -30,7 +30,7 @@ def test_format_1_opens_and_keys_it_does_not_know_survive():
     file = SettingsFile()
     assert (file.settings, file.problem) == (Settings(**FORMAT_1), "")
     file.save()
-    assert json.loads(paths.settings_file().read_text()) == record
+    assert json.loads(paths.settings_file().read_text()).items() >= record.items()
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Editor(QObject):
                 sheet,
                 {
                     index: sheet.correction_for(
-                        index, part, _group(sheet, [index]), _stored(sheet, index)
+                        index, part, _group_of(sheet, index), _stored(sheet, index)
                     )
                 },
             )
@@ -56,7 +56,7 @@ class Editor(QObject):
         sheet, spot = self._live.sheet, self._pane.spot
         if sheet and spot and self._pane.parts[spot.sentence].is_final:
             index, text = spot.sentence, sheet.text_of(spot.sentence)
-            if group := _group(sheet, [index]):
+            if group := _group_of(sheet, index):
                 self._record(sheet, {sheet.indexes[key]: None for key in group})
             else:
                 own = None if sheet.state(index) else Correction(text, text)
@@ -82,18 +82,16 @@ class Editor(QObject):
         is_typing = rewritten == [spot.sentence] == list(earlier)
         old, new = earlier.get(spot.sentence, Part()).text, parts[spot.sentence].text
         began = Spot(spot.sentence, spot.offset - len(new) + len(old))
-        group = _group(sheet, rewritten)
-        fallbacks = {
-            n: _stored(sheet, n) for n in {*earlier, *map(sheet.indexes.__getitem__, group)}
-        }
+        fallbacks = {index: _stored(sheet, index) for index in earlier}
         if is_typing and self._deleting and self._deleting[0] in (began, spot):
             fallbacks[spot.sentence] = self._deleting[1]
-        changes = {
-            n: sheet.correction_for(
-                n, parts[n], group if sheet.key(n) in group else _group(sheet, [n]), stored
-            )
-            for n, stored in fallbacks.items()
-        }
+        groups = {index: _group_of(sheet, index) for index in earlier}
+        joined = _span(sheet, rewritten) if len(rewritten) > 1 else range(0)
+        group = frozenset(map(sheet.key, joined))
+        for index in joined:
+            groups[index] = group
+            fallbacks.setdefault(index, _stored(sheet, index))
+        changes = {n: sheet.correction_for(n, parts[n], groups[n], fallbacks[n]) for n in groups}
         self._record(sheet, changes, joins=is_typing and began == self._word_goes_on_at)
         if is_typing:
             is_in_word = abs(len(new) - len(old)) <= 1 and new[: spot.offset][-1:].isalnum()
@@ -147,9 +145,12 @@ def _stored(sheet: Sheet, index: int) -> str | None:
     return state.stored if (state := sheet.state(index)) else None
 
 
-def _group(sheet: Sheet, rewritten: Sequence[int]) -> frozenset[Key]:
-    """The sentences from the first to the last, with those that they were joined to before."""
-    groups = {state.group for state in map(sheet.state, rewritten) if state}
+def _group_of(sheet: Sheet, index: int) -> frozenset[Key]:
+    return state.group if (state := sheet.state(index)) else frozenset()
+
+
+def _span(sheet: Sheet, rewritten: Sequence[int]) -> range:
+    """From the first to the last, with the sentences that they were joined to before."""
+    groups = {_group_of(sheet, index) for index in rewritten}
     indexes = {*rewritten, *(sheet.indexes[key] for group in groups for key in group)}
-    span = range(min(indexes), max(indexes) + 1) if len(indexes) > 1 else ()
-    return frozenset(map(sheet.key, span))
+    return range(min(indexes), max(indexes) + 1)
