@@ -52,6 +52,87 @@ def test_a_deleted_sentence_is_not_missing_from_a_later_text(user, output):
     assert BAHNHOF in output.text()
 
 
+def test_a_text_pasted_anew_is_translated_anew(user, output):
+    output.selectAll()
+    output.cut()
+    user.paste(f"{CAR} {STATION}")
+    assert user.translation() == f"{AUTO} {BAHNHOF}"
+
+
+def test_joining_sentences_key_by_key_stores_nothing(user, output):
+    user.select(output, ". W", after=True)
+    for _ in range(3):
+        user.press("Backspace")
+        assert stored(user) == []
+    user.type(", aber w")
+    assert (output.text(), stored(user)) == (f"{AUTO[:-1]}, aber w{BAHNHOF[1:]}", [])
+    user.press("Ctrl+R")
+    assert output.text() == f"{AUTO} {BAHNHOF}"
+
+
+def test_joined_sentences_that_a_setting_cuts_differently_go_back(user):
+    output = user.window.output
+    user.paste(
+        f"{STATION} She has never seen the sea, but she wants to go there with her\nbrother."
+    )
+    user.translation()
+    user.select(output, "? S")
+    user.type(", s")
+    user.window.choice.settings.unwrap = False
+    user.window.choice.refresh()
+    assert user.translation().startswith(BAHNHOF)
+    user.select(output, "Wo", after=True)
+    user.type("!")
+    assert copied(user) == output.text()
+
+
+@pytest.mark.parametrize(
+    ("replaced", "new"),
+    [
+        (BAHNHOF, "The next text to translate."),
+        (BAHNHOF, "c"),
+        ("?", "?Where is my bag?"),
+        ("?", "? Der Hund ist alt."),
+        ("?", "?stray selection"),
+        ("Bahnhof?", "Ba"),
+    ],
+)
+def test_a_slip_is_stored_only_if_confirmed(user, output, replaced, new):
+    user.select(output, replaced)
+    output.insertPlainText(new)
+    assert (stored(user), output.parts[1].is_remembered) == ([], False)
+    user.press("Ctrl+R")
+    assert (stored(user), output.parts[1].is_remembered) == ([output.parts[1].text], True)
+
+
+def test_text_after_the_last_line_belongs_to_no_sentence(user):
+    memory.remember([Unit("en", "de", STATION, "Zum Zug?")])
+    source, output = user.window.source, user.window.output
+    user.paste(f"{STATION}\n")
+    user.translation()
+    output.setFocus()
+    output.moveCursor(QTextCursor.MoveOperation.End)
+    user.type("x")
+    user.press("Backspace")
+    user.type("Ihr Team")
+    source.insertPlainText("I am tired.")
+    assert user.translation() == copied(user) == "Zum Zug?\nIch bin müde.\nIhr Team"
+    assert stored(user) == ["Zum Zug?"]
+
+
+def test_editing_after_an_undone_paste_keeps_the_corrections(user, output):
+    source = user.window.source
+    user.select(output, output.text())
+    user.type(MERGED)
+    user.paste("Thank you.")
+    user.translation()
+    source.undo()
+    assert user.translation() == MERGED
+    source.moveCursor(QTextCursor.MoveOperation.End)
+    user.bot.keyClicks(source, " I am tired.")
+    assert user.translation() == f"{MERGED} Ich bin müde."
+
+
 @pytest.mark.parametrize(
     ("old", "new"), [("new", "red"), ("station", "hotel"), ("car.", "car. Thank you.")]
 )

@@ -163,6 +163,15 @@ def test_an_input_method_can_write_in_the_translation(user, output):
     assert copied(user) == output.text() == f"Ich habe mir einen你😀 neues Auto gekauft. {BAHNHOF}"
 
 
+def test_taking_the_last_word_of_a_ghost_removes_what_it_replaces(user, output):
+    user.select(output, "mir ein", after=True)
+    user.type("en")
+    user.settle()
+    for _ in range(2):
+        user.press("Ctrl+Right")
+    assert output.text() == f"{WAGEN} {BAHNHOF}"
+
+
 def test_a_sentence_too_long_for_the_model_just_gets_no_help(user, output):
     user.select(output, "mir", after=True)
     output.insertPlainText(" x y z" * 300)

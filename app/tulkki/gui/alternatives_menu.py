@@ -167,4 +167,4 @@ class AlternativesMenu(QFrame):
         self._completer.go_on_with(spot, word, wording.preview + " " * is_open)
 
     def _replace(self, text: str) -> None:
-        self._editor.rewrite(self._spot.sentence, text, len(text))
+        self._editor.rewrite(self._spot.sentence, text, len(text), is_vetted=True)

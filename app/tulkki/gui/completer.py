@@ -76,7 +76,10 @@ class Completer(QObject):
         suggestion = self._pane.suggestion
         if not suggestion or not suggestion.text or not (self._offer and self._offer.is_final):
             return False
-        self._pane.insertPlainText(first_word(suggestion.text))
+        if (word := first_word(suggestion.text)).strip() == suggestion.text.strip():
+            self.accept()  # with the last word, the struck ones go
+        else:
+            self._pane.insertPlainText(word)
         return True
 
     def go_on_with(self, spot: Spot, word: str, preview: str) -> None:
@@ -116,8 +119,8 @@ class Completer(QObject):
 
         def completions(cancel: CancelToken) -> Iterator[str]:
             reviser = make_reviser(cancel)
-            # The preview knows no glossary, so then only the break after the word is kept.
-            chosen = word + (preview[:1] if preview and reviser.has_terms else preview)
+            # Then only the break after the word is kept.
+            chosen = word + (preview[:1] if reviser.previews_lack_something else preview)
             ending = offer.ending if offer.original.endswith(offer.ending) else ""
             for rest in reviser.completions(offer.start + chosen, offer.original, ending, cancel):
                 yield chosen + rest

@@ -1,7 +1,7 @@
 """The user's changes to the translation of the text in the window, and their way to the memory."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -44,7 +44,7 @@ class Corrections(QObject):
         super().__init__(parent)
         self._settings = settings
         self._by_key: dict[Key, Correction] = {}
-        self._text: Hashable = None
+        self._text = 0
         self._lineage: Hashable = None
         self._earlier: OrderedDict[Hashable, dict[Key, Correction]] = OrderedDict()
         self._unsaved: dict[_Sentence, str | None] = {}
@@ -71,7 +71,9 @@ class Corrections(QObject):
             earlier = self._by_key.pop(key, None)
             if correction:
                 self._by_key[key] = correction
-            if not correction or correction.stored or (earlier and earlier.stored):
+            if key.sentence and (
+                not correction or correction.stored or (earlier and earlier.stored)
+            ):
                 due[key[:3]] = correction.stored if correction else None
         if self._settings.memory:
             # The same sentence elsewhere in the text may still have its own wording.
@@ -79,24 +81,25 @@ class Corrections(QObject):
             self._unsaved |= {each: stored or twins.get(each) for each, stored in due.items()}
             self._pause.start()
 
-    def move_to(self, text: Hashable, lineage: Hashable, indexes: Mapping[Key, int]) -> None:
-        """`lineage` stays the same while a text is only edited. `indexes` are its sentences."""
-        if text == self._text and lineage == self._lineage:
-            return
+    def move_to(
+        self, lineage: Hashable, text: str, indexes: Callable[[], Mapping[Key, int]]
+    ) -> None:
+        """`lineage` stays the same while a text is only edited. `indexes` gives its sentences."""
         if self._by_key:
-            self._earlier[self._text] = self._by_key
+            self._earlier[self._lineage, self._text] = self._by_key
             if len(self._earlier) > _EARLIER_TEXTS:
                 self._earlier.popitem(last=False)
         # What reached the memory comes back from there, in its newest wording.
-        earlier = self._earlier.pop(text, {}).items()
+        earlier = self._earlier.pop((lineage, hash(text)), {}).items()
         kept = {k: c for k, c in earlier if c.gap or c.stored != c.text or k[:3] not in self._saved}
         if lineage == self._lineage:
-            groups = {each.group for each in self._by_key.values() if each.group}
-            intact = {frozenset[Key](), *(each for each in groups if is_intact(each, indexes))}
-            kept |= {k: c for k, c in self._by_key.items() if k in indexes and c.group in intact}
+            kept |= self._by_key
         else:
             self.replaced.emit()
-        self._by_key, self._text, self._lineage = kept, text, lineage
+        groups = {each.group for each in kept.values()}
+        intact = {each for each in groups if is_intact(each, indexes())}
+        self._by_key = {k: c for k, c in kept.items() if k in indexes() and c.group in intact}
+        self._lineage, self._text = lineage, hash(text)
 
     def drop_erased(self) -> None:
         """After entries have been erased from the memory."""

@@ -71,8 +71,8 @@ class EditingTools(QObject):
         sheet, spot = self._live.sheet, self._output.spot
         if pane is self._output and sheet and spot:
             add("Other wordings", ALTERNATIVES_KEYS, partial(self.menu.open, True))
-            is_own = sheet.state(spot.sentence) is not None
-            text = "Forget my wording of this sentence" if is_own else "Remember this sentence"
+            is_own = self.editor.would_restore()
+            text = "Back to the model's wording" if is_own else "Remember this sentence"
             add(text, CONFIRM_KEYS, self.editor.toggle_confirmed)
             undoing = {"edit-undo": self.editor.undo, "edit-redo": self.editor.redo}
             for action in (each for each in standard if each.objectName() in undoing):
@@ -127,6 +127,8 @@ class EditingTools(QObject):
         keys, is_offering = QKeySequence(event.keyCombination()), self.completer.is_offering
         if event.matches(_STANDARD.Undo) or event.matches(_STANDARD.Redo):
             return self.editor.undo if event.matches(_STANDARD.Undo) else self.editor.redo
+        if keys == QKeySequence("Ctrl+Y"):
+            return self.editor.redo
         if keys == QKeySequence(ALTERNATIVES_KEYS):
             return partial(self.menu.open, True)
         if keys == QKeySequence(CONFIRM_KEYS):

@@ -10,7 +10,7 @@ from tulkki.gui.corrections import Correction, Key, is_intact
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.parts import Part, Spot
-from tulkki.gui.sheet import Sheet
+from tulkki.gui.sheet import Sheet, is_alike
 from tulkki_engine.arrays import shared_length
 
 _UNDO_STEPS = 500
@@ -38,29 +38,30 @@ class Editor(QObject):
         pane.edited.connect(self._note_edit)
         live.corrections.replaced.connect(self._start_afresh)
 
-    def rewrite(self, index: int, text: str, cursor: int) -> None:
+    def rewrite(self, index: int, text: str, cursor: int, is_vetted: bool | None = None) -> None:
         if sheet := self._live.sheet:
-            part = self._pane.parts[index]._replace(text=text)
-            self._record(
-                sheet,
-                {
-                    index: sheet.correction_for(
-                        index, part, _group_of(sheet, index), _stored(sheet, index)
-                    )
-                },
-            )
+            part, group = self._pane.parts[index]._replace(text=text), _group_of(sheet, index)
+            correction = sheet.correction_for(index, part, group, _stored(sheet, index), is_vetted)
+            self._record(sheet, {index: correction})
             self._pane.move_to(Spot(index, cursor))
 
-    def toggle_confirmed(self) -> None:
-        """Keep the sentence at the cursor as it is, or give it back to the model."""
+    def would_restore(self) -> bool:
+        """Whether the sentence at the cursor is the user's already, or can't be remembered."""
         sheet, spot = self._live.sheet, self._pane.spot
-        if sheet and spot and self._pane.parts[spot.sentence].is_final:
-            index, text = spot.sentence, sheet.text_of(spot.sentence)
-            if group := _group_of(sheet, index):
-                self._record(sheet, {sheet.indexes[key]: None for key in group})
-            else:
-                own = None if sheet.state(index) else Correction(text, text)
-                self._record(sheet, {index: own})
+        state = sheet.state(spot.sentence) if sheet and spot else None
+        return bool(state and (state.group or state.text.strip() in ("", state.stored)))
+
+    def toggle_confirmed(self) -> None:
+        """Remember the sentence at the cursor as it is, or give it back to the model."""
+        sheet, spot = self._live.sheet, self._pane.spot
+        if not (sheet and spot and self._pane.parts[index := spot.sentence].is_final):
+            return
+        if self.would_restore():
+            keys = _group_of(sheet, index) or [sheet.key(index)]
+            self._record(sheet, {sheet.indexes[key]: None for key in keys})
+        else:
+            state = sheet.state(index) or Correction(sheet.text_of(index), None)
+            self._record(sheet, {index: state._replace(stored=state.text.strip())})
 
     def undo(self) -> None:
         while self._done:
@@ -86,12 +87,26 @@ class Editor(QObject):
         if is_typing and self._deleting and self._deleting[0] in (began, spot):
             fallbacks[spot.sentence] = self._deleting[1]
         groups = {index: _group_of(sheet, index) for index in earlier}
-        joined = _span(sheet, rewritten) if len(rewritten) > 1 else range(0)
+        tied = {*rewritten, *(n - 1 for n in rewritten if sheet.is_run_on(n, parts[n]))}
+        tied |= {n + 1 for n in rewritten if sheet.is_run_on(n + 1, parts[n + 1])}
+        joined = range(0)
+        if len(tied) > 1 and len({groups.get(n) or _group_of(sheet, n) or n for n in tied}) > 1:
+            joined = _span(sheet, sorted(tied))
         group = frozenset(map(sheet.key, joined))
         for index in joined:
             groups[index] = group
             fallbacks.setdefault(index, _stored(sheet, index))
-        changes = {n: sheet.correction_for(n, parts[n], groups[n], fallbacks[n]) for n in groups}
+        # All of it at one stroke is a paste, as likely as not into the wrong pane.
+        is_vetted = (
+            False
+            if len(new) == spot.offset > 1
+            and shared_length(old, new) < 2
+            and not is_alike(old, new)
+            else None
+        )
+        changes = {
+            n: sheet.correction_for(n, parts[n], groups[n], fallbacks[n], is_vetted) for n in groups
+        }
         self._record(sheet, changes, joins=is_typing and began == self._word_goes_on_at)
         if is_typing:
             is_in_word = abs(len(new) - len(old)) <= 1 and new[: spot.offset][-1:].isalnum()

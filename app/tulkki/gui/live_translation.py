@@ -94,7 +94,7 @@ class LiveTranslation(QObject):
         choice, settings = self._choice, self._choice.settings
         return Request(
             text=self._source.text(),
-            lineage=self._source.lineage,
+            lineage=self._source.lineage.number,
             source=choice.source,
             route=choice.route,
             expected_sources=likely_sources(choice.target, choice.models)
@@ -161,8 +161,7 @@ class LiveTranslation(QObject):
         sheet = Sheet(news.document, self._job.request, news.translators, self.corrections)
         request = self._job.request
         pair = request.route[0].source, request.route[-1].target
-        indexes = sheet.indexes if self.corrections else {}
-        self.corrections.move_to((pair, hash(request.text)), (pair, request.lineage), indexes)
+        self.corrections.move_to((pair, request.lineage), request.text, lambda: sheet.indexes)
         earlier, self.sheet, self._job_has_sheet = self.sheet, sheet, True
         self.started.emit()
         events = list(news.sentences.values())

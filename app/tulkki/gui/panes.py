@@ -1,6 +1,7 @@
 """What the two text panes share, and the source pane."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from tulkki.gui import clipboard, qt_text, theme
+from tulkki.gui.lineage import Lineage
 from tulkki.store import languages
 from tulkki.text.document import Range
 
@@ -118,9 +120,7 @@ class SourcePane(Pane):
         super().__init__(
             "Text to translate", "Type, paste, or drop a document.\nIt stays on this computer."
         )
-        self.lineage = 0
-        """Changes when the text is replaced as a whole, rather than edited."""
-        self.textChanged.connect(self._note_emptying)
+        self.lineage = Lineage(self.document())
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasUrls() or super().canInsertFromMimeData(source)
@@ -130,16 +130,14 @@ class SourcePane(Pane):
             for path in files:
                 self.file_dropped.emit(path)
         else:
-            self.lineage += self.selected().strip() == self.text().strip()
-            super().insertFromMimeData(source)
+            is_all = self.selected().strip() == self.text().strip()
+            with self.lineage.replacing() if is_all else nullcontext():
+                super().insertFromMimeData(source)
 
     def replace_text(self, text: str) -> None:
         """As one edit, so that undo brings the old text back."""
-        self.lineage += 1
         cursor = self.textCursor()
         cursor.select(QTextCursor.SelectionType.Document)
-        cursor.insertText(qt_text.with_soft_breaks(text))
+        with self.lineage.replacing():
+            cursor.insertText(qt_text.with_soft_breaks(text))
         self.setFocus()
-
-    def _note_emptying(self) -> None:
-        self.lineage += self.document().isEmpty()

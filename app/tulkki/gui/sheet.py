@@ -11,13 +11,10 @@ from tulkki.gui.qt_text import LONGEST_LINE, SOFT_BREAK, with_soft_breaks, witho
 from tulkki.gui.worker import Request
 from tulkki.text.checks import REASONS
 from tulkki.text.events import Partial, Translation
+from tulkki.text.plausibility import is_plausible
 from tulkki.text.revising import Reviser
-from tulkki.text.scripts import weight
 from tulkki_engine import CancelToken, Translator
 from tulkki_engine.arrays import shared_length
-
-# Longer than this, what replaced a sentence was pasted there by mistake, or says something else.
-_LONGEST_RATIO, _SHORT_CHARS = 4, 30
 
 
 class Sheet:
@@ -136,9 +133,17 @@ class Sheet:
         return self._correction(index)
 
     def correction_for(
-        self, index: int, part: Part, group: frozenset[Key], fallback: str | None
+        self,
+        index: int,
+        part: Part,
+        group: frozenset[Key],
+        fallback: str | None,
+        is_vetted: bool | None = None,
     ) -> Correction | None:
-        """To make a sentence read as `part`. If that is no translation, `fallback` is stored."""
+        """To make a sentence read as `part`. If that is no translation, `fallback` is stored.
+
+        `is_vetted` overrules the guess at whether it is one.
+        """
         text = without_soft_breaks(part.text)
         gap = None if part.gap == self._gaps[index] else (self._gaps[index], part.gap)
         if index == self._end:
@@ -148,9 +153,14 @@ class Sheet:
             models = self.document.written(index, self.finished[index].text)
         if text.strip() == models and not group:
             return Correction(text, None, gap) if gap or text != models else None
-        longest = _LONGEST_RATIO * max(_SHORT_CHARS, weight(self.document.segments[index].text))
-        is_translation = len(text.strip().splitlines()) == 1 and len(text) <= longest and not group
-        return Correction(text, text.strip() if is_translation else fallback, gap, group)
+        if is_vetted is None:
+            sound = fallback or (self.finished.get(index) or self.document.segments[index]).text
+            is_vetted = is_plausible(text.strip(), sound)
+        return Correction(text, text.strip() if is_vetted and not group else fallback, gap, group)
+
+    def is_run_on(self, index: int, part: Part) -> bool:
+        """Whether the user has taken out what parted it from the sentence before."""
+        return 0 < index < self._end and not part.gap and bool(self._gaps[index])
 
     def reviser(self, index: int) -> Callable[[CancelToken], Reviser]:
         """To be called on another thread."""
@@ -163,7 +173,11 @@ class Sheet:
 
     def _edited_gap(self, index: int) -> str | None:
         gap = correction.gap if (correction := self._correction(index)) else None
-        return gap[1] if gap and gap[0] == self._gaps[index] else None
+        if gap and gap[0] != self._gaps[index]:
+            # Spacing follows the source again, but words that were typed there stay.
+            has_words = gap[1].strip() != gap[0].strip() == self._gaps[index].strip()
+            return gap[1] if has_words else None
+        return gap and gap[1]
 
     @cached_property
     def _keys(self) -> list[Key]:
@@ -171,7 +185,7 @@ class Sheet:
         for text in (segment.text for segment in self.document.segments):
             keys.append(Key(route[0].source, route[-1].target, text, seen[text]))
             seen[text] += 1
-        return [*keys, keys[-1]._replace(occurrence=-1) if keys else Key("", "", "", -1)]
+        return [*keys, Key(route[0].source, route[-1].target, "", bool(keys))]
 
 
 def is_alike(old: str, new: str) -> bool:

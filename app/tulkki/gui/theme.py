@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
@@ -96,6 +97,7 @@ QCheckBox::indicator {{ border-radius: 3px; }}
 QRadioButton::indicator:checked, QCheckBox::indicator:checked {{
     background: {accent}; border-color: {accent};
 }}
+QCheckBox::indicator:checked {{ image: url("{tick}"); }}
 QComboBox {{ padding: 6px 9px; }}
 QLineEdit#search {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
@@ -149,7 +151,8 @@ class Theme(QObject):
             for each in roles:
                 palette.setColor(each, QColor(colour))
         self._application.setPalette(palette)
-        self._application.setStyleSheet(_SHEET.format(**asdict(colours)))
+        tick = Path(str(files("tulkki_resources")), "icons", "tick.svg").as_posix()
+        self._application.setStyleSheet(_SHEET.format(tick=tick, **asdict(colours)))
 
 
 def icon(name: str) -> QIcon:

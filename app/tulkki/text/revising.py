@@ -44,8 +44,10 @@ class Reviser:
         self._sentence = relay.last.sentence(self._source.text, self._source.keep)
 
     @property
-    def has_terms(self) -> bool:
-        return bool(with_terms(self._sentence.masked(0), self._source.glossary)[1])
+    def previews_lack_something(self) -> bool:
+        """They know nothing of terms, nor of emoji and the like."""
+        masked, terms = with_terms(self._sentence.masked(0), self._source.glossary)
+        return bool(terms or masked.removed)
 
     def completions(
         self, start: str, earlier: str, ending: str, cancel: CancelToken
@@ -102,8 +104,9 @@ class Reviser:
         ):
             wordings = [replace(a, word=shown(a.word), preview=shown(a.preview)) for a in found]
             distinct: dict[str, NextWord] = {}
-            for each in (each for each in wordings if each.word.strip() != current):
-                distinct.setdefault(each.word.strip().casefold(), each)
+            for each in wordings:
+                if each.word.strip() != current and not self._is_copy(each.word + each.preview):
+                    distinct.setdefault(each.word.strip().casefold(), each)
             yield list(distinct.values())[:_WORDS]
 
     def translations(self, current: str, cancel: CancelToken) -> list[str]:
@@ -135,6 +138,10 @@ class Reviser:
         single = {_essence(text) for text in [current, *texts] if " " not in text}
         texts = [t for t in texts if " " not in t or not single & set(map(_essence, t.split()))]
         return _distinct(filter(None, texts), current)
+
+    def _is_copy(self, text: str) -> bool:
+        """Of the source. Names may rightly stay as they are, so only ordinary words count."""
+        return text.strip() in self._source.text and sum(map(str.islower, text.split())) >= 2
 
     def _rest_of_protected(self, start: str) -> str:
         """An address or the like that is half typed is finished as it stands in the source."""
