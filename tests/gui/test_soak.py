@@ -1,6 +1,7 @@
 import gc
 import random
 import threading
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QTextCursor
@@ -92,3 +93,17 @@ def test_two_thousand_random_actions_leave_the_right_text_and_nothing_else(start
     workers = window.live._worker, window.tools.assistant._thread, window.files._worker
     assert not any(each.isRunning() for each in (*workers, window.installer._thread))
     assert not [t for t in set(threading.enumerate()) - before if not t.name.startswith("Dummy")]
+
+
+def test_whatever_is_done_in_both_panes_the_copy_is_what_is_shown(user):
+    window, output, chance = user.window, user.window.output, random.Random(1)
+    user.paste("I am tired. Where is the station?\n\n- 😀 Thank you. Where is the station?\n")
+    keys = ("Backspace", "Delete", "Return", "Tab", "Ctrl+Right", "Ctrl+Z", "Ctrl+Y", "Ctrl+R")
+    actions = [partial(edit, pane, chance) for pane in (window.source, output, output)]
+    actions += [window.source.undo, window.source.redo, user.settle]
+    actions += [partial(user.press, each) for each in keys]
+    for action in chance.choices(actions, k=200):
+        user.translation()
+        assert window.live.sheet.text() == output.text()
+        output.setFocus()
+        action()

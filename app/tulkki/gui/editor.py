@@ -83,27 +83,12 @@ class Editor(QObject):
         is_typing = rewritten == [spot.sentence] == list(earlier)
         old, new = earlier.get(spot.sentence, Part()).text, parts[spot.sentence].text
         began = Spot(spot.sentence, spot.offset - len(new) + len(old))
-        fallbacks = {index: _stored(sheet, index) for index in earlier}
+        groups = {index: _group_of(sheet, index) for index in earlier}
+        groups |= _newly_joined(sheet, parts, rewritten)
+        fallbacks = {index: _stored(sheet, index) for index in groups}
         if is_typing and self._deleting and self._deleting[0] in (began, spot):
             fallbacks[spot.sentence] = self._deleting[1]
-        groups = {index: _group_of(sheet, index) for index in earlier}
-        tied = {*rewritten, *(n - 1 for n in rewritten if sheet.is_run_on(n, parts[n]))}
-        tied |= {n + 1 for n in rewritten if sheet.is_run_on(n + 1, parts[n + 1])}
-        joined = range(0)
-        if len(tied) > 1 and len({groups.get(n) or _group_of(sheet, n) or n for n in tied}) > 1:
-            joined = _span(sheet, sorted(tied))
-        group = frozenset(map(sheet.key, joined))
-        for index in joined:
-            groups[index] = group
-            fallbacks.setdefault(index, _stored(sheet, index))
-        # All of it at one stroke is a paste, as likely as not into the wrong pane.
-        is_vetted = (
-            False
-            if len(new) == spot.offset > 1
-            and shared_length(old, new) < 2
-            and not is_alike(old, new)
-            else None
-        )
+        is_vetted = False if len(new) == spot.offset and _is_pasted_over(old, new) else None
         changes = {
             n: sheet.correction_for(n, parts[n], groups[n], fallbacks[n], is_vetted) for n in groups
         }
@@ -164,8 +149,20 @@ def _group_of(sheet: Sheet, index: int) -> frozenset[Key]:
     return state.group if (state := sheet.state(index)) else frozenset()
 
 
-def _span(sheet: Sheet, rewritten: Sequence[int]) -> range:
-    """From the first to the last, with the sentences that they were joined to before."""
-    groups = {_group_of(sheet, index) for index in rewritten}
-    indexes = {*rewritten, *(sheet.indexes[key] for group in groups for key in group)}
-    return range(min(indexes), max(indexes) + 1)
+def _newly_joined(
+    sheet: Sheet, parts: Sequence[Part], rewritten: Sequence[int]
+) -> dict[int, frozenset[Key]]:
+    """The sentences that an edit ties together, with those that they were joined to before."""
+    tied = {*rewritten, *(n - 1 for n in rewritten if sheet.is_run_on(n, parts[n]))}
+    tied |= {n + 1 for n in rewritten if sheet.is_run_on(n + 1, parts[n + 1])}
+    units = {_group_of(sheet, index) or frozenset([sheet.key(index)]) for index in tied}
+    if len(units) < 2:
+        return {}
+    indexes = [sheet.indexes[key] for unit in units for key in unit]
+    span = range(min(indexes), max(indexes) + 1)
+    return dict.fromkeys(span, frozenset(map(sheet.key, span)))
+
+
+def _is_pasted_over(old: str, new: str) -> bool:
+    """All new at one stroke: as likely as not, a paste into the wrong pane."""
+    return len(new) > 1 and shared_length(old, new) < 2 and not is_alike(old, new)
