@@ -1,6 +1,7 @@
 """The longest that the real window goes without handling events, with t5-small. Needs a display."""
 
 import os
+import statistics
 import time
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import material
 from benchmarks.speed import SINGLES
+from tulkki.gui.parts import Spot
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
 from tulkki.store import installed
@@ -48,6 +50,23 @@ def measure(window: MainWindow, text: str) -> list[float]:
     return [first_word, max(pasting, starting, translating)]
 
 
+def menu_times(window: MainWindow, text: str) -> list[float]:
+    """From a paste to its whole translation, and from a click on its middle to the painted menu."""
+    started = time.perf_counter()
+    window.source.replace_text(text)
+    longest_stall(lambda: window.live.is_complete)
+    translating = time.perf_counter() - started
+    window.output.setFocus()
+    window.output.move_to(Spot(0, len(window.output.parts[0].text) // 2))
+    started = time.perf_counter()
+    window.tools.menu.open(by_keyboard=True)
+    longest_stall(window.tools.menu.isVisible)
+    window.tools.menu.repaint()
+    menu = time.perf_counter() - started
+    longest_stall(lambda: not window.tools.assistant.is_busy)
+    return [translating, menu]
+
+
 if __name__ == "__main__":
     given = material.arguments(__doc__).parse_args()
     material.print_setting("PySide6-Essentials")
@@ -71,7 +90,10 @@ if __name__ == "__main__":
     measure(window, news[-1])  # loads the model
     firsts, stalls = zip(*(measure(window, text) for text in news[:SINGLES]), strict=True)
     found = {f"One sentence, mean of {SINGLES}": [sum(firsts) / SINGLES, max(stalls)]}
+    menus = [menu_times(window, text) for text in news[SINGLES : SINGLES + 50]]
     found |= {name: measure(window, text) for name, text in texts.items()}
     window.close()
     rows = [[name, *(f"{each * 1000:,.0f} ms" for each in times)] for name, times in found.items()]
     material.print_table(["Pasted", "First word on screen", "Longest stall"], rows)
+    medians = [f"{statistics.median(each) * 1000:.0f} ms" for each in zip(*menus, strict=True)]
+    material.print_table(["Median of 50: translating a sentence", "Its menu on screen"], [medians])

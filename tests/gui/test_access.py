@@ -92,6 +92,7 @@ def test_zoom_by_keys_and_wheel_is_remembered(user, start):
 
 def test_a_narrow_window_stacks_the_panes_and_keeps_every_command(user):
     window = user.window
+    window.choice.choose("zh-Hant", "zh-Hans")
     window.resize(400, 600)
     user.wait(lambda: not window.bar.models_button.isVisible())
     user.bot.wait(20)

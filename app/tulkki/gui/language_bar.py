@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from tulkki.gui.choice import Choice
@@ -12,6 +12,7 @@ from tulkki.gui.widgets import STRETCH, icon_button, row, set_keys
 from tulkki.store.settings import DETECT
 
 Action = Callable[[], object]
+_BESIDES_NAMES = {False: 380, True: 200}  # pixels for the buttons and arrows, by narrowness
 _MODELS_KEYS = "Ctrl+Shift+O" if sys.platform == "darwin" else "Ctrl+M"  # Cmd+M minimises
 
 
@@ -27,7 +28,6 @@ class LanguageBar(QWidget):
         self.target = LanguageButton("Translate into", choice.favourites, None)
         for each, keys in ((self.source, "Ctrl+1"), (self.target, "Ctrl+2")):
             each.setObjectName("language")
-            each.setMinimumWidth(90)
             set_keys(each, each.accessibleName(), keys)
         self.swap_button = icon_button("swap", "Swap languages", "Ctrl+Shift+S", swap)
         self.open_button = icon_button(
@@ -71,11 +71,15 @@ class LanguageBar(QWidget):
             self._grid.setColumnStretch(side, 0 if is_narrow and side == 0 else 1)
         self._show_choice()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_choice()
+
     def _show_choice(self) -> None:
         choice = self._choice
         note = " (detected)" if choice.detects and choice.source and not self._is_narrow else ""
-        self.source.show_language(choice.source or DETECT, note)
-        self.target.show_language(choice.target)
+        room = max(60, (self.width() - _BESIDES_NAMES[self._is_narrow]) // 2)
+        self.source.show_language(choice.source or DETECT, note, room)
+        self.target.show_language(choice.target, "", room)
         self.swap_button.setEnabled(choice.source is not None)
 
     def _open_menu(self) -> None:

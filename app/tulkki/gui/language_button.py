@@ -69,9 +69,12 @@ class LanguageButton(QPushButton):
         self.list.itemClicked.connect(self._choose)
         self.clicked.connect(self._open)
 
-    def show_language(self, code: str, note: str = "") -> None:
+    def show_language(self, code: str, note: str = "", pixels: int = 1000) -> None:
         name = self._extra[1] if self._extra and code == self._extra[0] else languages.name(code)
-        self.setText(f"\u200e{name}{note}\u200e")  # the marks keep a closing bracket at the end
+        self.setAccessibleDescription(name + note)
+        self.ensurePolished()
+        text = self.fontMetrics().elidedText(name + note, Qt.TextElideMode.ElideRight, pixels)
+        self.setText(f"\u200e{text}\u200e")  # the marks keep a closing bracket at the end
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (
