@@ -160,6 +160,7 @@ def test_a_doubtful_sentence_is_underlined_with_its_reason(user):
 def test_direction_follows_the_language_not_the_first_word(qtbot, language, starts_right):
     pane, text = OutputPane(), "USB منفذ 3 معطل."
     qtbot.addWidget(pane)
+    pane.resize(900, 200)  # so that the text is far from filling half of it
     pane.show()
     pane.set_language(language)
     pane.set_parts([Part("", text, len(text))])

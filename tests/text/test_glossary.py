@@ -64,6 +64,13 @@ def test_a_term_that_is_not_used_is_flagged(form, options):
     assert form not in outcome.text and outcome.flags == {Flag.GLOSSARY}
 
 
+@pytest.mark.parametrize(("rest", "flags"), [(".", {Flag.SHORT}), (" sind gute Schwimmer.", set())])
+def test_a_long_term_does_not_hide_that_the_rest_is_missing(rest, flags):
+    model = Watched(answer=lambda _: f"Große Tümmler{rest}")
+    outcome = run("Dolphins are good swimmers.", model, terms={"dolphins": "Große Tümmler"})
+    assert outcome.flags == flags
+
+
 def test_the_memory_answers_without_the_model_for_its_own_pair_only():
     memory.remember(
         [Unit("en", "de", "I  am tired.", "Bin k. o."), Unit("en", "fr", "Hi.", "Salut.")]

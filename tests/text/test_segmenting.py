@@ -63,6 +63,8 @@ def test_nothing_raises_with_a_real_model(text):
         ("de", "Im 19. Jahrhundert war es kalt.| Am 3. Mai nicht."),
         ("fr", "M. Dupont est là.| « Il pleut. »| Oui."),
         ("en", '"It is late.| We must go," he said.| "Why?" she asked.'),
+        ("en", "I am tired 😀.| So is he 👍🏽.| Good."),
+        ("de", "Gut 😀.| Danke."),
         ("de", "„Es ist spät.“| Er ging."),
         ("en", "So do we.| J. K. Example agrees (see above).| See example.org/a.| It is 3.5 m."),
         ("zh-Hans", "他走了。|3个人留下。|他说：“好。”|然后呢？"),

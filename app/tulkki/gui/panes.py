@@ -52,6 +52,7 @@ class Pane(QPlainTextEdit):
         option = self.document().defaultTextOption()
         if option.textDirection() != direction:
             option.setTextDirection(direction)
+            option.setAlignment(qt_text.line_alignment(direction))
             self.document().setDefaultTextOption(option)
 
     def mark(self, sentence: Range | None, words: Sequence[Range] = ()) -> None:

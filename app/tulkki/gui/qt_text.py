@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextLayout
 
 SOFT_BREAK = "\u2063\n"
@@ -58,6 +59,12 @@ def format_range(start: int, text: str, style: QTextCharFormat) -> QTextLayout.F
     result = QTextLayout.FormatRange()
     result.start, result.length, result.format = start, units(text), style
     return result
+
+
+def line_alignment(direction: Qt.LayoutDirection) -> Qt.AlignmentFlag:
+    """A plain text layout leaves even right-to-left lines at the left, unless told."""
+    is_rtl = direction == Qt.LayoutDirection.RightToLeft
+    return Qt.AlignmentFlag.AlignRight if is_rtl else Qt.AlignmentFlag.AlignLeft
 
 
 def raw_text(cursor: QTextCursor) -> str:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from tulkki.gui import theme
-from tulkki.gui.qt_text import format_range, units
+from tulkki.gui.qt_text import format_range, line_alignment, units
 
 _PADDING = QSize(12, 5)
 _Index = QModelIndex | QPersistentModelIndex
@@ -88,6 +88,7 @@ class _Painter(QStyledItemDelegate):
             strong.setForeground(colour)
         layout.setFormats([format_range(units(row.before), row.bold, strong)])
         option.setTextDirection(owner.layoutDirection())
+        option.setAlignment(line_alignment(owner.layoutDirection()))
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)
         layout.beginLayout()

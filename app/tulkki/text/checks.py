@@ -50,7 +50,7 @@ _UNIT = regex.compile(
     r"(?<![A-Za-z])(?:pH|dB|[mkMGT](?:W|Wh|V|A|Ah|Hz|Pa|J|N|B|b|bit))(?![A-Za-z])"
 )
 _SHORTEST_JUDGED = 25
-_SHORT_RATIO = 0.45
+SHORT_RATIO = 0.45
 _LONGEST_LOOP = 10
 
 
@@ -61,7 +61,7 @@ def problems(source: str, translation: str) -> list[Flag]:
         Flag.COPIED: translation == source and len(_COMMON_WORD.findall(source)) >= 3,
         Flag.LOOP: _repeats(translation) > _repeats(source) + 1,
         Flag.SHORT: weight(source) >= _SHORTEST_JUDGED
-        and weight(translation) < _SHORT_RATIO * weight(source),
+        and weight(translation) < SHORT_RATIO * weight(source),
         Flag.DIGITS: _digits_differ(source, translation),
         Flag.BRACKETS: bool(_OPENING.search(translation))
         and not _ASIDE.search(source)

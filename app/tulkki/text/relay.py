@@ -10,7 +10,7 @@ from tulkki.text.checks import Flag
 from tulkki.text.events import Partial, Translation
 from tulkki.text.glossary import Glossary, Match
 from tulkki.text.stage import Preferences, Source, Stage
-from tulkki.text.terminology import carried, lacking, matches_in
+from tulkki.text.terminology import carried, crowds_out, lacking, matches_in
 from tulkki_engine import CancelToken, Translator
 
 
@@ -53,8 +53,8 @@ class Relay:
         inputs, earlier_flags = zip(*self._to_last(sources, cancel), strict=True)
         for event in self.last.run(inputs, cancel, drafts):
             if isinstance(event, Translation):
-                unmet = bool(lacking(_matches(sources[event.index]), event.text))
-                flags = earlier_flags[event.index] + event.flags + (Flag.GLOSSARY,) * unmet
+                own = _term_flags(sources[event.index], event.text)
+                flags = earlier_flags[event.index] + event.flags + own
                 via = (inputs[event.index].text,) * self._pivots
                 event = replace(event, flags=tuple(dict.fromkeys(flags)), via=via)
             yield event
@@ -88,6 +88,12 @@ class Relay:
 
 def _matches(source: Source) -> list[Match]:
     return matches_in(source.text, source.glossary, source.keep)
+
+
+def _term_flags(source: Source, translation: str) -> tuple[Flag, ...]:
+    if lacking(matches := _matches(source), translation):
+        return (Flag.GLOSSARY,)
+    return (Flag.SHORT,) * crowds_out(source.text, matches, translation)
 
 
 def _names(matches: Sequence[Match]) -> tuple[str, ...]:

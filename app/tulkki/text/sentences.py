@@ -13,6 +13,7 @@ from tulkki.text.scripts import weight
 MAX_WEIGHT = 400  # beyond about 60 words, models start to leave things out
 _WINDOW = 2000  # sentencex slows down faster than linearly
 _FILLER = "Ẍ"  # reads as a capital letter, and is in no real text
+_LONE_FILLER = regex.compile(rf"(?<!{_FILLER}){_FILLER}(?=\.)")
 _UNCUTTABLE = regex.compile(rf"{_FILLER}+|.\p{{M}}{{0,8}}", regex.DOTALL)
 _ORDINALS_HAVE_DOTS = {
     "de",
@@ -47,6 +48,9 @@ _CUTS = [
 def split_sentences(text: str, language: str, keep: tuple[str, ...] = ()) -> Iterator[Range]:
     """Ranges that cover everything but the white space between them."""
     masked = blanked(text, protected_spans(text, keep), _FILLER)
+    masked = _LONE_FILLER.sub(
+        "%", masked
+    )  # or an emoji before a full stop would read as an initial
     code, start = base(language), 0
     for end in (*_ends(masked, code), len(text)):
         if end == len(text) or (end > start and _is_real_end(masked, start, end, code)):

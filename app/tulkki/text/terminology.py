@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from tulkki.store.glossaries import Entry
+from tulkki.text.checks import SHORT_RATIO
 from tulkki.text.document import Links
 from tulkki.text.glossary import Glossary, Match
 from tulkki.text.masking import Masked
 from tulkki.text.projection import best_window, word_ranges
 from tulkki.text.protection import protected_spans
+from tulkki.text.scripts import weight
 from tulkki_engine import Term
 from tulkki_engine.terms import MAX_TERMS, unmet
+
+_SHORTEST_REST = 12
 
 
 def matches_in(text: str, glossary: Glossary, keep: tuple[str, ...]) -> list[Match]:
@@ -37,6 +41,17 @@ def lacking(matches: Sequence[Match], translation: str) -> list[Match]:
         terms = [replace(term, forms=tuple(map(str.upper, term.forms))) for term in terms]
     missing = unmet(terms, translation)
     return [match for match, term in zip(matches, terms, strict=True) if term in missing]
+
+
+def crowds_out(source: str, matches: Sequence[Match], translation: str) -> bool:
+    """A long term can hide from the usual check that little else was written."""
+    rest = weight(source) - sum(weight(source[term.start : term.end]) for term, _ in matches)
+    terms = sum(min(map(weight, term.forms)) for term, _ in matches)
+    return (
+        bool(matches)
+        and rest >= _SHORTEST_REST
+        and weight(translation) - terms < SHORT_RATIO * rest
+    )
 
 
 def with_terms(masked: Masked, glossary: Glossary) -> tuple[Masked, tuple[Term, ...]]:
