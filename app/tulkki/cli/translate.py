@@ -18,7 +18,7 @@ from tulkki.formats.opening import SUPPORTED
 from tulkki.formats.plain import PlainText
 from tulkki.store import languages
 from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg
+from tulkki.store.routes import Leg, ends_of
 from tulkki.text.checks import REASONS
 from tulkki.text.detection import detect
 from tulkki.text.document import Reading, Segment
@@ -146,7 +146,7 @@ class _Command:
             self.write(json_line(line, each) if self.given.json else utf8(each.text + "\n"))
 
     def translate_text(self, text: str) -> None:
-        pair = self.route[0].source, self.route[-1].target
+        pair = ends_of(self.route)
         document = PlainText(text, Reading(*pair, not self.given.no_unwrap, self.preferences.keep))
         texts = self._translate(document.segments)
         if not self.given.json:

@@ -8,7 +8,7 @@ from tulkki.cli.output import warn
 from tulkki.errors import StoreError, describe
 from tulkki.formats.glossary_table import read_glossary
 from tulkki.store import glossaries
-from tulkki.store.routes import Leg
+from tulkki.store.routes import Leg, ends_of
 from tulkki.text.glossary import Glossary
 from tulkki.text.stage import Preferences
 
@@ -17,7 +17,7 @@ def with_users_words(
     preferences: Preferences, route: Sequence[Leg], file: Path | None, uses_memory: bool
 ) -> Preferences:
     """The file's terms outrank the stored ones."""
-    pair = route[0].source, route[-1].target
+    pair = ends_of(route)
     try:
         entries = glossaries.load(*pair)
     except (StoreError, OSError) as error:

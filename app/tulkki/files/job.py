@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tulkki.files.journal import Journal, forget_abandoned
 from tulkki.formats.opening import is_pdf, open_document, read_bytes
-from tulkki.store.routes import Leg
+from tulkki.store.routes import Leg, ends_of
 from tulkki.text.alignment import links_along
 from tulkki.text.document import Links, Reading
 from tulkki.text.events import Translation
@@ -38,7 +38,7 @@ class FileJob:
     ) -> None:
         self._path, self._route, self._preferences, self._cancel = path, route, preferences, cancel
         self._data = read_bytes(path)
-        self._reading = Reading(route[0].source, route[-1].target, unwrap, preferences.keep, cancel)
+        self._reading = Reading(*ends_of(route), unwrap, preferences.keep, cancel)
         self.document = open_document(path, self._data, self._reading)
         self.translations: list[Translation] = []
 

@@ -109,9 +109,7 @@ def _columns_named(cells: Sequence[str], source: str, target: str) -> _Columns |
 
 def _with_languages(rows: list[Row], source: str, target: str) -> _Terms | None:
     """DeepL's form, in which each row ends with its two languages."""
-    if not rows or not all(
-        len(r.cells) == 4 and all(map(languages.find, r.cells[2:])) for r in rows
-    ):
+    if not all(len(r.cells) == 4 and all(map(languages.find, r.cells[2:])) for r in rows):
         return None
     if all(map(languages.find, rows[0].cells)):  # a header of four languages
         return None

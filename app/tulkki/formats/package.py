@@ -14,11 +14,11 @@ MAX_UNPACKED_BYTES = 1000 * 10**6
 MAX_XML_BYTES = 100 * 10**6
 MAX_MEMBERS = 20_000
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
-NOT_IN_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
+_NOT_IN_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
 
 
 def writable(text: str) -> str:
-    return text.translate(NOT_IN_XML)
+    return text.translate(_NOT_IN_XML)
 
 
 class Package:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from tulkki.formats.package import NOT_IN_XML
+from tulkki.formats.package import writable
 from tulkki.store import languages
 from tulkki.store.memory import Stored, Unit
 from tulkki_engine import CancelToken, InputError
@@ -46,7 +46,7 @@ def tmx_bytes(entries: Iterable[Stored]) -> bytes:
         element = etree.SubElement(body, "tu", srclang=unit.source_language, changedate=date)
         for language, text in zip(unit[:2], unit[2:], strict=True):
             variant = etree.SubElement(element, "tuv", {_LANGUAGE: language})
-            etree.SubElement(variant, "seg").text = text.translate(NOT_IN_XML)
+            etree.SubElement(variant, "seg").text = writable(text)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 

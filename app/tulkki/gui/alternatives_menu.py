@@ -16,7 +16,8 @@ from tulkki.gui.parts import Spot
 from tulkki.gui.qt_text import selecting
 from tulkki.gui.widgets import LIST_KEYS, MODIFIER_KEYS, column
 from tulkki.gui.wording_list import MenuRow, WordingList
-from tulkki.text.projection import word_at, word_ranges
+from tulkki.text.projection import word_at
+from tulkki.text.revising import is_one_word
 from tulkki.text.wordwise import difference
 from tulkki_engine import CancelToken, NextWord
 
@@ -48,8 +49,6 @@ class AlternativesMenu(QFrame):
         self.hide()
         self._cancel = CancelToken()
         self._spot, self._sentence, self._is_lone_word = Spot(0, 0), "", False
-        self._words: list[MenuRow] = []
-        self._sentences: list[MenuRow] = []
         self.list.itemClicked.connect(self._choose)
         self.list.installEventFilter(self)
         live.started.connect(self.dismiss)
@@ -67,8 +66,7 @@ class AlternativesMenu(QFrame):
         self._completer.dismiss()
         start, current = part.text[: word[0]], part.text[slice(*word)]
         self._spot, self._sentence = Spot(spot.sentence, word[0]), part.text
-        self._is_lone_word = len(word_ranges(sheet.document.segments[spot.sentence].text)) == 1
-        self._words, self._sentences = [], []
+        self._is_lone_word = is_one_word(sheet.document.segments[spot.sentence].text)
         make_reviser, is_lone_word = sheet.reviser(spot.sentence), self._is_lone_word
 
         def answers(cancel: CancelToken) -> Iterator[tuple[list[NextWord], list[str]]]:
@@ -110,18 +108,18 @@ class AlternativesMenu(QFrame):
         return True
 
     def _fill(self, by_keyboard: bool, answer: tuple[list[NextWord], list[str]]) -> None:
-        self._words = [
+        words = [
             MenuRow(
                 "", w.word.lstrip(), w.preview + " …" * (not w.is_complete), partial(self._go_on, w)
             )
             for w in answer[0]
         ]
         heading = "Other meanings" if self._is_lone_word else "The whole sentence"
-        self._sentences = [MenuRow(heading)] * bool(answer[1]) + [
+        sentences = [MenuRow(heading)] * bool(answer[1]) + [
             MenuRow(*difference(self._sentence, text), partial(self._replace, text))
             for text in answer[1]
         ]
-        if rows := self._words + self._sentences:
+        if rows := words + sentences:
             self._present(rows, by_keyboard)
 
     def _note_end(self, by_keyboard: bool, _error: Exception | None) -> None:

@@ -119,8 +119,9 @@ class Completer(QObject):
 
         def completions(cancel: CancelToken) -> Iterator[str]:
             reviser = make_reviser(cancel)
-            # Then only the break after the word is kept.
-            chosen = word + (preview[:1] if reviser.previews_lack_something else preview)
+            # Of a preview that leaves something out, only the break after the word is kept.
+            is_lacking = preview and reviser.previews_lack_something
+            chosen = word + (preview[:1] if is_lacking else preview)
             ending = offer.ending if offer.original.endswith(offer.ending) else ""
             for rest in reviser.completions(offer.start + chosen, offer.original, ending, cancel):
                 yield chosen + rest

@@ -39,7 +39,7 @@ class EditingTools(QObject):
         self.completer = Completer(output, live, self.editor, self.assistant)
         self.menu = AlternativesMenu(output, live, self.editor, self.completer, self.assistant)
         self.matcher = Matcher(source, output, live, self.assistant)
-        self._pressed_at: QPoint | None = None
+        self._is_clicking = False
         for watched in (output, output.viewport(), output.window()):
             watched.installEventFilter(self)
         for pane in (source, output):
@@ -102,11 +102,10 @@ class EditingTools(QObject):
         point, pane = event.position().toPoint(), self._output
         if event.type() in (_TYPE.MouseButtonPress, _TYPE.MouseButtonDblClick):
             is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-            is_click = is_in_pane and is_plain and event.type() == _TYPE.MouseButtonPress
-            self._pressed_at = point if is_click else None
+            self._is_clicking = is_in_pane and is_plain and event.type() == _TYPE.MouseButtonPress
             self._dismiss()
-        elif event.type() == _TYPE.MouseButtonRelease and self._pressed_at is not None:
-            self._pressed_at, caret = None, pane.cursorRect()
+        elif event.type() == _TYPE.MouseButtonRelease and self._is_clicking:
+            self._is_clicking, caret = False, pane.cursorRect()
             reach = caret.height() // 2  # a click in the empty space also puts the cursor by a word
             if caret.adjusted(-reach, 0, reach, 0).contains(point) and not pane.selected():
                 self.menu.open(by_keyboard=False)

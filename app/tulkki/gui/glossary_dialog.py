@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
@@ -54,8 +52,7 @@ class GlossaryDialog(QDialog):
         self.term.textChanged.connect(self._name_the_button)
         self.search.textChanged.connect(self._fill)
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._ask_to_remove)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.table.on_delete(self._ask_to_remove)
         self._fill()
 
     def propose(self, term: str, form: str) -> None:

@@ -7,6 +7,7 @@ from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.sheet import is_alike
 from tulkki.store import memory
 from tulkki.store.memory import Unit
+from tulkki.store.routes import ends_of
 from tulkki.store.settings import Settings
 
 MAX_CHARS = 100_000
@@ -35,7 +36,7 @@ class HistoryKeeper(QObject):
         text, route = sheet.request.text, sheet.request.route
         if len(text) > MAX_CHARS:
             return
-        unit = Unit(route[0].source, route[-1].target, text, sheet.text())
+        unit = Unit(*ends_of(route), text, sheet.text())
         goes_on = latest and latest[:2] == unit[:2] and _is_edit(latest.source, text)
         if not goes_on:
             self.save()

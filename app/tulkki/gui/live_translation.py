@@ -13,7 +13,7 @@ from tulkki.gui.progress import Pace
 from tulkki.gui.sheet import Sheet
 from tulkki.gui.worker import Job, News, Request, TranslationWorker
 from tulkki.store.loaded import Runtime
-from tulkki.store.routes import likely_sources
+from tulkki.store.routes import ends_of, likely_sources
 from tulkki.text.events import Partial, Translation
 from tulkki.text.stage import Preferences
 
@@ -160,7 +160,7 @@ class LiveTranslation(QObject):
         assert self._job and news.document
         sheet = Sheet(news.document, self._job.request, news.translators, self.corrections)
         request = self._job.request
-        pair = request.route[0].source, request.route[-1].target
+        pair = ends_of(request.route)
         self.corrections.move_to((pair, request.lineage), request.text, lambda: sheet.indexes)
         earlier, self.sheet, self._job_has_sheet = self.sheet, sheet, True
         self.started.emit()

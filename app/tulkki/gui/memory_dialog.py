@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QTabBar, QWidget
 
 from tulkki.errors import EXPECTED, describe
@@ -77,8 +76,7 @@ class MemoryDialog(QDialog):
         self.search.textChanged.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         self.table.activated.connect(self._reopen)
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._erase_selected)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.table.on_delete(self._erase_selected)
         self._show_tab()
 
     def import_file(self, path: Path) -> None:

@@ -162,9 +162,7 @@ class OutputPane(Pane):
     def _write(self, start: int, end: int, parts: Sequence[Part]) -> None:
         with self._writing() as cursor:
             selecting(cursor, start, end).insertText("".join(p.whole for p in parts), self._plain)
-            for part in parts:
-                self._decorate(cursor, start, part)
-                start += units(part.whole)
+            self._decorate_all(cursor, start, parts)
 
     def _note_change(self, position: int, removed: int, _added: int) -> None:
         if not self.is_writing:
@@ -193,15 +191,18 @@ class OutputPane(Pane):
         self.parts[first:last], self._lengths[first:last] = new, [units(p.whole) for p in new]
         with self._writing() as writer:  # typed text takes on the style of its neighbour
             selecting(writer, start, end).setCharFormat(self._plain)
-            for part in new:
-                self._decorate(writer, start, part)
-                start += units(part.whole)
+            self._decorate_all(writer, start, new)
         pairs = enumerate(zip(old, new, strict=True), first)
         self.edited.emit({index: before for index, (before, after) in pairs if before != after})
 
     def _explain(self, point: QPoint, warning: str) -> None:
         lines = "<br>".join(map(html.escape, warning.splitlines()))
         QToolTip.showText(point, lines and f"<p>{lines}</p>", self)
+
+    def _decorate_all(self, cursor: QTextCursor, position: int, parts: Sequence[Part]) -> None:
+        for part in parts:
+            self._decorate(cursor, position, part)
+            position += units(part.whole)
 
     def _decorate(self, cursor: QTextCursor, position: int, part: Part) -> None:
         if part.warning or part.is_remembered:

@@ -9,6 +9,7 @@ from tulkki.gui.corrections import Correction, Corrections, Key
 from tulkki.gui.parts import Part
 from tulkki.gui.qt_text import LONGEST_LINE, SOFT_BREAK, with_soft_breaks, without_soft_breaks
 from tulkki.gui.worker import Request
+from tulkki.store.routes import ends_of
 from tulkki.text.checks import REASONS
 from tulkki.text.events import Partial, Translation
 from tulkki.text.plausibility import is_plausible
@@ -183,9 +184,9 @@ class Sheet:
     def _keys(self) -> list[Key]:
         route, seen, keys = self.request.route, Counter[str](), []
         for text in (segment.text for segment in self.document.segments):
-            keys.append(Key(route[0].source, route[-1].target, text, seen[text]))
+            keys.append(Key(*ends_of(route), text, seen[text]))
             seen[text] += 1
-        return [*keys, Key(route[0].source, route[-1].target, "", bool(keys))]
+        return [*keys, Key(*ends_of(route), "", bool(keys))]
 
 
 def is_alike(old: str, new: str) -> bool:

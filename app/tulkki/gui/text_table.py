@@ -1,8 +1,9 @@
 """A read-only table of plain text that stays quick with many rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -62,6 +63,10 @@ class TextTable(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def on_delete(self, action: Callable[[], object]) -> None:
+        shortcut = QShortcut(QKeySequence.StandardKey.Delete, self, action)
+        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection().toList()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QThread
 
 from tulkki.formats.plain import PlainText
 from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg
+from tulkki.store.routes import Leg, ends_of
 from tulkki.text.detection import detect
 from tulkki.text.document import Reading
 from tulkki.text.events import Partial, Recalled, Translation
@@ -127,7 +127,7 @@ class TranslationWorker(QThread):
             return
         self._pipeline.models.runtime = request.runtime
         translators = self._pipeline.models.load(route, loading)
-        pair = route[0].source, route[-1].target
+        pair = ends_of(route)
         reading = Reading(*pair, request.unwrap, request.preferences.keep, job.cancel)
         document = PlainText(request.text, reading)
         # Known sentences arrive with the document, so that the pane is never blanked.

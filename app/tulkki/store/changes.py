@@ -3,7 +3,6 @@
 import errno
 import math
 import os
-import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -12,10 +11,9 @@ from pathlib import Path
 
 from tulkki.errors import StoreError
 from tulkki.store import paths
-from tulkki.store.installed import folder_name, folder_of, roots
+from tulkki.store.installed import COMMIT, folder_name, folder_of, roots
 from tulkki_engine import CancelToken
 
-_COMMIT = re.compile("[0-9a-f]{40}")
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 _REMOVAL_PATIENCE_SECONDS = 1.0  # for a download that was just cancelled to let go
 
@@ -82,7 +80,7 @@ def _clear_leftovers(name: str) -> None:
     staging = paths.staging_dir() / name
     with suppress(OSError):
         parts = list(staging.iterdir()) if staging.is_dir() and not staging.is_symlink() else []
-        downloads = [part for part in parts if _COMMIT.fullmatch(part.name)]
+        downloads = [part for part in parts if COMMIT.fullmatch(part.name)]
         if not downloads and not (paths.models_dir() / name).exists():
             _delete(paths.prepared_dir() / name)  # first, while `staging` still points it out
         for part in set(parts) - set(downloads) if downloads else [staging]:

@@ -23,11 +23,11 @@ from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 
 from tulkki.errors import DownloadError, Refused
+from tulkki.store.installed import COMMIT
 from tulkki_engine import CancelToken
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
-_COMMIT = re.compile("[0-9a-f]{40}")
 _HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
@@ -78,7 +78,7 @@ class Repo:
                     return
                 raise
             commit, digest = self._commit or found.commit_hash or "", found.etag or ""
-            if not (_COMMIT.fullmatch(commit) and _HASH.fullmatch(digest)) or found.size is None:
+            if not (COMMIT.fullmatch(commit) and _HASH.fullmatch(digest)) or found.size is None:
                 raise self._intercepted()
             self._commit = commit
             yield RemoteFile(name, commit, found.size, digest)

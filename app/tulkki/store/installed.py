@@ -19,6 +19,7 @@ FORMAT = 1
 LOCAL = "local"
 UNLISTED = "unlisted/folders"
 """The id of every folder that is used where it lies."""
+COMMIT = re.compile("[0-9a-f]{40}")
 _ID = re.compile(r"[^\W_][\w.-]{0,95}/\w[\w.-]{0,95}")
 _CHUNK = 2**20
 

@@ -35,6 +35,11 @@ class Itinerary:
     pivots: bool
 
 
+def ends_of(route: Sequence[Leg]) -> tuple[str, str]:
+    """The language that it starts from, and the one that it arrives at."""
+    return route[0].source, route[-1].target
+
+
 def pair_key(source: str, target: str) -> str:
     return f"{source}>{target}"
 

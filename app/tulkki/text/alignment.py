@@ -7,7 +7,7 @@ import numpy as np
 
 from tulkki.store.routes import Leg
 from tulkki.text.document import Links, Range
-from tulkki.text.projection import word_ranges
+from tulkki.text.projection import share_of, word_ranges
 from tulkki_engine import InputError, Translator
 
 _LEAST_SHARE = 0.15
@@ -30,15 +30,12 @@ def matching_words(
     """The words on the other side that go with the `chosen` characters."""
     if is_in_source:
         words = word_ranges(translation)
-        shares = [links[slice(*word), slice(*chosen)].sum(axis=1).mean() for word in words]
+        shares = [share_of(links, word, chosen) for word in words]
     else:
         words = word_ranges(source)
         # Of each chosen word, so that a longer selection finds all of its words.
         own = [w for w in word_ranges(translation) if w[0] < chosen[1] and chosen[0] < w[1]]
-        shares = [
-            max((links[slice(*each), slice(*word)].sum(axis=1).mean() for each in own), default=0)
-            for word in words
-        ]
+        shares = [max((share_of(links, each, word) for each in own), default=0) for word in words]
     least = max([_LEAST_SHARE, *(_NEARLY_BEST * share for share in shares)])
     return [word for word, share in zip(words, shares, strict=True) if share >= least]
 

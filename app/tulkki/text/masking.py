@@ -7,7 +7,7 @@ import regex
 
 from tulkki.store.languages import base
 from tulkki.text.protection import Span, blanked, protected_spans
-from tulkki.text.scripts import has_letters
+from tulkki.text.scripts import LETTER, has_letters
 
 STAND_INS = (
     ("Tom", "John", "Bob", "Jim", "Ken", "Mike", "Paul", "Peter"),
@@ -19,7 +19,6 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF, 0x200E, 0x200F])
 _PLAIN = _INVISIBLE | dict.fromkeys(map(ord, "‘’‚‛"), "'") | dict.fromkeys(map(ord, "“”„‟"), '"')
 _JOINERS = {"\u200c", "\u200d"}  # part of ordinary words in Persian and Hindi
 _SHORTEST_SHOUT = 6
-_FIRST_LETTER = regex.compile(r"\p{L}")
 
 
 def _alone(marker: str) -> regex.Pattern[str]:
@@ -27,7 +26,7 @@ def _alone(marker: str) -> regex.Pattern[str]:
 
 
 def _with_capital(text: str) -> str:
-    return _FIRST_LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
+    return LETTER.sub(lambda letter: letter[0].upper()[0], text, count=1)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from tulkki.errors import StoreError, describe
 from tulkki.store import languages, memory
 from tulkki.store.loaded import LoadedModels
-from tulkki.store.routes import Leg
+from tulkki.store.routes import Leg, ends_of
 from tulkki.text import detection
 from tulkki.text.checks import Flag
 from tulkki.text.document import Segment
@@ -84,7 +84,7 @@ class Pipeline:
 
     def recall(self, segments: Sequence[Segment], route: Sequence[Leg]) -> dict[str, str]:
         try:
-            return memory.recall(route[0].source, route[-1].target, {s.text for s in segments})
+            return memory.recall(*ends_of(route), {s.text for s in segments})
         except (StoreError, OSError) as error:
             if self._warn is None:
                 raise

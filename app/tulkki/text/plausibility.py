@@ -2,17 +2,16 @@
 
 import regex
 
-from tulkki.text.scripts import weight
+from tulkki.text.scripts import LETTER, weight
 
 _END = regex.compile(r"\p{Sentence_Terminal}[^\p{L}\p{N}]*$")
 _INNER_END = regex.compile(r"(?<=\p{L}{3})\p{Sentence_Terminal}+(?=\s*[\p{Lu}\p{Lo}])")
-_FIRST_LETTER = regex.compile(r"\p{L}")
 _RATIO, _SLACK = 2.5, 15
 
 
 def is_plausible(edited: str, sound: str) -> bool:
     """It has the shape of `sound`, which a fragment, a stray paste or a moved sentence has not."""
-    ours, theirs = (_FIRST_LETTER.search(text) for text in (edited, sound))
+    ours, theirs = (LETTER.search(text) for text in (edited, sound))
     return (
         ours is not None
         and len(edited.splitlines()) == 1

@@ -25,6 +25,11 @@ def word_ranges(text: str) -> list[Range]:
     return [match.span() for match in _WORD.finditer(blanked(text, protected_spans(text), "x"))]
 
 
+def share_of(links: Links, word: Range, source: Range) -> float:
+    """How much of a translation's word comes from those characters of the source."""
+    return float(links[slice(*word), slice(*source)].sum(axis=1).mean())
+
+
 def word_at(text: str, offset: int, *, nearest: bool = False) -> Range | None:
     words = word_ranges(text)
     inside = [word for word in words if word[0] <= offset <= word[1]]
@@ -58,7 +63,7 @@ def project_styles(
         if not any(start <= first < end for first, _ in source_words):
             return None  # a word's styled ending, as in 1st, has no counterpart
         start, end = _whole_words(source_words, start, end)
-        shares = [float(aligned()[slice(*word), start:end].sum(axis=1).mean()) for word in words]
+        shares = [share_of(aligned(), word, (start, end)) for word in words]
         best = best_window(shares, [set(projected[slice(*word)]) == {around} for word in words])
         return best and (words[best[0]][0], words[best[1]][1])
 

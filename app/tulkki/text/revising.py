@@ -14,7 +14,7 @@ from tulkki.text.masking import STAND_INS, Masked
 from tulkki.text.placement import restore
 from tulkki.text.projection import word_ranges
 from tulkki.text.relay import Relay
-from tulkki.text.stage import Preferences
+from tulkki.text.stage import Preferences, Stage
 from tulkki.text.terminology import with_terms
 from tulkki_engine import CancelToken, Draft, Hypothesis, NextWord, Options, Request, Translator
 
@@ -36,8 +36,7 @@ class Reviser:
         preferences: Preferences,
         cancel: CancelToken,
     ) -> None:
-        self._text, self._route, self._translators = text, route, translators
-        self._preferences = preferences
+        self._text, self._preferences = text, preferences
         self._translator, self._leg = translators[-1], route[-1]
         relay = Relay(route, translators, preferences)
         self._source = relay.for_last_model(text, cancel)
@@ -111,15 +110,15 @@ class Reviser:
 
     def translations(self, current: str, cancel: CancelToken) -> list[str]:
         """Of the whole sentence, best first. For a lone word, its meanings."""
-        if len(word_ranges(self._text)) == 1:
+        if is_one_word(self._text):
             return self._meanings(current, cancel)
         options = replace(
             self._preferences.options, beam_size=_WIDE_BEAM, num_hypotheses=_WIDE_BEAM
         )
-        relay = Relay(self._route, self._translators, replace(self._preferences, options=options))
+        stage = Stage(self._translator, self._leg, replace(self._preferences, options=options))
         texts = (
             hypothesis.text
-            for event in relay.last.run([self._source], cancel, False)
+            for event in stage.run([self._source], cancel, False)
             if isinstance(event, Translation)
             for hypothesis in event.hypotheses
             if hypothesis.reason == "end" and not problems(self._source.text, hypothesis.text)
@@ -170,6 +169,10 @@ class Reviser:
             target=self._leg.token,
             cancel=cancel,
         )
+
+
+def is_one_word(text: str) -> bool:
+    return len(word_ranges(text)) == 1
 
 
 def _is_broken(masked: Masked, hypothesis: Hypothesis) -> bool:

@@ -5,13 +5,13 @@ import regex
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 """Scripts that put no space between words, for use inside a character class."""
 
-_LETTER = regex.compile(r"\p{L}")
+LETTER = regex.compile(r"\p{L}")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+")
 _UNSPACED = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uff65]")
 
 
 def has_letters(text: str) -> bool:
-    return _LETTER.search(text) is not None
+    return LETTER.search(text) is not None
 
 
 def weight(text: str) -> int:

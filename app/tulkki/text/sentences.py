@@ -48,9 +48,8 @@ _CUTS = [
 def split_sentences(text: str, language: str, keep: tuple[str, ...] = ()) -> Iterator[Range]:
     """Ranges that cover everything but the white space between them."""
     masked = blanked(text, protected_spans(text, keep), _FILLER)
-    masked = _LONE_FILLER.sub(
-        "%", masked
-    )  # or an emoji before a full stop would read as an initial
+    # Or an emoji before a full stop would read as an initial.
+    masked = _LONE_FILLER.sub("%", masked)
     code, start = base(language), 0
     for end in (*_ends(masked, code), len(text)):
         if end == len(text) or (end > start and _is_real_end(masked, start, end, code)):

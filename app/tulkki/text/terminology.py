@@ -10,7 +10,7 @@ from tulkki.text.checks import SHORT_RATIO
 from tulkki.text.document import Links
 from tulkki.text.glossary import Glossary, Match
 from tulkki.text.masking import Masked
-from tulkki.text.projection import best_window, word_ranges
+from tulkki.text.projection import best_window, share_of, word_ranges
 from tulkki.text.protection import protected_spans
 from tulkki.text.scripts import weight
 from tulkki_engine import Term
@@ -45,13 +45,11 @@ def lacking(matches: Sequence[Match], translation: str) -> list[Match]:
 
 def crowds_out(source: str, matches: Sequence[Match], translation: str) -> bool:
     """A long term can hide from the usual check that little else was written."""
+    if not matches:
+        return False
     rest = weight(source) - sum(weight(source[term.start : term.end]) for term, _ in matches)
     terms = sum(min(map(weight, term.forms)) for term, _ in matches)
-    return (
-        bool(matches)
-        and rest >= _SHORTEST_REST
-        and weight(translation) - terms < SHORT_RATIO * rest
-    )
+    return rest >= _SHORTEST_REST and weight(translation) - terms < SHORT_RATIO * rest
 
 
 def with_terms(masked: Masked, glossary: Glossary) -> tuple[Masked, tuple[Term, ...]]:
@@ -76,7 +74,7 @@ def carried(matches: Sequence[Match], english: str, links: Links) -> Glossary:
     words = word_ranges(english)
     free, entries = np.ones(len(words), bool), []
     for term, _ in matches:
-        shares = [float(links[slice(*w), term.start : term.end].sum(axis=1).mean()) for w in words]
+        shares = [share_of(links, w, (term.start, term.end)) for w in words]
         # Only the words that belong most: an article often attends to its noun as well.
         most = max([*shares, 1e-6])
         if best := best_window([share / most - 0.3 for share in shares], free.tolist()):

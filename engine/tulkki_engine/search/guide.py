@@ -28,7 +28,6 @@ _LATE, _TOO_LATE = 4.0, 1.5  # per focus that was spent on other words, and the 
 _LEFT_OUT = 5.0  # per source token not attended to, for ending
 _SEQUEL_FLOOR = math.log(0.3)
 _MOST_BANKS = 4
-_OPENERS = "([{\"'’„“«»‚‘¿¡/-"
 
 _Offer = tuple[int, float, Placing]
 """A column, what is added to its log-probability, and the row's state after it."""
@@ -130,7 +129,7 @@ class Guide:
         if placing.is_inside_term:
             return offers
         written = self._plan.lexicon.spell(token for token in tokens.tolist() if token >= 0)
-        may_attach = bool(written.strip()) and (written[-1] in _OPENERS or not binds(written[-1]))
+        may_attach = bool(written.strip()) and not binds(written[-1])
         is_first = not any(map(str.isalnum, written))
         for term in placing.unmet:
             # By then the row has translated the word in its own way, and would say it twice.
