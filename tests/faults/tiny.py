@@ -8,7 +8,7 @@ import numpy as np
 from safetensors.numpy import save
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from tests.support.models import SENTENCES
+from tests.support.models import SENTENCES, layer_shapes
 
 REPO = "Helsinki-NLP/opus-mt-en-de"
 WEIGHTS = "model.safetensors"
@@ -30,14 +30,7 @@ def splitter(sentences):
 
 def weights(width=WIDTH, seed=0):
     shapes = {"model.shared.weight": (TOKENS, width), "final_logits_bias": (1, TOKENS)}
-    for layer in ("encoder.layers.0", "encoder.layers.1", "decoder.layers.0"):
-        parts = {"fc1": (width, width), "fc2": (width, width), "final_layer_norm": (width,)}
-        for kind in ("self_attn", "encoder_attn")[: 1 + layer.startswith("decoder")]:
-            parts |= {f"{kind}.{each}_proj": (width, width) for each in ("q", "k", "v", "out")}
-            parts[f"{kind}_layer_norm"] = (width,)
-        for part, shape in parts.items():
-            shapes[f"model.{layer}.{part}.weight"] = shape
-            shapes[f"model.{layer}.{part}.bias"] = (width,)
+    shapes |= layer_shapes(width, width)
     random = np.random.default_rng(seed)
     return save({name: random.normal(0, 0.3, shape).astype("f4") for name, shape in shapes.items()})
 

@@ -40,14 +40,9 @@ def pairs_in(data, name):
     return [tuple(line.split("\t")) for line in lines]
 
 
-def random_marian(folder, embeddings=("model.shared.weight",), **changes):
-    """The small vocabulary with random relu weights of awkward sizes. Returns the tensors too."""
-    shutil.copytree(MODELS / "en-de", folder, ignore=shutil.ignore_patterns("*.bin"))
-    d, hidden, size, random = 36, 50, 5890, np.random.default_rng(0)
-    sizes = {"d_model": d, "encoder_ffn_dim": hidden, "decoder_ffn_dim": hidden}
-    settings = {"activation_function": "relu", "encoder_layers": 2, "decoder_layers": 1}
-    edit_json(folder / "config.json", **sizes | settings | changes)
-    shapes = dict.fromkeys(embeddings, (size, d)) | {"final_logits_bias": (1, size)}
+def layer_shapes(d, hidden):
+    """Of a Marian model with two encoder layers and one decoder layer."""
+    shapes = {}
     for layer in ("encoder.layers.0", "encoder.layers.1", "decoder.layers.0"):
         parts = {"fc1": (hidden, d), "fc2": (d, hidden), "final_layer_norm": (d,)}
         for kind in ("self_attn", "encoder_attn")[: 1 + layer.startswith("decoder")]:
@@ -58,6 +53,18 @@ def random_marian(folder, embeddings=("model.shared.weight",), **changes):
                 f"model.{layer}.{part}.weight": shape,
                 f"model.{layer}.{part}.bias": shape[:1],
             }
+    return shapes
+
+
+def random_marian(folder, embeddings=("model.shared.weight",), **changes):
+    """The small vocabulary with random relu weights of awkward sizes. Returns the tensors too."""
+    shutil.copytree(MODELS / "en-de", folder, ignore=shutil.ignore_patterns("*.bin"))
+    d, hidden, size, random = 36, 50, 5890, np.random.default_rng(0)
+    sizes = {"d_model": d, "encoder_ffn_dim": hidden, "decoder_ffn_dim": hidden}
+    settings = {"activation_function": "relu", "encoder_layers": 2, "decoder_layers": 1}
+    edit_json(folder / "config.json", **sizes | settings | changes)
+    shapes = dict.fromkeys(embeddings, (size, d)) | {"final_logits_bias": (1, size)}
+    shapes |= layer_shapes(d, hidden)
     tensors = {name: random.normal(0, 0.3, shape).astype("f4") for name, shape in shapes.items()}
     save_file(tensors, folder / "model.safetensors")
     return tensors
