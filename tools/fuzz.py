@@ -94,7 +94,7 @@ def check_subtitles(data: bytes) -> None:
     assert rendered(sources) == data, "unchanged text changed the file"
     if sources:
         output = rendered([change(text) for text in sources])
-        before, after = decode(data, "en").text, decode(output, "de").text
+        before, after = decode(data).text, decode(output).text
         assert not _timings(before) - _timings(after), "a timing was lost"
         assert after.count(_NEW_WORD[0]) >= len(sources), "a translation was lost"
         assert _empty_lines(after) <= _empty_lines(before), "an empty line cuts a cue short"

@@ -100,7 +100,7 @@ def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, rows, suff
         (("de", "ru"), ("Auto", "машина"), "cp1251"),
         (("de", "pl"), ("Größe", "wielkość"), "cp1250"),
         (("el", "en"), ("αυτοκίνητο", "car"), "cp1253"),
-        (("en", "de"), ("size", "Größe"), "mac_roman"),
+        (("en", "de"), ("size", "Größe und Länge für Übergrößen"), "mac_roman"),
         (("en", "fr"), ("heart", "cœur d’or"), "cp1252"),
     ],
 )

@@ -121,12 +121,12 @@ def _read(given: argparse.Namespace, source: str | None) -> str:
         return str(given.text)
     if given.input:
         with given.input.open("rb") as file:
-            return read_text(file, str(given.input), source)
+            return read_text(file, str(given.input), None)
     if sys.stdin is None:
         raise UsageError("give TEXT or --input: standard input is closed")
     if sys.stdin.isatty():
         say("type or paste the text, then press Ctrl+D")
-    return read_text(sys.stdin.buffer, "standard input", source)
+    return read_text(sys.stdin.buffer, "standard input", None)
 
 
 @dataclass(frozen=True)

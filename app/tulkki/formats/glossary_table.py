@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tulkki.formats.encoding import decode, language_of_code_page
+from tulkki.formats.encoding import decode
 from tulkki.formats.glossary_entry import KEEP_WORDS, entry_from, tidy, within_limits, written_forms
 from tulkki.formats.table import Row, table_bytes, table_rows
 from tulkki.store import languages
@@ -37,7 +37,7 @@ _Terms = tuple[list[Row], _Columns]
 
 
 def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
-    """The languages tell the columns apart, and the code page."""
+    """The languages tell the columns apart."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     try:
@@ -45,7 +45,7 @@ def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError("it is a workbook; save it as CSV first")
-        text = decode(data, language_of_code_page(source, target)).text
+        text = decode(data).text
         return _entries(text, source, target)
     except InputError as error:
         raise InputError(f"{path.name} can't be read as a glossary: {error}") from None

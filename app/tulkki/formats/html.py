@@ -50,8 +50,7 @@ class Html:
     skipped: Sequence[str] = ()
 
     def __init__(self, data: bytes, reading: Reading) -> None:
-        declared = _CHARSET.search(data, 0, 4096)
-        self._source = decode(data, reading.source, declared[1].decode() if declared else None)
+        self._source = decode(data, reading.encoding)
         self._reading, blocks = reading, Blocks(reading)
         try:
             self._items = list(_with_wholes(tokenize(self._source.text)))

@@ -50,7 +50,7 @@ class Subtitles:
     skipped: Sequence[str] = ()
 
     def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source, blocks = decode(data, reading.source), Blocks(reading)
+        self._source, blocks = decode(data, reading.encoding), Blocks(reading)
         self._is_vtt = self._source.text.lstrip()[:6].upper() == "WEBVTT"
         self._lines: list[tuple[str, str]] = _LINE.findall(self._source.text)
         self._cues = list(self._read_cues())

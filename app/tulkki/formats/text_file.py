@@ -11,7 +11,7 @@ class TextFile:
     skipped: Sequence[str] = ()
 
     def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source = decode(data, reading.source)
+        self._source = decode(data, reading.encoding)
         self._text = PlainText(self._source.text, reading)
         self.segments = self._text.segments
 

@@ -29,6 +29,8 @@ class Reading:
     unwrap: bool = True
     keep: tuple[str, ...] = ()
     cancel: CancelToken = field(default_factory=CancelToken, repr=False, compare=False)
+    encoding: str | None = None
+    """Of a text file, where the user overrides the guess."""
 
 
 class Document(Protocol):
