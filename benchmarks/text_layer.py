@@ -118,7 +118,9 @@ def false_alarms(data) -> None:
     rows = []
     for name in ("tatoeba.en-de", "tatoeba.en-fr", "newstest2014.en-de"):
         for direction, step in (("from English", 1), ("to English", -1)):
-            found = [problems(*pair[::step]) for pair in material.sentence_pairs(data, name)]
+            found = [
+                problems(*pair[::step], "", "") for pair in material.sentence_pairs(data, name)
+            ]
             kinds = Counter(flag for flags in found for flag in flags).most_common()
             share = sum(map(bool, found)) / len(found)
             rows.append(

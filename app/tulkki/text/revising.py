@@ -121,7 +121,8 @@ class Reviser:
             for event in stage.run([self._source], cancel, False)
             if isinstance(event, Translation)
             for hypothesis in event.hypotheses
-            if hypothesis.reason == "end" and not problems(self._source.text, hypothesis.text)
+            if hypothesis.reason == "end"
+            and not problems(self._source.text, hypothesis.text, self._leg.source, self._leg.target)
         )
         return _distinct(texts, current)[:_SENTENCES]
 
@@ -176,7 +177,7 @@ def is_one_word(text: str) -> bool:
 
 
 def _is_broken(masked: Masked, hypothesis: Hypothesis) -> bool:
-    return hypothesis.reason != "end" or Flag.LOOP in problems(masked.text, hypothesis.text)
+    return hypothesis.reason != "end" or Flag.LOOP in problems(masked.text, hypothesis.text, "", "")
 
 
 def _essence(text: str) -> str:

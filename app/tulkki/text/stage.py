@@ -138,11 +138,13 @@ class Stage:
         # Passing the checks is no reason to give up a term.
         fewest = min((len(each.unmet_terms) for each in usable), default=0)
         usable = [each for each in usable if len(each.unmet_terms) == fewest]
-        best = next((each for each in usable if not _flags(masked, each)), None)
-        best = best or next((e for e in usable if Flag.EMPTY not in _flags(masked, e)), None)
+        best = next((each for each in usable if not _flags(masked, each, self.leg)), None)
+        best = best or next(
+            (e for e in usable if Flag.EMPTY not in _flags(masked, e, self.leg)), None
+        )
         if best is None:
             return Translation(index, masked.original, (Flag.EMPTY,))
-        flags = _flags(masked, best)
+        flags = _flags(masked, best, self.leg)
         if any(span.is_word for _, span in masked.removed):
             flags.append(Flag.PROTECTED)
         shown = [best, *(each for each in usable if each is not best)]
@@ -154,5 +156,6 @@ class Stage:
         return Translation(index, hypotheses[0].text, tuple(flags), hypotheses)
 
 
-def _flags(masked: Masked, hypothesis: Hypothesis) -> list[Flag]:
-    return problems(masked.text, hypothesis.text) + [Flag.LENGTH] * (hypothesis.reason != "end")
+def _flags(masked: Masked, hypothesis: Hypothesis, leg: Leg) -> list[Flag]:
+    flags = problems(masked.text, hypothesis.text, leg.source, leg.target)
+    return flags if hypothesis.reason == "end" else [*flags, Flag.LENGTH]

@@ -21,6 +21,7 @@ class Flag(StrEnum):
     CASE = "case"
     LANGUAGE = "language"
     GLOSSARY = "glossary"
+    WRONG_LANGUAGE = "wrong_language"
 
 
 REASONS = {
@@ -36,6 +37,7 @@ REASONS = {
     Flag.CASE: "A unit or symbol whose letter case matters has changed",
     Flag.LANGUAGE: "This paragraph seems to be in another language",
     Flag.GLOSSARY: "A term of the glossary could not be used",
+    Flag.WRONG_LANGUAGE: "The translation is not in the language that you asked for",
 }
 
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.VERSION1)
@@ -54,7 +56,10 @@ SHORT_RATIO = 0.45
 _LONGEST_LOOP = 10
 
 
-def problems(source: str, translation: str) -> list[Flag]:
+def problems(
+    source: str, translation: str, source_language: str, target_language: str
+) -> list[Flag]:
+    """What looks wrong with a translation. A language is "" if it is not known."""
     if not has_letters(translation):
         return [Flag.EMPTY]
     found = {
