@@ -23,7 +23,7 @@ def read(tmp_path, content):
     (path := tmp_path / "terms.csv").write_bytes(
         content if isinstance(content, bytes) else content.encode()
     )
-    return read_glossary(path, "en", "de")
+    return read_glossary(path, "en", "de", pytest.fail)
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_the_same_terms_however_they_were_saved(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN + "house,\n", "line 5, 'house' has no translation"),
-        (CLEAN + ",Haus\n", "line 5, there is no term"),
+        ("English,German\nhouse,\n", "line 2 has no translation"),
+        ("English,German\n,Haus\n", "line 2 has no term"),
         (CLEAN + "house, big,Villa\n", "line 5, there are more cells"),
         (CLEAN + 'a,"b\nc,d\n', "line 5, a quotation mark"),
         ("My terms\n" + TABS, "line 1 is not a term"),
@@ -62,7 +62,7 @@ def test_the_same_terms_however_they_were_saved(tmp_path, content):
         (",,\n", "it is empty"),
         ("French,Spanish\nvoiture,coche\n", "its columns are French, Spanish"),
         ("car,Wagen;Wagens\ndog,Hund;Hunde\n", "both commas and semicolons"),
-        (CLEAN + "plus,#NAME?\n", "line 5, #NAME. is a spreadsheet's error"),
+        ("English,German\nplus,#NAME?\n", "line 2 has a spreadsheet's error"),
         ("".join(f"car,Wagen{n}\n" for n in range(51)), "50 forms"),
         ("English,French\ncar,voiture\n", "its columns are English, French"),
         ("a," + "b" * 201, "over the limit of 200"),
@@ -106,4 +106,4 @@ def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, rows, suff
 )
 def test_the_code_page_is_that_of_the_language_that_needs_one(tmp_path, pair, row, page):
     (path := tmp_path / "terms.csv").write_bytes(";".join(row).encode(page))
-    assert read_glossary(path, *pair) == [Entry(row[0], row[1:])]
+    assert read_glossary(path, *pair, pytest.fail) == [Entry(row[0], row[1:])]

@@ -24,5 +24,5 @@ def with_users_words(
         warn(describe(error))
         entries = []
     if file:
-        entries += read_glossary(file, *pair)
+        entries += read_glossary(file, *pair, warn)
     return replace(preferences, glossary=Glossary(entries), uses_memory=uses_memory)

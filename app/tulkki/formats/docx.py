@@ -50,6 +50,8 @@ class _Field:
 
 
 class Docx:
+    encoding: str | None = None
+
     def __init__(self, package: Package, reading: Reading) -> None:
         self._package, self._reading, blocks = package, reading, Blocks(reading)
         self._paragraphs: list[tuple[str, Element, Block]] = []

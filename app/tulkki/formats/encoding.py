@@ -19,6 +19,8 @@ class Decoded:
     encoding: str
     """Python's name for it."""
     data: bytes
+    guessed: str | None
+    """The encoding again, if it is an old one that nobody named, and so may be wrong."""
 
     @property
     def mark(self) -> bytes:
@@ -75,4 +77,6 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise InputError(f"it is not plain text in {name}") from None
     if "\0" in text:
         raise InputError("it is not plain text: it has NUL bytes")
-    return Decoded(text.removeprefix(_MARK), codecs.lookup(name).name, data)
+    known = codecs.lookup(name).name
+    is_sure = encoding is not None or known.startswith(("utf", "ascii"))
+    return Decoded(text.removeprefix(_MARK), known, data, None if is_sure else name)

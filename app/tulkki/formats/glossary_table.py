@@ -1,12 +1,19 @@
 """Glossaries as CSV and TSV, the way spreadsheets save them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tulkki.formats.encoding import decode
-from tulkki.formats.glossary_entry import KEEP_WORDS, entry_from, tidy, within_limits, written_forms
+from tulkki.formats.glossary_entry import (
+    KEEP_WORDS,
+    IncompleteEntry,
+    entry_from,
+    tidy,
+    within_limits,
+    written_forms,
+)
 from tulkki.formats.table import Row, table_bytes, table_rows
 from tulkki.store import languages
 from tulkki.store.glossaries import MAX_ENTRIES, Entry, merged
@@ -25,6 +32,7 @@ _TARGET_TITLES = re.compile(
 )
 _FILLER = re.compile(r"\b(terms?|text|words?|translations?|source|target)\b|:", re.IGNORECASE)
 _TITLE_ROWS = 20
+_LINES_NAMED = 10
 
 
 class _Columns(NamedTuple):
@@ -36,8 +44,10 @@ class _Columns(NamedTuple):
 _Terms = tuple[list[Row], _Columns]
 
 
-def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
-    """The languages tell the columns apart."""
+def read_glossary(
+    path: Path, source: str, target: str, warn: Callable[[str], None], encoding: str | None = None
+) -> list[Entry]:
+    """The languages tell the columns apart. `warn` hears of the rows that are left out."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     try:
@@ -45,10 +55,15 @@ def read_glossary(path: Path, source: str, target: str) -> list[Entry]:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError("it is a workbook; save it as CSV first")
-        text = decode(data).text
-        return _entries(text, source, target)
+        entries, gaps = _entries(decode(data, encoding).text, source, target)
+        if gaps and not entries:
+            raise InputError("; ".join(_described(*gap) for gap in gaps.items()))
     except InputError as error:
         raise InputError(f"{path.name} can't be read as a glossary: {error}") from None
+    for lack, lines in gaps.items():
+        outcome = "it is" if len(lines) == 1 else "they are"
+        warn(f"in {path.name}, {_described(lack, lines)}, so {outcome} skipped")
+    return entries
 
 
 def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: str) -> bytes:
@@ -57,7 +72,17 @@ def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: s
     return table_bytes(rows, "," if suffix.lower() == ".csv" else "\t")
 
 
-def _entries(text: str, source: str, target: str) -> list[Entry]:
+def _described(lack: str, lines: list[int]) -> str:
+    if len(lines) == 1:
+        return f"line {lines[0]} has {lack}"
+    *first, last = map(str, lines[:_LINES_NAMED])
+    if len(lines) > _LINES_NAMED:
+        last = f"{len(lines) - len(first):,} more"
+    return f"lines {', '.join(first)} and {last} have {lack}"
+
+
+def _entries(text: str, source: str, target: str) -> tuple[list[Entry], dict[str, list[int]]]:
+    """Also the numbers of the incomplete lines, by what they lack."""
     rows = table_rows(text, lambda cells: _columns_named(cells, source, target) is not None)
     if not rows:
         raise InputError("it is empty")
@@ -69,14 +94,17 @@ def _entries(text: str, source: str, target: str) -> list[Entry]:
     if len(rows) > MAX_ENTRIES:
         raise InputError(f"it is over the limit of {MAX_ENTRIES:,} terms")
     entries = []
+    gaps: dict[str, list[int]] = {}
     for row in rows:
         try:
             if len(row.cells) > columns.width:
                 raise InputError("there are more cells than in the header")
             entries.append(entry_from(*map(row.cell, (columns.source, *columns.targets))))
+        except IncompleteEntry as error:
+            gaps.setdefault(error.lack, []).append(row.line)
         except InputError as error:
             raise InputError(f"on line {row.line}, {error}") from None
-    return list(map(within_limits, merged(entries)))
+    return list(map(within_limits, merged(entries))), gaps
 
 
 def _language_named(title: str) -> str | None:

@@ -51,6 +51,7 @@ class Html:
 
     def __init__(self, data: bytes, reading: Reading) -> None:
         self._source = decode(data, reading.encoding)
+        self.encoding = self._source.guessed
         self._reading, blocks = reading, Blocks(reading)
         try:
             self._items = list(_with_wholes(tokenize(self._source.text)))

@@ -42,6 +42,7 @@ _STARTS_A_BLOCK = re.compile(r"^(\d{1,9})?((?(1)[.)](?=\s)|(?:[#+-]+(?=\s)|>)))"
 class Markdown:
     def __init__(self, data: bytes, reading: Reading) -> None:
         self._source, blocks = decode(data, reading.encoding), Blocks(reading)
+        self.encoding = self._source.guessed
         text = self._source.text
         if front := _FRONT_MATTER.match(text):
             text = re.sub(r"[^\r\n]", " ", front[0]) + text[front.end() :]

@@ -21,6 +21,8 @@ _MOST_SPACES = 1000
 
 
 class Odt:
+    encoding: str | None = None
+
     def __init__(self, package: Package, reading: Reading) -> None:
         if any(name.endswith("manifest.xml") for name in package.names) and _is_locked(package):
             raise InputError("it is locked with a password; save an unlocked copy first")

@@ -17,6 +17,8 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the 
 
 
 class Pdf:
+    encoding: str | None = None
+
     def __init__(self, data: bytes, reading: Reading) -> None:
         pages = _page_texts(data, reading)
         if not any(map(has_letters, pages)):

@@ -51,6 +51,7 @@ class Subtitles:
 
     def __init__(self, data: bytes, reading: Reading) -> None:
         self._source, blocks = decode(data, reading.encoding), Blocks(reading)
+        self.encoding = self._source.guessed
         self._is_vtt = self._source.text.lstrip()[:6].upper() == "WEBVTT"
         self._lines: list[tuple[str, str]] = _LINE.findall(self._source.text)
         self._cues = list(self._read_cues())

@@ -12,6 +12,7 @@ class TextFile:
 
     def __init__(self, data: bytes, reading: Reading) -> None:
         self._source = decode(data, reading.encoding)
+        self.encoding = self._source.guessed
         self._text = PlainText(self._source.text, reading)
         self.segments = self._text.segments
 

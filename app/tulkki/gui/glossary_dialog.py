@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.glossary_entry import KEEP, entry_from, written_forms
+from tulkki.formats.glossary_entry import KEEP, entry_from, forms_text, written_forms
 from tulkki.formats.glossary_table import glossary_bytes, read_glossary
 from tulkki.gui import phrases
 from tulkki.gui.stored_glossaries import StoredGlossaries
@@ -59,7 +59,7 @@ class GlossaryDialog(QDialog):
         self.term.setText(" ".join(term.split()))
         known = next((e.forms for e in self._entries() if e.term == self.term.text()), ())
         self.forms.setText(
-            " | ".join(dict.fromkeys(filter(None, [*known, " ".join(form.split())])))
+            forms_text(dict.fromkeys(filter(None, [*known, " ".join(form.split())])))
         )
         field = self.forms if term else self.term
         field.setFocus()
@@ -67,11 +67,13 @@ class GlossaryDialog(QDialog):
 
     def import_file(self, path: Path) -> None:
         with self._reporting():
-            entries = read_glossary(path, *self._pair)
+            warnings: list[str] = []
+            entries = read_glossary(path, *self._pair, warnings.append)
             replaced = len({e.term for e in entries} & {e.term for e in self._entries()})
             self._save(entries)
-            again = f", {replaced:,} of them in place of earlier ones" * bool(replaced)
-            self.message.setText(f"Imported {phrases.count(len(entries), 'term')}{again}.")
+            again = f", {replaced:,} of them in place of earlier ones" if replaced else ""
+            imported = f"Imported {phrases.count(len(entries), 'term')}{again}."
+            self.message.setText(" ".join([imported, *map(phrases.sentence, warnings)]))
 
     def export_file(self, path: Path) -> None:
         with self._reporting():
@@ -136,7 +138,7 @@ class GlossaryDialog(QDialog):
         if len(rows) == 1:
             entry = self._shown[rows[0]]
             self.term.setText(entry.term)
-            self.forms.setText(" | ".join(entry.forms))
+            self.forms.setText(forms_text(entry.forms))
             self.keep.setChecked(not entry.forms)
 
     def _name_the_button(self) -> None:

@@ -41,6 +41,10 @@ class Document(Protocol):
     def skipped(self) -> Sequence[str]:
         """The kinds of text in it that are not translated."""
 
+    @property
+    def encoding(self) -> str | None:
+        """The old encoding that was guessed for a text file. None if there was no need to guess."""
+
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
         """Given the segments' own texts, this gives back the input.
 
