@@ -1,10 +1,10 @@
 import csv
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tulkki.formats.glossary_entry import entry_from
+from tulkki.formats.glossary_entry import entry_from, tidy, written_forms
 from tulkki.formats.glossary_table import glossary_bytes, read_glossary
 from tulkki.store.glossaries import Entry, merged
 from tulkki_engine import InputError
@@ -82,16 +82,113 @@ def test_terms_that_look_like_a_header_stay_terms(tmp_path):
     assert read(tmp_path, content) == [Entry(term, (form,)) for term, form in rows]
 
 
-words = st.text("=+-@'\", aÖ😀\t", min_size=1, max_size=6).filter(str.strip)
+@pytest.mark.parametrize(
+    "header",
+    [
+        "SourceTerm,TargetTerm,Comment",
+        "sourceterm,targetterm",
+        "SOURCE_TEXT,TARGET_TEXT",
+        "src-term,tgt-term",
+        "Source.Term,Translated.Term",
+        "OriginalPhrase,TranslatedPhrase",
+        "EnglishTerm,GermanTranslation",
+        "englishterm,germanterm",
+        "term_en,term_de",
+        "TermEN,TermDE",
+        "Source EN,Target DE",
+        "SourceLanguage,TargetLanguage",
+        "Ausgangsbegriff,Zielbegriff",
+    ],
+)
+def test_header_words_may_run_together(tmp_path, header):
+    assert read(tmp_path, CLEAN.replace("English,German", header)) == ENTRIES
 
 
-@given(st.lists(st.tuples(words, words), max_size=4), st.sampled_from([".csv", ".tsv"]))
-def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, rows, suffix):
-    entries = merged(entry_from(*row) for row in rows)
+def test_columns_of_language_codes_are_not_forms(tmp_path):
+    content = "SourceLanguage,TargetLanguage,SourceTerm,TargetTerm\nen,de,car,Wagen\n"
+    assert read(tmp_path, content) == [Entry("car", ("Wagen",))]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (CLEAN + "secret,\n", "line 5 has no translation, so it is skipped"),
+        (CLEAN + "secret\nsecret, \nsecret,|\n", "lines 5, 6 and 7 have no translation"),
+        (CLEAN + "secret,-\nsecret,???\nsecret,TBD\n", "lines 5, 6 and 7 have no translation"),
+        (CLEAN + ",secret\n", "line 5 has no term"),
+        (CLEAN + "secret,#N/A\n", "line 5 has a spreadsheet's error value"),
+        (CLEAN + "secret,\n" * 30, "12, 13 and 21 more have no translation, so they are skipped"),
+        ("secret\t\n" + TABS, "line 1 has no translation"),
+        (("secret\t\n" + TABS).replace("\n", "\ten\tde\n"), "line 1 has no translation"),
+    ],
+    ids=range(8),
+)
+def test_incomplete_rows_are_skipped_and_named_by_line(tmp_path, content, warning):
+    (path := tmp_path / "terms.csv").write_text(content, "utf-8")
+    warnings = []
+    assert read_glossary(path, "en", "de", warnings.append) == ENTRIES
+    assert [warning in each and "secret" not in each for each in warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("row", "forms"),
+    [
+        ("car,Wagen; Wagens|Auto", ("Wagen", "Wagens", "Auto")),
+        ('car,"""Wagen""; ""Auto"" 1"', ('"Wagen"', '"Auto" 1')),
+        ("car,C:\\;D:\\", ("C:\\", "D:\\")),
+        ("this; that,dies; das | jenes; das", ("dies; das", "jenes; das")),
+        ("a|b,a|b", ()),
+        ('car,"""a|b"" | ""DNT"""', ("a|b", "DNT")),
+    ],
+)
+def test_how_a_cell_is_parted_into_forms(tmp_path, row, forms):
+    assert read(tmp_path, f"English,German\n{row}\n")[0].forms == forms
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "cause"),
+    [
+        ("a,b\n", 4_900_000, "limit of 1,100,000 lines"),
+        ("a,b\n", 1_000_000, "limit of 250,000 rows"),
+        ("\r", 2_000_000, "limit of 1,100,000 lines"),
+        ("a,", 1_000_000, "line 5 is over the limit of 1,000 columns"),
+        ("a", 200_000, "line 5, a cell is over the limit"),
+    ],
+)
+def test_a_huge_table_is_refused_by_its_shape(tmp_path, piece, times, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, CLEAN + piece * times)
+
+
+def test_a_spreadsheet_may_save_its_empty_columns_and_rows(tmp_path):
+    assert read(tmp_path, ",\n" * 150_000 + CLEAN.replace("\n", "," * 16_380 + "\n")) == ENTRIES
+
+
+PIECES = [*"=+-@'\", ;|\\?aÖ😀\t", " | ", '" ,', "do not translate", "DNT", "sep=", "term", "de"]
+words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).map(tidy).filter(len)
+glossaries = st.lists(
+    st.builds(Entry, words, st.lists(words, max_size=3).map(tuple)), max_size=4
+).map(merged)
+
+
+@settings(max_examples=300)
+@given(glossaries, st.sampled_from([".csv", ".tsv"]))
+@example([Entry("a;b", ("a;b", "c")), Entry("English", ("German",))], ".csv")
+@example([Entry("a | b", ("a", "b")), Entry("c", ('"d', 'e"', "#N/A"))], ".csv")
+def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, entries, suffix):
     data = glossary_bytes(entries, "en", "de", suffix)
     table = csv.reader(data.decode().splitlines(), delimiter="," if suffix == ".csv" else "\t")
     assert not any(cell[0] in "=+-@" for row in table for cell in row)
     assert read(tmp_path, data) == entries
+
+
+@given(glossaries)
+def test_the_editors_fields_give_back_the_entry_that_they_show(entries):
+    assert [entry_from(each.term, written_forms(each)) for each in entries] == entries
+
+
+def test_in_the_editor_a_semicolon_is_part_of_a_form():
+    assert entry_from("so", "also; daher | drum").forms == ("also; daher", "drum")
 
 
 @pytest.mark.parametrize(

@@ -78,5 +78,5 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     if "\0" in text:
         raise InputError("it is not plain text: it has NUL bytes")
     known = codecs.lookup(name).name
-    is_sure = encoding is not None or known.startswith(("utf", "ascii"))
+    is_sure = encoding is not None or known.startswith("utf") or text.isascii()
     return Decoded(text.removeprefix(_MARK), known, data, None if is_sure else name)

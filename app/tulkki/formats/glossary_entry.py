@@ -1,8 +1,12 @@
-"""One glossary entry as text, in a file or in the editor."""
+"""One glossary entry as text, in a file or in the editor.
+
+Forms are parted by bars, and in a file by semicolons too. A form that would be misread stands in
+double quotes. Quotes that are not needed belong to the form.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from tulkki.store.glossaries import MAX_FORMS, MAX_TERM_CHARS, Entry, merged
 from tulkki_engine import InputError
@@ -10,6 +14,12 @@ from tulkki_engine import InputError
 KEEP = "do not translate"
 KEEP_WORDS = {KEEP, "don't translate", "don’t translate", "dnt", "(keep)"}
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)|Err:\d{3}")
+_LEFT_OPEN = re.compile(r"[-–—]+|\?+|TBD")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_UP_TO_BAR, _UP_TO_BAR_OR_SEMICOLON = (
+    re.compile(rf'"(?:[^"\r\n]|"")*+"(?= *(?:[{ends}]|$))|[^{ends}\s][^{ends}]*')
+    for ends in (r"|\r\n", r"|;\r\n")
+)
 
 
 class IncompleteEntry(InputError):
@@ -21,41 +31,34 @@ class IncompleteEntry(InputError):
         """What is wrong, without the user's words."""
 
 
-def written_forms(entry: Entry) -> str:
-    return forms_text(entry.forms) or KEEP
+def forms_text(forms: Iterable[str], separators: str = "|") -> str:
+    return " | ".join(
+        '"' + form.replace('"', '""') + '"' if _needs_quotes(form, separators) else form
+        for form in forms
+    )
 
 
-def forms_text(forms: Iterable[str]) -> str:
-    return " | ".join(forms)
+def written_forms(entry: Entry, separators: str = "|") -> str:
+    text = forms_text(entry.forms, separators)
+    if text == entry.term and entry.forms != (entry.term,):
+        return text + " |"  # the term again would mean that it is kept
+    return text or KEEP
 
 
-def entry_from(term: str, *cells: str) -> Entry:
-    term = tidy(term)
-    parts = [
-        part
-        for cell in cells
-        for part in ([term] if tidy(cell) == term else map(tidy, re.split(r"[|;\r\n]", cell)))
-        if part
-    ]
-    if not term:
-        shown = _quoted(parts[0]) if parts else "it"
-        raise IncompleteEntry(f"there is no term for {shown}", "no term")
-    if not parts:
-        raise IncompleteEntry(
-            f"{_quoted(term)} has no translation; give one, or write '{KEEP}'", "no translation"
-        )
-    if broken := next(filter(_SPREADSHEET_ERROR.fullmatch, [term, *parts]), None):
-        raise IncompleteEntry(
-            f"{broken} is a spreadsheet's error value, not a word", "a spreadsheet's error value"
-        )
-    forms = tuple(term if part.casefold() in KEEP_WORDS else part for part in parts)
-    return within_limits(merged([Entry(term, forms)])[0])
+def entry_from(term: str, *fields: str) -> Entry:
+    """From the editor's fields."""
+    return _entry(tidy(term), fields, _UP_TO_BAR)
+
+
+def entry_in_row(term: str, cells: Sequence[str]) -> Entry:
+    """From a file's cells. A term with a semicolon is likely to have one in its translation."""
+    return _entry(tidy(term), cells, _UP_TO_BAR if ";" in term else _UP_TO_BAR_OR_SEMICOLON)
 
 
 def within_limits(entry: Entry) -> Entry:
     if max(map(len, [entry.term, *entry.forms])) > MAX_TERM_CHARS or len(entry.forms) > MAX_FORMS:
         limits = f"{MAX_TERM_CHARS} characters or {MAX_FORMS} forms"
-        raise InputError(f"{_quoted(entry.term)} is over the limit of {limits}")
+        raise InputError(f"{_shown(entry.term)} is over the limit of {limits}")
     return entry
 
 
@@ -63,5 +66,48 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\xad]", "", text)).split())
 
 
-def _quoted(text: str) -> str:
+def _entry(term: str, cells: Sequence[str], part: re.Pattern[str]) -> Entry:
+    _refuse_error_value(term)
+    forms = tuple(form for cell in dict.fromkeys(cells) for form in _forms(term, cell, part))
+    if not term:
+        shown = _shown(forms[0]) if forms else "it"
+        raise IncompleteEntry(f"there is no term for {shown}", "no term")
+    if not forms:
+        advice = f"give one, or write '{KEEP}'"
+        raise IncompleteEntry(f"{_shown(term)} has no translation; {advice}", "no translation")
+    return within_limits(merged([Entry(term, forms)])[0])
+
+
+def _forms(term: str, cell: str, part: re.Pattern[str]) -> Iterator[str]:
+    if tidy(cell) == term:
+        yield term
+        return
+    for text in filter(None, map(tidy, dict.fromkeys(part.findall(cell)))):
+        _refuse_error_value(text)
+        quoted = _QUOTED.fullmatch(text)
+        if quoted and _needs_quotes(inside := quoted[1].replace('""', '"').strip(), "|;"):
+            yield inside
+        elif text.casefold() in KEEP_WORDS:
+            yield term
+        elif not _LEFT_OPEN.fullmatch(text):
+            yield text
+
+
+def _needs_quotes(form: str, separators: str) -> bool:
+    return bool(
+        any(separator in form for separator in separators)
+        or form.startswith('"')
+        or form.casefold() in KEEP_WORDS
+        or _LEFT_OPEN.fullmatch(form)
+        or _SPREADSHEET_ERROR.fullmatch(form)
+    )
+
+
+def _refuse_error_value(text: str) -> None:
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        lack = "a spreadsheet's error value"
+        raise IncompleteEntry(f"{text} is {lack}, not a word", lack)
+
+
+def _shown(text: str) -> str:
     return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"

@@ -1,20 +1,18 @@
 """Glossaries as CSV and TSV, the way spreadsheets save them."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from tulkki.formats.encoding import decode
 from tulkki.formats.glossary_entry import (
     KEEP_WORDS,
     IncompleteEntry,
-    entry_from,
-    tidy,
+    entry_in_row,
     within_limits,
     written_forms,
 )
-from tulkki.formats.table import Row, table_bytes, table_rows
+from tulkki.formats.glossary_header import Columns, columns_named, language_named
+from tulkki.formats.table import TITLE_ROWS, Row, table_bytes, table_rows
 from tulkki.store import languages
 from tulkki.store.glossaries import MAX_ENTRIES, Entry, merged
 from tulkki.store.languages import base
@@ -22,26 +20,10 @@ from tulkki.text.detection import is_rather
 from tulkki_engine import InputError
 
 MAX_BYTES = 20_000_000
-_SOURCE_TITLES = re.compile(
-    r"(source|src|original)( terms?| text| word)?|terms?|word|from"
-    r"|begriff|quelle|terme|término|termi"
-)
-_TARGET_TITLES = re.compile(
-    r"(target|tgt|translations?|(allowed )?forms?)( terms?| text| word| forms?)?( \d+)?"
-    r"|to|übersetzung|ziel|traduction|traducción|käännös"
-)
-_FILLER = re.compile(r"\b(terms?|text|words?|translations?|source|target)\b|:", re.IGNORECASE)
-_TITLE_ROWS = 20
 _LINES_NAMED = 10
 
 
-class _Columns(NamedTuple):
-    source: int
-    targets: list[int]
-    width: int
-
-
-_Terms = tuple[list[Row], _Columns]
+_Terms = tuple[list[Row], Columns]
 
 
 def read_glossary(
@@ -68,8 +50,10 @@ def read_glossary(
 
 def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: str) -> bytes:
     header = languages.name(source), languages.name(target)
-    rows = [header, *((entry.term, written_forms(entry)) for entry in entries)]
-    return table_bytes(rows, "," if suffix.lower() == ".csv" else "\t")
+    rows = ((entry.term, written_forms(entry, "|;")) for entry in entries)
+    # An import drops a row that repeats the header.
+    distinct = ((row[0], row[1] + " |") if row == header else row for row in rows)
+    return table_bytes([header, *distinct], "," if suffix.lower() == ".csv" else "\t")
 
 
 def _described(lack: str, lines: list[int]) -> str:
@@ -83,7 +67,7 @@ def _described(lack: str, lines: list[int]) -> str:
 
 def _entries(text: str, source: str, target: str) -> tuple[list[Entry], dict[str, list[int]]]:
     """Also the numbers of the incomplete lines, by what they lack."""
-    rows = table_rows(text, lambda cells: _columns_named(cells, source, target) is not None)
+    rows = table_rows(text, lambda cells: columns_named(cells, source, target) is not None)
     if not rows:
         raise InputError("it is empty")
     rows, columns = (
@@ -99,7 +83,8 @@ def _entries(text: str, source: str, target: str) -> tuple[list[Entry], dict[str
         try:
             if len(row.cells) > columns.width:
                 raise InputError("there are more cells than in the header")
-            entries.append(entry_from(*map(row.cell, (columns.source, *columns.targets))))
+            forms = [row.cells[n] for n in columns.targets if n < len(row.cells)]
+            entries.append(entry_in_row(row.cell(columns.source), forms))
         except IncompleteEntry as error:
             gaps.setdefault(error.lack, []).append(row.line)
         except InputError as error:
@@ -107,51 +92,32 @@ def _entries(text: str, source: str, target: str) -> tuple[list[Entry], dict[str
     return list(map(within_limits, merged(entries))), gaps
 
 
-def _language_named(title: str) -> str | None:
-    """In `de`, `German`, `German term` or `Term (de-DE)`."""
-    before, _, inside = tidy(title).partition("(")
-    bare = _FILLER.sub("", before)
-    spellings = tidy(title), inside.rstrip(")"), before, bare * (len(bare.strip()) > 3)
-    return next(filter(None, map(languages.find, spellings)), None)
-
-
 def _names_in(row: Row) -> list[str | None]:
     """Codes aside, which are also ordinary words: is, it, no."""
-    return [_language_named(cell) if len(cell) > 3 else None for cell in row.cells]
-
-
-def _columns_named(cells: Sequence[str], source: str, target: str) -> _Columns | None:
-    named = list(map(_language_named, cells))
-    titles = [tidy(re.sub(r"\(.*\)|[:*]", "", cell).replace("_", " ")).casefold() for cell in cells]
-
-    def columns(language: str, pattern: re.Pattern[str]) -> list[int]:
-        kin = [n for n, code in enumerate(named) if code and base(code) == base(language)]
-        exact = [n for n in kin if named[n] == language]
-        unnamed = (n for n, cell in enumerate(cells) if "(" not in cell or not named[n])
-        return exact or kin or [n for n in unnamed if pattern.fullmatch(titles[n])]
-
-    sources, targets = columns(source, _SOURCE_TITLES), columns(target, _TARGET_TITLES)
-    targets = [column for column in targets if column not in sources[:1]]
-    return _Columns(sources[0], targets, len(cells)) if sources and targets else None
+    return [language_named(cell) if len(cell) > 3 else None for cell in row.cells]
 
 
 def _with_languages(rows: list[Row], source: str, target: str) -> _Terms | None:
     """DeepL's form, in which each row ends with its two languages."""
-    if not all(len(r.cells) == 4 and all(map(languages.find, r.cells[2:])) for r in rows):
+    if any(len(row.cells) != 4 for row in rows):
+        return None
+    codes = {name: languages.find(name) for name in {c for row in rows for c in row.cells[2:]}}
+    bases = {name: base(code) for name, code in codes.items() if code}
+    if len(bases) < len(codes):
         return None
     if all(map(languages.find, rows[0].cells)):  # a header of four languages
         return None
     wanted = [base(source), base(target)]
-    own = [row for row in rows if [base(languages.require(c)) for c in row.cells[2:]] == wanted]
+    own = [row for row in rows if [bases[name] for name in row.cells[2:]] == wanted]
     if not own:
         raise InputError(f"it has no terms for {_pair_name(source, target)}")
-    return own, _Columns(0, [1], 4)
+    return own, Columns(0, [1], 4)
 
 
 def _under_header(rows: list[Row], source: str, target: str) -> _Terms | None:
     """A row that reads like a header is a term like any other if terms come before it."""
-    for place, header in enumerate(rows[:_TITLE_ROWS]):
-        columns = _columns_named(header.cells, source, target)
+    for place, header in enumerate(rows[:TITLE_ROWS]):
+        columns = columns_named(header.cells, source, target)
         if columns and (
             not place
             or columns[:2] != (0, [1])
@@ -173,7 +139,7 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     advice = f"name the columns {pair} in a header row"
     names = _names_in(rows[0])
     named = list(dict.fromkeys(base(code) for code in names if code))
-    coded = {base(code) for code in map(_language_named, rows[0].cells) if code}
+    coded = {base(code) for code in map(language_named, rows[0].cells) if code}
     if len(named) > 1 or (len(coded) > 1 and coded & {base(source), base(target)}):
         raise InputError(
             f"its columns are {languages.list_names(named or sorted(coded), 9)}, not {pair}"
@@ -181,16 +147,16 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     if len(names) == 2 and None in names and named in ([base(source)], [base(target)]):
         # Deutsch, Englisch: the language's own name is known, and tells the other column too.
         column = names.index(None) if named == [base(target)] else 1 - names.index(None)
-        return rows[1:], _Columns(column, [1 - column], 2)
+        return rows[1:], Columns(column, [1 - column], 2)
     for row in rows:
-        if len(row.cells) > 2 or (row is rows[0] and len(row.cells) == 1):
+        if len(row.cells) > 2 or (row is rows[0] and row.width == 1):
             raise InputError(f"line {row.line} is not a term and its translation; {advice}")
     left, right = (
         " ".join(row.cell(n) for row in rows[:200] if _is_translated(row)) for n in (0, 1)
     )
     if is_rather(left, target, source) and is_rather(right, source, target):
         raise InputError(f"{languages.name(target)} seems to come first; {advice}")
-    return rows, _Columns(0, [1], 2)
+    return rows, Columns(0, [1], 2)
 
 
 def _is_translated(row: Row) -> bool:
