@@ -21,7 +21,7 @@ import numpy as np
 
 with atheris.instrument_imports(include=["tulkki", "tulkki_engine", "zipfile", "pickletools"]):
     from tulkki.formats.encoding import decode
-    from tulkki.formats.subtitles import Subtitles
+    from tulkki.formats.subtitles.document import Subtitles
     from tulkki.text.document import Links, Reading
     from tulkki_engine import InputError
     from tulkki_engine.checkpoints.torch_file import TorchFile
@@ -43,6 +43,7 @@ _WORDS = {
             *("<i>", "</i>", "<v A>", "</v>", "{\\an8}", "<00:01.000>", "\n- ", ">> ", "TOM: "),
             *("\n0:01 --> 0:02\n", "\r\n", "\n\n", "&#10;", "&#13;", "&nbsp;", "&lt;", "&#", "|"),
             *("日本語", "。", "♪", "\ufeff", "\u2028", "\xa0", "{_0}", "[1]", "http://a.b", "..."),
+            *("\\N", "\\h", "<br>", "NOTE: ", "<c>", "</c>", "<rt>a</rt>", "a\nb|b\nc", "।"),
         )
     ],
 }
@@ -105,7 +106,10 @@ def check_subtitles(data: bytes) -> None:
 
 def _as_cues(data: bytes) -> bytes:
     """Sound timings around the texts between bars, so that more runs reach the cues' own text."""
-    head, texts = "WEBVTT\n\n" * (data[:1] == b"V"), data[1:].decode(errors="ignore").split("|")
+    head, texts = (
+        "WEBVTT\n\n" if data[:1] == b"V" else "",
+        data[1:].decode(errors="ignore").split("|"),
+    )
     cues = (
         f"{n + 1}\n00:{n % 60:02}.000 --> 00:{n % 60:02}.900\n{text}\n\n"
         for n, text in enumerate(texts)

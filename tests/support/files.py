@@ -49,9 +49,9 @@ def translate_file(sample, folder, models=("en-de",), target="de", progress=None
     return saved[0]
 
 
-def opened(name, data=None, target="de"):
+def opened(name, data=None, target="de", encoding=None):
     data = (SAMPLES / name).read_bytes() if data is None else data
-    return open_document(Path(name), data, Reading("en", target))
+    return open_document(Path(name), data, Reading("en", target, encoding=encoding))
 
 
 def texts(document):

@@ -1,13 +1,14 @@
 """Word documents."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Literal
 
 from lxml import etree
 
+from tulkki.formats.docx_untranslated import W, kinds_in_package, kinds_in_part
 from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.package import Element, Package, writable
 from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
@@ -15,7 +16,6 @@ from tulkki.store import languages
 from tulkki.text.document import Links, Reading
 from tulkki_engine import InputError
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _TEXT_PART = re.compile(r"\.(document\.main|header|footer|footnotes|endnotes|comments)\+xml$")
 _CONTAINERS = {
     W + name for name in ("hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo")
@@ -38,7 +38,6 @@ _AFTER_BIDI = (
     *("suppressOverlap", "jc", "textDirection", "textAlignment", "textboxTightWrap", "outlineLvl"),
     *("divId", "cnfStyle", "rPr", "sectPr", "pPrChange"),
 )
-_SKIPPED_PARTS = {"chart": "charts", "diagram": "SmartArt", "embeddings": "embedded objects"}
 
 
 @dataclass(frozen=True)
@@ -50,38 +49,46 @@ class _Field:
 
 
 class Docx:
+    """A Word document, whose paragraphs are rebuilt run by run."""
+
     encoding: str | None = None
 
     def __init__(self, package: Package, reading: Reading) -> None:
         self._package, self._reading, blocks = package, reading, Blocks(reading)
-        self._paragraphs: list[tuple[str, Element, Block]] = []
-        skipped = [
-            kind
-            for key, kind in _SKIPPED_PARTS.items()
-            if any(f"/{key}" in n for n in package.names)
-        ]
+        self._paragraphs: dict[str, list[tuple[Element, Block]]] = {}
+        skipped = list(kinds_in_package(package))
         for name in _text_parts(package):
             root = package.xml(name)
             if not str(root.tag).startswith(W):
                 raise InputError("it is in Strict Open XML; save it as an ordinary Word document")
-            skipped += ["tracked deletions"] * (root.find(f".//{W}delText") is not None)
+            read: set[Element] = set()
             for holder in root.iter(W + "p", W + "sdtContent"):
                 is_inline = holder.tag == W + "p" or any(
                     each.tag in (W + "r", *_KINDS) for each in holder
                 )
-                if is_inline and (block := blocks.add(list(_runs(list(holder), ())))):
-                    self._paragraphs.append((name, holder, block))
+                runs = list(_runs(list(holder), ())) if is_inline else []
+                if runs and (block := blocks.add(runs)):
+                    self._paragraphs.setdefault(name, []).append((holder, block))
+                    read.update(run.style[-1].source for run in runs if run.role is Role.TEXT)
+            skipped += kinds_in_part(root, read)
         self.segments, self.skipped = blocks.segments, list(dict.fromkeys(skipped))
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
-        changed = set()
-        for name, holder, block in self._paragraphs:
-            if runs := block.translated(translations, links):
-                self._rebuild(holder, runs)
-                changed.add(name)
+        changed = {}
+        for name, paragraphs in self._paragraphs.items():
+            new = {
+                holder: runs
+                for holder, block in paragraphs
+                if (runs := block.translated(translations, links))
+            }
+            if new:
+                moved = (run.source for runs in new.values() for run in runs if run.source)
+                changed[name], copies = self._package.copy(name, set(new).union(*moved))
+                for holder, runs in new.items():
+                    self._rebuild(copies[holder], runs, copies)
         return self._package.written(changed)
 
-    def _rebuild(self, holder: Element, runs: list[Run]) -> None:
+    def _rebuild(self, holder: Element, runs: list[Run], copies: Mapping[Element, Element]) -> None:
         holder[:] = holder.findall(W + "pPr")
         rtl = languages.is_right_to_left(self._reading.target)
         if holder.tag == W + "p" and rtl != languages.is_right_to_left(self._reading.source):
@@ -102,7 +109,7 @@ class Docx:
                 )
                 self._write_text(parent, run.text)
             elif run:
-                parents[-1].extend(run.source)
+                parents[-1].extend(copies[each] for each in run.source)
 
     def _open(self, parent: Element, source: Element | _Field) -> Element:
         if isinstance(source, _Field):

@@ -9,6 +9,12 @@ from tulkki_engine import InputError
 
 MAX_TEXT_BYTES = 50_000_000
 _MARK = "\ufeff"
+# These are guessed by mistake far more often than they occur: mac-latin2 for "don’t" in English.
+_RARE = (
+    *("mac-latin2", "mac-iceland", "mac-turkish", "mac-greek", "johab"),
+    *("iso8859-3", "iso8859-10", "iso8859-14", "iso8859-16"),
+    *(f"cp{page}" for page in (737, 775, 855, 856, 857, 858, 860, 861, 862, 863, 864, 865, 869)),
+)
 
 
 @dataclass(frozen=True)
@@ -59,16 +65,9 @@ def read_text(file: BinaryIO, name: str, encoding: str | None) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """`encoding` overrides the guess."""
-    import chardet  # slow to import
-
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"it is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text")
-    name = (
-        encoding
-        or (
-            chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
-        )["encoding"]
-    )
+    name = encoding or _guess(data)
     if name is None:
         raise InputError("it is not plain text")
     try:
@@ -80,3 +79,16 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     known = codecs.lookup(name).name
     is_sure = encoding is not None or known.startswith("utf") or text.isascii()
     return Decoded(text.removeprefix(_MARK), known, data, None if is_sure else name)
+
+
+def _guess(data: bytes) -> str | None:
+    from chardet import EncodingEra, detect  # slow to import
+
+    return detect(
+        data,
+        encoding_era=EncodingEra.ALL & ~EncodingEra.MAINFRAME & ~EncodingEra.LEGACY_REGIONAL,
+        exclude_encodings=_RARE,
+        max_bytes=len(data) + 1,  # the first letter beyond ASCII may come late
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]

@@ -1,11 +1,18 @@
 """OpenDocument text."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from lxml import etree
 
 from tulkki.formats.inline import Block, Blocks
+from tulkki.formats.odt_untranslated import (
+    CONTAINERS,
+    PARAGRAPHS,
+    TEXT,
+    kinds_in_package,
+    kinds_in_part,
+)
 from tulkki.formats.package import Element, Package, writable
 from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
 from tulkki.store import languages
@@ -13,43 +20,53 @@ from tulkki.text.document import Links, Reading
 from tulkki_engine import InputError
 
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
-TEXT, STYLE, FO = _ODF % "text", _ODF % "style", _ODF % "xsl-fo-compatible"
+STYLE, FO = _ODF % "style", _ODF % "xsl-fo-compatible"
 _PARTS = ("content.xml", "styles.xml")  # headers and footers are in the second
-_CONTAINERS = {TEXT + name for name in ("span", "a", "meta")}
 _BREAKS = {TEXT + "tab", TEXT + "line-break"}
 _MOST_SPACES = 1000
 
 
 class Odt:
+    """An OpenDocument text, whose paragraphs are rebuilt span by span."""
+
     encoding: str | None = None
 
     def __init__(self, package: Package, reading: Reading) -> None:
         if any(name.endswith("manifest.xml") for name in package.names) and _is_locked(package):
             raise InputError("it is locked with a password; save an unlocked copy first")
         self._package, self._reading, blocks = package, reading, Blocks(reading)
-        self._paragraphs: list[tuple[Element, Block]] = []
-        self._parts = [name for name in _PARTS if name == _PARTS[0] or name in package.names]
-        skipped = ["charts and embedded objects"] * any(
-            n.startswith("Object") for n in package.names
-        )
-        for name in self._parts:
-            skipped += ["ruby text"] * (package.xml(name).find(f".//{TEXT}ruby") is not None)
-            for paragraph in package.xml(name).iter(TEXT + "p", TEXT + "h"):
-                if next(paragraph.iterancestors(TEXT + "deletion"), None) is not None:
-                    skipped.append("tracked deletions")
-                elif block := blocks.add(list(_runs(paragraph, ()))):
-                    self._paragraphs.append((paragraph, block))
+        self._paragraphs: dict[str, list[tuple[Element, Block]]] = {
+            name: [] for name in _PARTS if name == _PARTS[0] or name in package.names
+        }
+        skipped = list(kinds_in_package(package))
+        for name, paragraphs in self._paragraphs.items():
+            skipped += kinds_in_part(package.xml(name))
+            for paragraph in package.xml(name).iter(*PARAGRAPHS):
+                is_deleted = next(paragraph.iterancestors(TEXT + "deletion"), None) is not None
+                if not is_deleted and (block := blocks.add(list(_runs(paragraph, ())))):
+                    paragraphs.append((paragraph, block))
         self.segments, self.skipped = blocks.segments, list(dict.fromkeys(skipped))
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
-        changed: set[str] = set()
-        for paragraph, block in self._paragraphs:
-            if runs := block.translated(translations, links):
-                _rebuild(paragraph, runs)
-                changed.update(self._parts)
-        for name in changed:
-            self._set_language(self._package.xml(name))
+        changed = {}
+        if list(translations) != [segment.text for segment in self.segments]:
+            changed = {name: self._part(name, translations, links) for name in self._paragraphs}
         return self._package.written(changed)
+
+    def _part(
+        self, name: str, translations: Sequence[str], links: Callable[[int], Links]
+    ) -> Element:
+        new = {
+            paragraph: runs
+            for paragraph, block in self._paragraphs[name]
+            if (runs := block.translated(translations, links))
+        }
+        moved = (run.source for runs in new.values() for run in runs if run.role is not Role.TEXT)
+        root, copies = self._package.copy(name, {*new, *moved})
+        for paragraph, runs in new.items():
+            _rebuild(copies[paragraph], runs, copies)
+        self._set_language(root)
+        return root
 
     def _set_language(self, root: Element) -> None:
         target = self._reading.target
@@ -84,7 +101,7 @@ def _runs(element: Element, style: Style) -> Iterator[Run]:
 
     yield from text(element.text)
     for child in element:
-        if child.tag in _CONTAINERS:
+        if child.tag in CONTAINERS:
             key = tuple(child.items()) if child.tag == TEXT + "span" else child
             yield from _runs(
                 child,
@@ -101,7 +118,7 @@ def _runs(element: Element, style: Style) -> Iterator[Run]:
         yield from text(child.tail)
 
 
-def _rebuild(paragraph: Element, runs: list[Run]) -> None:
+def _rebuild(paragraph: Element, runs: list[Run], copies: Mapping[Element, Element]) -> None:
     paragraph.text, paragraph[:] = None, []
     parents, after_space = [paragraph], True
     for closed, opened, run in nested(runs):
@@ -112,8 +129,8 @@ def _rebuild(paragraph: Element, runs: list[Run]) -> None:
             _append_text(parents[-1], writable(run.text), after_space)
             after_space = run.text.endswith(" ")
         elif run:
-            run.source.tail, after_space = None, False
-            parents[-1].append(run.source)
+            copies[run.source].tail, after_space = None, False
+            parents[-1].append(copies[run.source])
 
 
 def _append_text(parent: Element, text: str, after_space: bool) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tulkki.formats.untranslated import why_nothing_is_translated
 from tulkki.text.document import Document, Reading
 from tulkki_engine import InputError
 
@@ -54,7 +55,7 @@ def open_document(path: Path, data: bytes, reading: Reading) -> Document:
     try:
         document = _open(path.suffix.lower(), data, reading)
         if not document.segments:
-            raise InputError("it has no text to translate")
+            raise InputError(why_nothing_is_translated(document.skipped))
     except InputError as error:
         raise InputError(f"{path.name} can't be translated: {error}") from None
     return document
@@ -79,7 +80,7 @@ def _open(suffix: str, data: bytes, reading: Reading) -> Document:
 
         return Html(data, reading)
     if suffix in (".srt", ".vtt"):
-        from tulkki.formats.subtitles import Subtitles
+        from tulkki.formats.subtitles.document import Subtitles
 
         return Subtitles(data, reading)
     if suffix in _STRUCTURED:

@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Collection, Mapping
+from copy import deepcopy
 
 from lxml import etree
 
@@ -22,6 +24,8 @@ def writable(text: str) -> str:
 
 
 class Package:
+    """An office file's parts. The trees that it hands out are for reading only."""
+
     def __init__(self, data: bytes) -> None:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
@@ -47,7 +51,23 @@ class Package:
             self._parts[name] = _parsed(name, self._read(name))
         return self._parts[name]
 
-    def written(self, changed: set[str]) -> bytes:
+    def optional_xml(self, name: str) -> Element:
+        """Empty if the part is missing or damaged: the text can be translated without it."""
+        try:
+            return self.xml(name)
+        except InputError:
+            return etree.Element("missing")
+
+    def copy(
+        self, name: str, wanted: Collection[Element]
+    ) -> tuple[Element, dict[Element, Element]]:
+        """A part to change, and which of its elements stands for each of the `wanted` ones."""
+        root = self.xml(name)
+        copy = deepcopy(root.getroottree()).getroot()
+        pairs = zip(root.iter(), copy.iter(), strict=True)
+        return copy, {old: new for old, new in pairs if old in wanted}
+
+    def written(self, changed: Mapping[str, Element]) -> bytes:
         """Every part that is not `changed` keeps its bytes, its place and its compression."""
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
@@ -56,14 +76,9 @@ class Package:
                 new = zipfile.ZipInfo(name, old.date_time)
                 new.compress_type, new.external_attr = old.compress_type, old.external_attr
                 archive.writestr(
-                    new, self._serialised(name) if name in changed else self._read(name)
+                    new, _serialised(changed[name]) if name in changed else self._read(name)
                 )
         return out.getvalue()
-
-    def _serialised(self, name: str) -> bytes:
-        tree = self._parts[name].getroottree()
-        standalone = tree.docinfo.standalone or None
-        return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=standalone)
 
     def _read(self, name: str) -> bytes:
         try:
@@ -71,6 +86,12 @@ class Package:
                 return member.read(self._zip.getinfo(name).file_size + 1)
         except _ZIP_ERRORS:
             raise InputError(f"it is damaged: {name} can't be unpacked") from None
+
+
+def _serialised(root: Element) -> bytes:
+    tree = root.getroottree()
+    standalone = tree.docinfo.standalone or None
+    return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=standalone)
 
 
 def _parsed(name: str, data: bytes) -> Element:

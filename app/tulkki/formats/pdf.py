@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 import pypdf
 
 from tulkki.formats.encoding import MAX_TEXT_BYTES
+from tulkki.formats.pdf_untranslated import has_pictures, kinds_beside_pages
 from tulkki.formats.plain import PlainText
+from tulkki.formats.untranslated import PROPERTIES, why_nothing_is_translated
 from tulkki.text.document import Links, Reading
 from tulkki.text.scripts import has_letters
 from tulkki_engine import InputError, TulkkiError
@@ -17,14 +19,18 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the 
 
 
 class Pdf:
+    """The text on a PDF's pages."""
+
     encoding: str | None = None
 
     def __init__(self, data: bytes, reading: Reading) -> None:
-        pages = _page_texts(data, reading)
-        if not any(map(has_letters, pages)):
-            raise InputError("it holds no text, only pictures of it; run it through OCR first")
+        reader, pages = _read(data, reading)
+        self.skipped = kinds_beside_pages(reader, reading.cancel)
         empty = [str(number) for number, page in enumerate(pages, 1) if not has_letters(page)]
-        self.skipped = [f"pages without text, which may be scans: {', '.join(empty)}"] * bool(empty)
+        if len(empty) == len(pages):
+            raise InputError(_why_no_text(reader, self.skipped))
+        if empty:
+            self.skipped.append(f"pages without text, which may be scans: {', '.join(empty)}")
         # A sentence may run on to the next page.
         text = "".join(page + ("\n" if page[-1].islower() else "\n\n") for page in pages if page)
         self._text = PlainText(text.rstrip() + "\n", reading)
@@ -34,7 +40,19 @@ class Pdf:
         return self._text.render(translations).encode("utf-8", "replace")
 
 
-def _page_texts(data: bytes, reading: Reading) -> list[str]:
+def _why_no_text(reader: pypdf.PdfReader, skipped: Sequence[str]) -> str:
+    kinds = [kind for kind in skipped if kind != PROPERTIES]  # even a scan has a title
+    if not has_pictures(reader):
+        if skipped:
+            return why_nothing_is_translated(skipped)
+        return "it has no text to translate; if its letters are drawings, run it through OCR first"
+    if kinds:
+        return f"{why_nothing_is_translated(kinds)}; if its pictures show text, run it through OCR"
+    return "it holds no text, only pictures of it; run it through OCR first"
+
+
+def _read(data: bytes, reading: Reading) -> tuple[pypdf.PdfReader, list[str]]:
+    """Also the text of each page."""
     try:
         reader = pypdf.PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not reader.decrypt(""):
@@ -51,4 +69,4 @@ def _page_texts(data: bytes, reading: Reading) -> list[str]:
         raise
     except Exception:  # pypdf raises every kind of error on a damaged file
         raise InputError("it is a damaged PDF") from None
-    return pages
+    return reader, pages

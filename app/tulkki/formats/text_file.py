@@ -8,6 +8,8 @@ from tulkki.text.document import Links, Reading
 
 
 class TextFile:
+    """Plain text in some encoding."""
+
     skipped: Sequence[str] = ()
 
     def __init__(self, data: bytes, reading: Reading) -> None:

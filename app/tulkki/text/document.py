@@ -46,7 +46,8 @@ class Document(Protocol):
         """The old encoding that was guessed for a text file. None if there was no need to guess."""
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
-        """Given the segments' own texts, this gives back the input.
+        """Given the segments' own texts, this gives back the input. It changes nothing, so it can
+        be called again with other translations.
 
         `links` aligns one segment with its translation, which takes a pass through the model.
         """

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -10,7 +11,7 @@ from tulkki.formats.runs import Role, Run
 from tulkki.text.scripts import is_unspaced, weight
 
 LINE_WIDTH = 42
-_PAUSES = ",.;:!?…，。、！？"
+_PAUSES = ",.;:!?…，。、！？،؛؟۔।"
 _PAUSE_BONUS = 8  # characters that a cut may move to fall on punctuation
 
 
@@ -28,6 +29,32 @@ def wrapped(runs: list[Run]) -> list[Run]:
     for line in others:
         first += [Run("\n", line[0].style if line[0].style == first[-1].style else ()), *line]
     return first
+
+
+def with_stamps(runs: list[Run], stamps: Sequence[tuple[float, Run]]) -> list[Run]:
+    """Each timestamp goes to the end of the word that is as far along as it was."""
+    if not stamps:
+        return runs
+    text = "".join(run.text for run in runs)
+    ends = [n for n in range(1, len(text)) if text[n].isspace() or is_unspaced(text[n - 1])]
+    ends.append(len(text))
+    waiting: deque[tuple[int, Run]] = deque()
+    for share, stamp in stamps:
+        ideal = share * len(text)
+        after = bisect_right(ends, ideal)
+        near = ends[max(0, after - 1) : after + 1]
+        waiting.append((near[0] if ideal - near[0] <= near[-1] - ideal else near[-1], stamp))
+    stamped, start = [], 0
+    for run in runs:
+        done = 0
+        while waiting and waiting[0][0] < start + len(run.text):
+            place, stamp = waiting.popleft()
+            stamped += [replace(run, text=run.text[done : place - start]), stamp]
+            done = place - start
+        stamped.append(replace(run, text=run.text[done:]))
+        start += len(run.text)
+    kept = [run for run in stamped if run.text or run.role is not Role.TEXT]
+    return kept + [stamp for _, stamp in waiting]
 
 
 def _cut(runs: list[Run], sizes: Sequence[int], bonus: int) -> list[list[Run]]:
@@ -57,7 +84,8 @@ def _slice(runs: list[Run], text: str, start: int, end: int) -> list[Run]:
     part, position = [], 0
     for run in runs:
         if run.role is not Role.TEXT:
-            part += [run] * (start <= position < end)
+            if start <= position < end:
+                part.append(run)
         elif piece := run.text[max(0, start - position) : max(0, last - position)]:
             part.append(replace(run, text=piece))
         position += len(run.text)

@@ -1,0 +1,1 @@
+"""SRT and WebVTT: from lines to cues, from cues to sentences, and back."""
