@@ -14,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# An older release with a wheel is better than a newer one that needs a compiler.
+PIP_OPTIONS = ["--prefer-binary", "-c", "constraints.txt"]
 
 
 def set_up(extras: str) -> None:
@@ -32,7 +34,7 @@ def set_up(extras: str) -> None:
         [sys.executable, "-m", "venv", VENV]
     ):
         sys.exit("Python's venv module is missing. On Debian: sudo apt-get install python3-venv")
-    install = [PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", f".{extras}"]
+    install = [PYTHON, "-m", "pip", "install", "-q", *PIP_OPTIONS, "-e", f".{extras}"]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message above says why.")
     stamp.write_text(digest)

@@ -19,7 +19,6 @@ _TEXTS_FOR = {
     "pyside6_essentials": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt", "Qt.txt", "ICU.txt"],
     "shiboken6": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt"],
     "sentencepiece": ["Apache-2.0.txt", "libgomp.txt", "GPL-3.0-only.txt"],
-    "sentencex": ["MIT.txt"],
 }
 
 

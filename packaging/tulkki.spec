@@ -22,6 +22,7 @@ analysis = Analysis(
     [str(PACKAGING / "start_bundled.py")],
     hiddenimports=[
         *collect_submodules("tulkki"),
+        *collect_submodules("yasbd.rules"),
         "tulkki_engine.compute._native",
         "tulkki_resources",
     ],

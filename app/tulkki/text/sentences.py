@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 import regex
-import sentencex
 
 from tulkki.store.languages import base
 from tulkki.text.document import Range
 from tulkki.text.protection import blanked, protected_spans
 from tulkki.text.scripts import weight
+from tulkki.text.sentence_rules import possible_ends
 
 MAX_WEIGHT = 400  # beyond about 60 words, models start to leave things out
-_WINDOW = 2000  # sentencex slows down faster than linearly
+_WINDOW = 2000  # the rules slow down faster than linearly
 _FILLER = "Ẍ"  # reads as a capital letter, and is in no real text
+_CLOSER = "⟧"  # for what clings to the end of a sentence, as a closing quote does
+_CLINGING = regex.compile(r"(?<=[.!?…。！？][\"”’')»]{0,2})(?:[[}]|~?\\(?:cite|label))")
 _LONE_FILLER = regex.compile(rf"(?<!{_FILLER}){_FILLER}(?=\.)")
-_UNCUTTABLE = regex.compile(rf"{_FILLER}+|.\p{{M}}{{0,8}}", regex.DOTALL)
+_UNCUTTABLE = regex.compile(rf"{_FILLER}+|{_CLOSER}+|.\p{{M}}{{0,8}}", regex.DOTALL)
 _ORDINALS_HAVE_DOTS = {
     "de",
     "da",
@@ -31,11 +33,11 @@ _ORDINALS_HAVE_DOTS = {
     "tr",
     "is",
 }
-_QUOTES = str.maketrans(dict.fromkeys('"“”„«»「」『』', " "))
+_QUOTES = str.maketrans(dict.fromkeys('"“”„«»「」『』' + _CLOSER, " "))
 _CLOSERS = regex.compile(
-    r"""[.!?…。！？"”’')\]」』）»]*(?:“(?!\w)|«(?!\s?\w)|[ \xa0\u202f]»(?!\w))?"""
+    r"""[.!?…。！？"”’')\]」』）»⟧]*(?:“(?!\w)|«(?!\s?\w)|[ \xa0\u202f]»(?!\w))?⟧*"""
 )
-_IDEOGRAPHIC_END = regex.compile(r"[。！？]")
+_IDEOGRAPHIC_END = regex.compile(r"[。！？]|(?:។|(?<=\p{Hangul})\.)(?= )")
 _INITIAL = regex.compile(r"(?<![\w'’])(?:[^\P{Lu}I]|Mme|Mlle|MM|Sra?|Dra?|Prof|St)\.$")
 _ORDINAL = regex.compile(r"(?<![\d.,:])\d{1,2}\.$")
 _LOWERCASE_NEXT = regex.compile(r"\s*[\p{Ll},;:]")
@@ -47,7 +49,9 @@ _CUTS = [
 
 def split_sentences(text: str, language: str, keep: tuple[str, ...] = ()) -> Iterator[Range]:
     """Ranges that cover everything but the white space between them."""
-    masked = blanked(text, protected_spans(text, keep), _FILLER)
+    spans = protected_spans(text, keep)
+    clinging = [span for span in spans if _CLINGING.match(text, span.start)]
+    masked = blanked(blanked(text, spans, _FILLER), clinging, _CLOSER)
     # Or an emoji before a full stop would read as an initial.
     masked = _LONE_FILLER.sub("%", masked)
     code, start = base(language), 0
@@ -67,12 +71,9 @@ def _ends(text: str, language: str) -> list[int]:
     ends = [match.end() for match in _IDEOGRAPHIC_END.finditer(text)]
     start = 0
     while start < len(text):
-        # sentencex never splits inside a quotation, however long it is.
-        window = (
-            text[start : start + _WINDOW].translate(_QUOTES).encode("utf-8", "replace").decode()
-        )
-        boundaries = sentencex.get_sentence_boundaries(language or "en", window)[:-1]
-        found = [start + len(window[: each["end_index"]].rstrip()) for each in boundaries]
+        # The rules never split inside a quotation, however long it is.
+        window = text[start : start + _WINDOW].translate(_QUOTES)
+        found = [start + end for end in possible_ends(window, language)]
         ends += found
         if len(window) < _WINDOW:
             break
