@@ -22,17 +22,11 @@ from tulkki.cli.main import main
 LINES = Path(__file__).with_name("inputs.jsonl").read_text("utf-8").splitlines()
 NOT_YET = {
     "names in cp1252",
-    "scene break",
     "slides",
     "front matter with CR",
     "callout",
     "admonition",
     "heading link",
-    "hashtags",
-    "tex",
-    "citation marks",
-    "phone number",
-    "address in brackets",
     "translate yes",
     "icon font",
     "ruby",

@@ -37,11 +37,24 @@ HINGE = (
 
 
 def test_a_long_sentence_keeps_its_numbers_or_is_flagged():
-    outcome = run(HINGE)
-    assert outcome.flags or set(re.findall(r"\d+", outcome.text)) == set(map(str, range(10, 40)))
-    model = Watched(answer=lambda text: "Ja " + text[: len(text) * 3 // 4])
-    assert Flag.DIGITS in run(HINGE, model).flags
+    def german(text):
+        text = text.replace("A hinge comprising", "Ein Scharnier mit")
+        return text.replace("a pin", "einem Stift").replace("seated in a sleeve", "in einer Hülse")
+
+    model = Watched(answer=german)
+    outcome = run(HINGE, model)
+    assert (outcome.text, outcome.flags) == (german(HINGE), set())
     assert model.inputs[0].endswith(";")
+    for lost in ("25", "39"):
+        outcome = run(HINGE, Watched(answer=lambda text, n=lost: german(text).replace(f" {n}", "")))
+        assert outcome.flags == {Flag.DIGITS}
+
+    # The small model loses numbers, and each part where it does must say so.
+    model = Watched()
+    parts = run(HINGE, model).translations
+    for source, part in zip(model.inputs, parts, strict=True):
+        lost = set(re.findall(r"\d+", source)) - set(re.findall(r"\d+", part.text))
+        assert Flag.DIGITS in part.flags or not lost
 
 
 def test_stopping_at_the_length_limit_is_always_flagged():
@@ -255,3 +268,15 @@ def test_detection_never_overrides_the_choice():
     text = "Could we move the visit to Thursday afternoon?\n\nThe train leaves tomorrow at eight."
     outcome = run(text, echo(), path=("de", "en"))
     assert (outcome.text.count("Ja "), outcome.flags) == (2, {Flag.LANGUAGE})
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "expected"),
+    [
+        ("Look (at a.txt) now.", "Sieh (auf Tom ) hin.", "Sieh (auf a.txt) hin."),
+        ("It is {n}px wide.", "Es ist Tom px breit.", "Es ist {n}px breit."),
+        ("Is it a.txt?", "Est-ce Tom ?", "Est-ce a.txt ?"),
+    ],
+)
+def test_no_space_comes_between_protected_text_and_what_it_touched(text, answer, expected):
+    assert run(text, saying(answer, reads_everything=True)).text == expected

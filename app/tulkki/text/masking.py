@@ -19,6 +19,10 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF, 0x200E, 0x200F])
 _PLAIN = _INVISIBLE | dict.fromkeys(map(ord, "‘’‚‛"), "'") | dict.fromkeys(map(ord, "“”„‟"), '"')
 _JOINERS = {"\u200c", "\u200d"}  # part of ordinary words in Persian and Hindi
 _SHORTEST_SHOUT = 6
+# Not : ; ! ? « », which French sets apart.
+_TOUCHING = r"""[\p{Latin}\d]{1,20}|[][()<>"'/=*_|-]"""
+_TOUCHING_BEFORE = regex.compile(_TOUCHING, regex.REVERSE)
+_TOUCHING_AFTER = regex.compile(_TOUCHING)
 
 
 def _alone(marker: str) -> regex.Pattern[str]:
@@ -46,7 +50,8 @@ class Masked:
             found = list(_alone(marker).finditer(translation))
             if len(found) != 1 or translation.count(marker) != 1:  # not even inflected
                 return False
-            places += [found[0].start()] * span.keeps_order
+            if span.keeps_order:
+                places.append(found[0].start())
         return places == sorted(places)
 
     def cased(self, translation: str, target: str) -> str:
@@ -74,7 +79,26 @@ class Masked:
 
     def marker_places(self, translation: str, skip: int = 0) -> list[tuple[int, int, str]]:
         found = ((_alone(m).search(translation, skip), span) for m, span in self.stand_ins.items())
-        return [(*match.span(), span.text) for match, span in found if match]
+        return [
+            (*self._with_gained_spaces(translation, *match.span(), span, skip), span.text)
+            for match, span in found
+            if match
+        ]
+
+    def _with_gained_spaces(
+        self, translation: str, start: int, end: int, span: Span, skip: int
+    ) -> tuple[int, int]:
+        """A marker's place, and any space that parts it from what its span touched."""
+        before = _TOUCHING_BEFORE.match(self.original, 0, span.start)
+        after = _TOUCHING_AFTER.match(self.original, span.end)
+        lead = "" if span.text.startswith("~") else before and before[0]  # ~ is TeX's space
+        if lead is not None and translation.endswith(f"{lead} ", skip, start):
+            start -= 1
+        if after and translation.startswith(" ", end):
+            following = _TOUCHING_AFTER.match(translation, end + 1)
+            if following and following[0] == after[0]:
+                end += 1
+        return start, end
 
 
 class Sentence:
@@ -112,11 +136,12 @@ class Sentence:
             following = self.text[position : position + 1]
             if span.is_word and (marker := next(markers, None)):
                 stand_ins[marker] = span
-                text += " " * text[-1:].isalnum() + marker + " " * following.isalnum()
+                text += f" {marker}" if text[-1:].isalnum() else marker
             else:
                 text = text.rstrip()
                 removed.append((len(text), span))
-                text += " " * bool(text and following.isalnum())
+            if text and following.isalnum():
+                text += " "
         text = (text + self._plain(self.text[position:])).lstrip()
         if self._is_shouted:
             text = _with_capital(text)

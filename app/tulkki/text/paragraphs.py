@@ -7,16 +7,18 @@ from itertools import accumulate, groupby, pairwise
 
 import regex
 
+from tulkki.text.fences import copied_lines
+from tulkki.text.scholarly import CITATION
 from tulkki.text.scripts import has_letters, is_unspaced, weight
 
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _LINE = regex.compile(rf"([^{_BREAKS}]*)(?:\r\n|[{_BREAKS}]|$)")
 _LEAD = regex.compile(
     r"(?P<quotes>[\s\ufeff>]*+)"
-    r"(?P<marker>(?:(?P<heading>#{1,6})\s+|[•◦▪‣·●○■□➢➤►]\s*|[-*+–—]\s+(?:\[[ xX]\]\s+)?"
+    r"(?P<marker>(?:(?P<heading>#{1,6})\s+|\\item\s+|[•◦▪‣·●○■□➢➤►]\s*|[-*+–—]\s+(?:\[[ xX]\]\s+)?"
     r"|(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}\.){1,4}|[a-z]\.)\s+)*+)"
 )
-_FENCE = regex.compile(r"[\s>]*+(```|~~~(?!~))[^`]*$")
+_TEX_LINE = regex.compile(r"\\(?:begin|end|label|chapter|(?:sub)*section)\b")
 _CELL = regex.compile(r"[^\t]+")
 _SENTENCE_END = regex.compile(r"""[.!?:…。！？]["”’')»]*$""")
 _FIELD = regex.compile(r"\p{Lu}[\w-]{0,20}: ")
@@ -72,10 +74,9 @@ def paragraphs(source: str, unwrap: bool) -> Iterator[Paragraph]:
 
 
 def _lines(source: str) -> Iterator[_Line | None]:
-    """None for each line that is copied: blank, without letters, or in a code fence."""
+    """None for each line that is copied: blank, without letters, code or a formula."""
     matches = list(_LINE.finditer(source))
-    fences = [n for n, match in enumerate(matches) if _FENCE.match(match[1])]
-    code = {n for a, b in zip(fences[::2], fences[1::2], strict=False) for n in range(a, b + 1)}
+    code = copied_lines([match[1].rstrip() for match in matches])
     for number, match in enumerate(matches):
         line = match[1].rstrip()
         lead = _LEAD.match(line)
@@ -83,14 +84,15 @@ def _lines(source: str) -> Iterator[_Line | None]:
             yield None
             continue
         cells = list(_CELL.finditer(line, lead.end()))
+        is_apart = len(cells) > 1 or _TEX_LINE.match(line, lead.end()) is not None
         for cell in cells:
             yield _Line(
                 start=match.start() + cell.start(),
                 text=cell[0],
                 width=weight(line),
                 quote_depth=lead["quotes"].count(">"),
-                starts_item=bool(lead["marker"]) or len(cells) > 1,
-                stands_alone=bool(lead["heading"]) or len(cells) > 1,
+                starts_item=bool(lead["marker"]) or is_apart,
+                stands_alone=bool(lead["heading"]) or is_apart,
             )
 
 
@@ -108,8 +110,8 @@ def _joins(block: list[_Line]) -> list[bool]:
         for a, b in pairs
     ]
     full = [ok and _is_full(*pair, page) for ok, pair in zip(possible, pairs, strict=True)]
-    open_ended = [not _SENTENCE_END.search(a.text[-6:]) for a, _ in pairs]
-    ends_a_sentence = bool(_SENTENCE_END.search(block[-1].text[-6:]))
+    open_ended = [not _ends_a_sentence(a) for a, _ in pairs]
+    ends_a_sentence = _ends_a_sentence(block[-1])
     sure = [
         ok
         and is_open
@@ -123,6 +125,10 @@ def _joins(block: list[_Line]) -> list[bool]:
     # A full line alone proves nothing: a list of whole sentences has them too.
     wrapped = any(sure)
     return [is_sure or (wrapped and is_full) for is_sure, is_full in zip(sure, full, strict=True)]
+
+
+def _ends_a_sentence(line: _Line) -> bool:
+    return _SENTENCE_END.search(CITATION.sub("", line.text[-60:])) is not None
 
 
 def _is_full(line: _Line, following: _Line, page: int) -> bool:

@@ -41,15 +41,19 @@ def restore(
         before, after = _spacing(masked.original, removed)
         if not after and text[position : position + 1] == " " and new[-1] in _OPENS:
             position += 1
-        out += " " * bool(before and out[-1:].strip() and not is_unspaced(out[-1])) + new
-        out += " " * (after and text[position : position + 1].isalnum())
+        if before and out[-1:].strip() and not is_unspaced(out[-1]):
+            out += " "
+        out += new
+        if after and text[position : position + 1].isalnum():
+            out += " "
     return out[skip:] + masked.cased(text[position:], target)
 
 
 def _spacing(original: str, span: Span) -> tuple[bool, bool]:
     """Whether a space belongs before it, and after it."""
     before, after = original[max(0, span.start - 1) : span.start], original[span.end : span.end + 1]
-    return before.isspace() or span.is_word, after.isspace() or span.is_word
+    is_tied = span.text.startswith("~\\")  # ~ is TeX's space
+    return before.isspace() or (span.is_word and not is_tied), after.isspace() or span.is_word
 
 
 def _place(source: str, position: int, text: str, alignment: Callable[[], Alignment]) -> int:

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import regex
 
+from tulkki.text.identifiers import identifiers
+from tulkki.text.scholarly import scholarly_marks
 from tulkki.text.scripts import UNSPACED
 
 _IN_ADDRESS = rf"[^\s<>\"“”«»`{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uff65\p{{So}}]"
@@ -26,9 +28,17 @@ _WORDS = regex.compile(
     rf"(?:(?:/[A-Za-z0-9_-]{{1,255}}){{1,32}}|(?!{_NAME}))"
     r"|(?<![0-9%])%(?:[0-9]{1,2}\$|\(\w{1,64}\))?[-+#]?[0-9]{0,3}(?:\.[0-9]{1,2})?l{0,2}"
     r"[sdifuxXegcr@](?![a-z])"
-    r"|\{\{[^{}\n]{1,100}\}\}|[$%]?\{[\w.:!,<>\[\]%-]{0,100}\}"
+    r"|\{\{[^{}\n]{1,100}\}\}"
+    r"|[$%]?\{(?<!\\[a-z]{4,15}\*?\{)[\w.:!,<>\[\]%-]{0,100}\}"  # not \emph{word}
     rf"|\$[A-Z_][A-Z0-9_]{{1,64}}(?!{_NAME})"
     r"""|</?[A-Za-z][\w:-]{0,40}(?: +[\w:-]{1,40}=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)){0,20} ?/?>""",
+    regex.VERSION1,
+)
+_TAGS = regex.compile(
+    rf"#[{UNSPACED}][\w·]{{0,40}}#"  # as Chinese sites write them
+    rf"|(?<![[\w&#＃]--[{UNSPACED}]])[#＃](?=[\d_]{{0,20}}\p{{L}})\w{{1,140}}"
+    rf"|(?<![[\w@.]--[{UNSPACED}]])@(?:[{UNSPACED}]\w{{0,30}}"
+    rf"|(?!\d+\b)[\w--[{UNSPACED}]]{{1,64}}(?:[.@/-]{_NAME}{{1,64}}){{0,8}})",
     regex.VERSION1,
 )
 _PICTURES = regex.compile(
@@ -36,6 +46,8 @@ _PICTURES = regex.compile(
     r"|\([\^>;T*][_.-][\^<;T*]\)|(?<!\S)[:;]-?[()DP](?![\w)])"
     r"|\x1b\[[0-9;]{0,20}m"  # a terminal's colours
 )
+# Around a span these are part of it, so that they are neither lost nor set apart.
+_PAIRS = {"<>", "()", "[]", '""', "''", "“”", "‘’", "„“", "«»", "»«"}
 _UNNUMBERED = regex.compile(r"%(?![0-9]+\$|\(|\{)|\{(?::[^{}]*)?\}")
 _WORD = regex.compile(rf"[[\w\p{{Sc}}\p{{No}}]--[{UNSPACED}]]+|[{UNSPACED}]", regex.VERSION1)
 _FLATTENED = regex.compile(r"\p{No}")  # the tokenizer would turn m² into m2
@@ -63,8 +75,10 @@ def protected_spans(
     for start, end, is_word in sorted(_found(text, keep, unknown), key=lambda s: (s[0], -s[1])):
         if spans and start <= spans[-1].end + (text[start - 1 : start] == " "):
             last = spans[-1]
-            if start < last.end or is_word == last.is_word:
-                spans[-1] = Span(last.start, max(end, last.end), "", last.is_word)
+            if start <= last.end or is_word == last.is_word:
+                # What touches a word travels with it, so that no space can come between them.
+                is_word = last.is_word or (is_word and end > last.end)
+                spans[-1] = Span(last.start, max(end, last.end), "", is_word)
                 continue
         spans.append(Span(start, end, "", is_word))
     return [Span(s.start, s.end, text[s.start : s.end], s.is_word) for s in spans]
@@ -82,16 +96,28 @@ def blanked(text: str, spans: list[Span], filler: str) -> str:
 def _found(
     text: str, keep: tuple[str, ...], unknown: Collection[str]
 ) -> Iterator[tuple[int, int, bool]]:
-    for match in _ADDRESSES.finditer(text):
-        yield match.start(), match.start() + len(_without_sentence_marks(match[0])), True
-    for pattern in (_WORDS, _terms(keep)) if keep else (_WORDS,):
-        yield from ((*match.span(), True) for match in pattern.finditer(text))
+    for start, end in _words(text, keep):
+        around = text[start - 1 : start] + text[end : end + 1]
+        if around in _PAIRS:
+            is_aside = around == "()" and not _UNNUMBERED.search(text, start, end)
+            yield start - 1, end + 1, not is_aside
+        else:
+            yield start, end, True
+    yield from scholarly_marks(text)
     yield from ((*match.span(), False) for match in _PICTURES.finditer(text))
     if unknown or _FLATTENED.search(text):
         for match in _WORD.finditer(text):
             if _FLATTENED.search(match[0]) or any(char in unknown for char in match[0]):
                 yield *match.span(), any(char.isalnum() for char in match[0])
         yield from ((n, n + 1, False) for n, char in enumerate(text) if char in unknown)
+
+
+def _words(text: str, keep: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    for match in _ADDRESSES.finditer(text):
+        yield match.start(), match.start() + len(_without_sentence_marks(match[0]))
+    for pattern in (_WORDS, _TAGS, _terms(keep)) if keep else (_WORDS, _TAGS):
+        yield from (match.span() for match in pattern.finditer(text))
+    yield from identifiers(text)
 
 
 def _without_sentence_marks(address: str) -> str:
