@@ -79,7 +79,7 @@ def test_a_fault_halfway_is_named_and_costs_nothing_that_arrived(hub, get_tiny, 
 def test_a_failed_repair_leaves_the_model_where_it_was(hub, get_tiny):
     model = get_tiny()
     (model.folder / "target.spm").write_bytes(b"damaged")
-    hub.faults = [500]
+    hub.faults = [500] * 9
     with pytest.raises(DownloadError):
         get_tiny()
     assert (installed.all_models(), has_weights(model)) == ([model], True)

@@ -74,7 +74,9 @@ class Installer(QObject):
     def _note_progress(self, task: Task, done: int, total: int) -> None:
         task.share = done / total if total else 0
         task.status = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
-        if done == total:
+        if not total:
+            task.status = f"{done / 1e6:,.0f} MB"
+        elif done == total:
             task.status = "Checking and preparing…"
         elif rate := task.pace.per_second(done):
             task.status += f" · {rate / 1e6:.1f} MB/s · {phrases.time_left((total - done) / rate)}"

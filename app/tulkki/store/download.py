@@ -1,14 +1,16 @@
 """Fetching a model's files into a staging folder: resumed, and checked against their hashes."""
 
+import os
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tulkki.errors import DownloadError, Refused
-from tulkki.store.hub import Dropped, RemoteFile, Repo
+from tulkki.store.hub import TRIES_WITHOUT_PROGRESS, Dropped, RemoteFile, Repo
 from tulkki.store.installed import file_hash
 from tulkki_engine import CancelToken
-from tulkki_engine.checkpoints.config import read_json
+from tulkki_engine.checkpoints.config import MAX_SMALL_FILE_BYTES, read_json
 from tulkki_engine.checkpoints.weights import WEIGHT_FILES
 from tulkki_engine.model_info import (
     OPTIONAL_FILES,
@@ -18,10 +20,15 @@ from tulkki_engine.model_info import (
 )
 
 Progress = Callable[[int, int], None]
-"""Called with the bytes done and the bytes in all."""
+"""Called with the bytes done and the bytes in all, or 0 while the hub has not said."""
+_Report = Callable[[int, int | None], None]
+"""The same for one file."""
 
 MAX_MODEL_BYTES = 8 * 2**30
-_TRIES_WITHOUT_PROGRESS = 3
+
+
+class TooLarge(DownloadError):
+    """A model is over the limit, so what has arrived of it is of no use."""
 
 
 def download(model_id: str, staging: Path, progress: Progress, cancel: CancelToken) -> Path:
@@ -56,18 +63,46 @@ def _fetch_all(
     progress: Progress | None,
     cancel: CancelToken,
 ) -> None:
-    total, done = sum(file.size for file in files), 0
-    if total > MAX_MODEL_BYTES:
-        raise DownloadError(f"the model is larger than the limit of {MAX_MODEL_BYTES >> 30} GB")
-    check_room(folder, total - sum(_size(folder / file.name) for file in files))
+    """The hub may state a size beforehand, only as it sends the file, or never."""
+    sizes = {file.name: file.size for file in files}
+    arrived: dict[str, int] = {}
 
-    def report(size: int) -> None:
-        if progress:
-            progress(done + size, total)
+    def check_sizes() -> None:
+        known = {name: size or arrived.get(name, 0) for name, size in sizes.items()}
+        if problem := _excess(known):
+            raise TooLarge(problem)
 
+    def check_space() -> None:
+        stated = {name: size for name, size in sizes.items() if size}
+        check_room(folder, sum(size - _size(folder / name) for name, size in stated.items()))
+
+    def report(name: str, done: int, size: int | None) -> None:
+        is_news = size is not None and sizes[name] is None
+        arrived[name], sizes[name] = done, size or sizes[name]
+        check_sizes()
+        if is_news:
+            check_space()
+        if progress and None not in sizes.values():
+            progress(sum(arrived.values()), sum(filter(None, sizes.values())))
+        elif progress and name in WEIGHT_FILES and done:  # a small file is over too soon to matter
+            progress(sum(arrived.values()), 0)
+
+    check_sizes()
+    check_space()
     for file in files:
-        _fetch(repo, file, folder / file.name, report, cancel)
-        done += file.size
+        path = folder / file.name
+        _fetch(repo, file, path, partial(report, file.name), cancel)
+        sizes[file.name] = _size(path)
+        report(file.name, _size(path), None)
+
+
+def _excess(sizes: dict[str, int]) -> str | None:
+    if sum(sizes.values()) > MAX_MODEL_BYTES:
+        return f"the model is larger than the limit of {MAX_MODEL_BYTES >> 30} GB"
+    for name, size in sizes.items():
+        if name not in WEIGHT_FILES and size > MAX_SMALL_FILE_BYTES:
+            return f"{name} is larger than the limit of {MAX_SMALL_FILE_BYTES >> 20} MB"
+    return None
 
 
 def check_room(folder: Path, needed: int) -> None:
@@ -83,41 +118,56 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _fetch(
-    repo: Repo, file: RemoteFile, path: Path, report: Callable[[int], None], cancel: CancelToken
-) -> None:
+def _fetch(repo: Repo, file: RemoteFile, path: Path, report: _Report, cancel: CancelToken) -> None:
+    if file.hash is None:  # nothing could prove an earlier try's part sound
+        path.unlink(missing_ok=True)
+    elif file.size is None and path.exists() and has_hash(path, file.hash, cancel):
+        return
     for _ in range(2):  # what an earlier try left may be the damaged part
         _complete(repo, file, path, report)
-        if has_hash(path, file.hash, cancel):
+        if file.hash is None or has_hash(path, file.hash, cancel):
             return
         path.unlink()
     raise DownloadError(f"{file.name} arrived damaged, twice; try again later")
 
 
 def has_hash(path: Path, expected: str, cancel: CancelToken) -> bool:
-    """The hub names a large file by its SHA-256, and a small one as git does."""
+    """The hub names a large file by its SHA-256, and a small one as git does.
+
+    Some mirrors give the plain SHA-1.
+    """
     if len(expected) == 64:
         return file_hash(path, cancel) == expected
-    return file_hash(path, cancel, "sha1", b"blob %d\0" % _size(path)) == expected
+    leads = (b"blob %d\0" % _size(path), b"")
+    return any(file_hash(path, cancel, "sha1", lead) == expected for lead in leads)
 
 
-def _complete(repo: Repo, file: RemoteFile, path: Path, report: Callable[[int], None]) -> None:
+def _complete(repo: Repo, file: RemoteFile, path: Path, report: _Report) -> None:
     path.touch()
     furthest, tries = _size(path), 0
-    report(min(furthest, file.size))
-    while (start := _size(path)) < file.size:
-        problem = Dropped(f"{file.name} arrived cut short; try again to resume")
-        with path.open("r+b") as out:
-            try:
-                for offset, chunk in repo.read(file, start):
-                    out.seek(offset)
-                    out.write(chunk[: file.size - offset])
-                    report(out.tell())
-                    if out.tell() == file.size:
-                        break
-            except Dropped as error:
-                problem = error
-        tries = 0 if _size(path) > furthest else tries + 1
-        furthest = max(furthest, _size(path))
-        if tries == _TRIES_WITHOUT_PROGRESS:
-            raise problem
+    report(min(furthest, file.size or furthest), file.size)
+    while file.size is None or _size(path) < file.size:
+        try:
+            _receive(repo, file, path, report)
+            return
+        except Dropped:
+            tries = 0 if _size(path) > furthest else tries + 1
+            furthest = max(furthest, _size(path))
+            if tries == TRIES_WITHOUT_PROGRESS:
+                raise
+
+
+def _receive(repo: Repo, file: RemoteFile, path: Path, report: _Report) -> None:
+    """Adds the rest of the file. With no size stated, it is over when the answer is."""
+    size = file.size
+    with path.open("r+b") as out:
+        for offset, data, size in repo.read(file, out.seek(0, os.SEEK_END)):
+            out.seek(offset)
+            out.write(data if size is None else data[: max(0, size - offset)])
+            report(out.tell(), size)
+            if size is not None and out.tell() >= size:
+                break
+        if size is not None and out.tell() < size:
+            raise Dropped(f"{file.name} arrived cut short; try again to resume")
+        if out.tell() < _size(path):  # an earlier try left more than the file has
+            out.truncate()

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from tulkki.errors import DownloadError, StoreError, UsageError
 from tulkki.store import changes, hub, installed
-from tulkki.store.download import Progress, check_room, download, has_hash
+from tulkki.store.download import Progress, TooLarge, check_room, download, has_hash
 from tulkki.store.installed import Model
 from tulkki_engine import CancelToken, ModelError, Translator
+from tulkki_engine.atomic import rename
 from tulkki_engine.model_info import model_files
 
 _CHUNK = 2**22
@@ -59,7 +60,7 @@ def _staging(model_id: str, cancel: CancelToken) -> Iterator[Path]:
         with changes.changing(model_id, cancel) as staging:
             try:
                 yield staging
-            except ModelError:  # resuming can't mend files that arrived whole
+            except (ModelError, TooLarge):  # resuming can't mend these
                 shutil.rmtree(staging, ignore_errors=True)
                 raise
             shutil.rmtree(staging, ignore_errors=True)
@@ -101,6 +102,6 @@ def _commit(staged: Model, commit: str | None, cancel: CancelToken) -> Model:
     folder.parent.mkdir(parents=True, exist_ok=True)
     if folder.exists():  # only a damaged model gets this far
         shutil.rmtree(staged.folder.with_name("replaced"), ignore_errors=True)
-        folder.rename(staged.folder.with_name("replaced"))
-    staged.folder.rename(folder)
+        rename(folder, staged.folder.with_name("replaced"))
+    rename(staged.folder, folder)
     return Model(staged.id, folder, staged.sources, staged.targets)
