@@ -6,6 +6,7 @@ import math
 import mmap
 import os
 import struct
+import sys
 import zlib
 from contextlib import suppress
 from functools import cached_property
@@ -21,11 +22,12 @@ from tulkki_engine.errors import ModelError
 
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT = 1  # raise it when the packing, or the arrays that a model keeps, change
+FORMAT = 2  # raise it when the packing, the shortlist or the arrays that a model keeps, change
 _MAGIC = b"TULKKI%02d" % FORMAT
 _FOOTER = struct.Struct("<QQ8s")  # where the index starts, checksum, magic
 _ALIGNMENT = 64
 _CHUNK = 2**19
+_MAPS = sys.platform != "win32"  # there, no program could delete a file while it is mapped
 
 
 class PreparedFile:
@@ -45,7 +47,7 @@ class PreparedFile:
                 index_start, checksum, magic = _FOOTER.unpack(file.read())
                 if magic != _MAGIC or checksum != self._checksum(file, end):
                     return None
-                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                mapped = _in_memory(file)
             return {
                 key: np.frombuffer(mapped, dtype, math.prod(shape), start).reshape(shape)
                 for key, (dtype, shape, start) in json.loads(mapped[index_start:end]).items()
@@ -54,6 +56,7 @@ class PreparedFile:
             return None
 
     def write(self, arrays: Arrays) -> None:
+        self._delete(self._path.name.partition(".")[0], range(1, FORMAT))
         with suppress(OSError), replacing(self._path) as file:
             index = {}
             for key, array in arrays.items():
@@ -85,8 +88,13 @@ class PreparedFile:
                     stamp = {"format": FORMAT, "files": touched, "hash": digest}
                     file.write(json.dumps(stamp).encode())
                 if stale != digest and stale.isalnum():
-                    (self._cache_dir / f"{stale}.v{FORMAT}.int8").unlink(missing_ok=True)
+                    self._delete(stale, range(1, FORMAT + 1))
         return self._cache_dir / f"{digest}.v{FORMAT}.int8"
+
+    def _delete(self, digest: str, versions: range) -> None:
+        for version in versions:
+            with suppress(OSError):
+                (self._cache_dir / f"{digest}.v{version}.int8").unlink()
 
     def _read_stamp(self) -> dict[str, Any]:
         with suppress(OSError, ValueError):
@@ -118,3 +126,13 @@ class PreparedFile:
             words = np.frombuffer(chunk, "<u8")
             checksum = zlib.crc32(np.add.reduceat(words, range(0, len(words), 512)).data, checksum)
         return checksum
+
+
+def _in_memory(file: BinaryIO) -> mmap.mmap:
+    if _MAPS:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    copy = mmap.mmap(-1, file.seek(0, os.SEEK_END))  # no file's, and aligned as a file's would be
+    file.seek(0)
+    while chunk := file.read(_CHUNK):
+        copy.write(chunk)
+    return copy

@@ -8,6 +8,7 @@ from sentencepiece import SentencePieceProcessor
 
 from tulkki_engine.checkpoints.config import read_json
 from tulkki_engine.errors import ModelError
+from tulkki_engine.tokenizers.shortlist import source_only
 from tulkki_engine.tokenizers.tokenizer import (
     LANGUAGE_TOKEN,
     Tokenizer,
@@ -45,8 +46,11 @@ class MarianTokenizer(Tokenizer):
     def target_language_ids(self) -> list[int] | None:
         if self.target_vocabulary is not self.source_vocabulary:
             return None
-        ids, pieces = self.target_vocabulary.ids, ["</s>", *all_pieces(self.target_splitter)]
-        return sorted({ids[piece] for piece in pieces if piece in ids})
+        source, target = all_pieces(self.source_splitter), all_pieces(self.target_splitter)
+        unwritten = source_only(set(source), {"</s>", *target})
+        unwritten |= {"<pad>", *(f">>{name}<<" for name in self.targets)}
+        ids = self.target_vocabulary.ids
+        return sorted({index for piece, index in ids.items() if piece not in unwritten})
 
     def _read(self, name: str, size: int) -> Vocabulary:
         return Vocabulary(read_json(self._folder / name), size, self._folder / name)

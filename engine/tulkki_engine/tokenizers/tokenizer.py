@@ -85,7 +85,7 @@ class Tokenizer(ABC):
         return Lexicon(["" if p in _SILENT_PIECES else p.replace(WORD_START, " ") for p in pieces])
 
     def target_language_ids(self) -> list[int] | None:
-        """The ids of the target side's own pieces, where those are only part of the vocabulary."""
+        """The ids that a translation may need, where those are only part of the vocabulary."""
         return None
 
     def lead_for(self, target: str | None, *, raw: bool) -> Ids:
