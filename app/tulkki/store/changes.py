@@ -11,8 +11,9 @@ from pathlib import Path
 
 from tulkki.errors import StoreError
 from tulkki.store import paths
-from tulkki.store.installed import COMMIT, folder_name, folder_of, roots
+from tulkki.store.installed import COMMIT, UNLISTED, folder_name, folder_of, roots
 from tulkki_engine import CancelToken
+from tulkki_engine.atomic import rename
 
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 _REMOVAL_PATIENCE_SECONDS = 1.0  # for a download that was just cancelled to let go
@@ -26,7 +27,7 @@ def remove(model_id: str) -> None:
     with changing(model_id, CancelToken(), patience=_REMOVAL_PATIENCE_SECONDS) as staging:
         _delete(staging)
         if os.path.lexists(folder):
-            folder.rename(staging)
+            rename(folder, staging)
 
 
 @contextmanager
@@ -51,10 +52,9 @@ def changing(model_id: str, cancel: CancelToken, patience: float = math.inf) -> 
                 time.sleep(0.05)
         try:
             _clear_leftovers(name)
-            for other in {path.name for path in paths.staging_dir().glob("*--*") if path.is_dir()}:
-                if other != name:
-                    with suppress(OSError), lock_of(other):  # a Timeout is an OSError
-                        _clear_leftovers(other)
+            for other in _names_with_leftovers() - {name}:
+                with suppress(OSError), lock_of(other):  # a Timeout is an OSError
+                    _clear_leftovers(other)
             yield paths.staging_dir() / name
         finally:
             _clear_leftovers(name)
@@ -73,6 +73,13 @@ def _read_only_explained() -> Iterator[None]:
                 f"{folder} is read-only; make it writable, or set TULKKI_HOME to another folder"
             ) from None
         raise
+
+
+def _names_with_leftovers() -> set[str]:
+    """Quantised weights outlive their model if another program held them as it was removed."""
+    staged = {path.name for path in paths.staging_dir().glob("*--*") if path.is_dir()}
+    prepared = {path.name for path in paths.prepared_dir().glob("*--*")} - {folder_name(UNLISTED)}
+    return staged | {name for name in prepared if not (paths.models_dir() / name).exists()}
 
 
 def _clear_leftovers(name: str) -> None:

@@ -3,6 +3,10 @@
 import secrets
 from pathlib import Path
 
+from tulkki_engine.atomic import rename
+
 
 def set_aside(path: Path) -> Path:
-    return path.rename(path.with_suffix(f".damaged-{secrets.token_hex(3)}{path.suffix}"))
+    aside = path.with_suffix(f".damaged-{secrets.token_hex(3)}{path.suffix}")
+    rename(path, aside)
+    return aside
