@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.gui.single_instance import ACTIVATION_TOKEN, Wishes
@@ -14,11 +14,18 @@ from tulkki.store.installed import Model
 from tulkki.store.naming import model_named
 
 
+def _has_dock() -> bool:
+    return QGuiApplication.platformName() == "cocoa"
+
+
 class Servant(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         window.installer.succeeded.connect(self._use_if_requested)
+        application = QGuiApplication.instance()
+        if isinstance(application, QGuiApplication) and _has_dock():
+            application.applicationStateChanged.connect(self._reopen)
 
     def fulfil(self, wishes: Wishes) -> None:
         window = self._window
@@ -41,6 +48,11 @@ class Servant(QObject):
         if event.type() == QEvent.Type.Quit:  # from the Dock, which a tray must not hold up
             self._window.quit()
         return False
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """Qt reports a click on the Dock icon as becoming active, even if the program was."""
+        if state == Qt.ApplicationState.ApplicationActive and not self._window.isVisible():
+            self._window.desktop.bring_up()
 
     def _use(self, name: str) -> None:
         window = self._window
