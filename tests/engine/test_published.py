@@ -1,35 +1,57 @@
 """Published weights, downloaded for real. Opt in with --published."""
 
 import csv
+from difflib import SequenceMatcher
 from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from tulkki.errors import DownloadError
+from tests.support.models import MODELS
+from tulkki.errors import Refused
 from tulkki.store.installing import install
 from tulkki_engine import CancelToken, Options, Translator
 
+CARD, LEAST_LIKENESS = "model card example", 0.7
 with (Path(__file__).parent / "published_outputs.tsv").open(encoding="utf-8") as file:
     ROWS = list(csv.DictReader(file, delimiter="\t"))
 CASES = {repo: list(rows) for repo, rows in groupby(ROWS, lambda row: row["repo_id"])}
 
 
 def downloaded(repo):
+    """Any failure but the hub's refusal may be Tulkki's, so it is no reason to skip."""
     try:
         return install(repo, lambda *_: None, CancelToken()).folder
-    except DownloadError as error:
+    except Refused as error:
         pytest.skip(str(error))
+
+
+def check_outputs(folder, rows):
+    """A card shows the original Marian model's output, which may differ in a word or two."""
+    model = Translator(folder, precision="float32")
+    results = model.translate([row["input"] for row in rows], Options(raw=True, beam_size=2))
+    for result, row in zip(results, rows, strict=True):
+        if row["kind"] == CARD:
+            likeness = SequenceMatcher(None, result.text, row["output"], autojunk=False).ratio()
+            assert likeness >= LEAST_LIKENESS, f"{result.text!r} is not like {row['output']!r}"
+        else:
+            assert result.text == row["output"]
 
 
 @pytest.mark.parametrize("repo", CASES)
 def test_opus_mt_gives_its_published_outputs(published, repo):
-    model, rows = Translator(downloaded(repo), precision="float32"), CASES[repo]
-    results = model.translate([row["input"] for row in rows], Options(raw=True, beam_size=2))
-    found, expected = [result.text for result in results], [row["output"] for row in rows]
-    if found != expected and rows[0]["kind"] == "model card example":
-        pytest.xfail(f"a card shows the original Marian model's output; this one gave {found}")
-    assert found == expected
+    check_outputs(downloaded(repo), CASES[repo])
+
+
+def test_a_card_allows_another_word_but_not_another_sentence():
+    def check(output, kind):
+        row = {"input": "Where is the station?", "output": output, "kind": kind}
+        check_outputs(MODELS / "en-de", [row])
+
+    check("Wo liegt der Bahnhof?", CARD)
+    for wrong in (("Wo liegt der Bahnhof?", "asserted by a test"), ("Wo ist die Katze?", CARD)):
+        with pytest.raises(AssertionError):
+            check(*wrong)
 
 
 def test_t5_small_translates(published):

@@ -44,9 +44,14 @@ def test_translating_opens_no_connection(watched, add_model, hub, document, kind
         "window": [source],
     }
     report = watched(*arguments[kind])
-    assert (report["network"], report["calls"] or [], hub.requests) == ([], [], [])
-    assert kind == "document" or report.get("translation", report["out"].strip()) == BAHNHOF
-    assert kind == "text" or "**Bahnhof**" in translated.read_text()
+    assert (report["network"], hub.requests) == ([], [])
+    if kind != "document":
+        assert report["translation" if kind == "window" else "out"].strip() == BAHNHOF
+    if kind != "text":
+        assert "**Bahnhof**" in translated.read_text()
+    if report["calls"] is None:
+        pytest.skip("without strace, only the sockets of Python code are watched")
+    assert report["calls"] == []
 
 
 def test_the_watch_catches_a_download_and_a_connection_from_native_code(watched, hub):
