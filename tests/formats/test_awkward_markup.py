@@ -56,7 +56,9 @@ def test_only_the_words_change(name, source, segments):
 
 def test_a_link_whose_words_are_gone_is_kept():
     document = opened("a.html", '<p>Read more <a href="/n">»</a> here.</p>'.encode())
-    assert rendered(document, lambda _: "Mehr.").decode() == '<p>Mehr. <a href="/n">»</a></p>'
+    assert rendered(document, lambda _: "Mehr.").decode() == (
+        '<meta charset="utf-8"/><p>Mehr. <a href="/n">»</a></p>'
+    )
 
 
 def test_a_tracked_insertion_does_not_spread_or_multiply():

@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from tulkki.formats.plain import PlainText
-from tulkki.formats.runs import Role, Run
+from tulkki.formats.runs import Role, Run, Style
 from tulkki.text.document import Links, Reading, Segment
-from tulkki.text.projection import place_marks, project_styles
+from tulkki.text.projection import PLACEHOLDER, place_marks, project_styles
 from tulkki.text.scripts import has_letters
 from tulkki_engine.arrays import shared_length
 
 _CITATION = re.compile(r"[\[(]?\d[\d,–-]*[\])]?|[*†‡]+")
-_PLACEHOLDER = re.compile(r"\{_(\d{1,9})\}")
 _SILENT_BREAK = Run("", (), Role.BREAK)
 
 
@@ -62,6 +61,22 @@ def _may_cite(run: Run, previous: Run) -> bool:
     )
 
 
+def _beside_its_own(position: int, mark: Style, styles: Sequence[Style]) -> int:
+    """Moves a mark into the link or emphasis that it was in, and out of any other."""
+    depth = 0
+    for level, wrapper in enumerate(mark):
+        if wrapper.kind != "format":
+            inside = [n for n, style in enumerate(styles) if wrapper in style[level : level + 1]]
+            if inside:
+                position, depth = min(max(position, inside[0]), inside[-1] + 1), level + 1
+    while 0 < position < len(styles):
+        shared = shared_length(styles[position - 1], styles[position])
+        if all(wrapper.kind == "format" for wrapper in styles[position][depth:shared]):
+            break
+        position += 1
+    return position
+
+
 class Block:
     """A paragraph's runs. `_owners` holds the run behind each character of `_text`."""
 
@@ -70,7 +85,7 @@ class Block:
         self._words: dict[str, Run] = {}
         self._marks: dict[int, list[Run]] = {}
         self._owners: list[Run] = []
-        taken = _PLACEHOLDER.findall("".join(run.text for run in runs))
+        taken = PLACEHOLDER.findall("".join(run.text for run in runs))
         first_number, texts = 1 + max(map(int, taken), default=-1), []
         for run in _prepared(runs):
             text = "\n" if run.role is Role.BREAK else run.text
@@ -129,13 +144,25 @@ class Block:
     ) -> Iterator[Run]:
         source = self._text[start:end]
         own = [owner.style for owner in self._owners[start:end]]
-        styles = project_styles(source, own, translation, links, lambda w: w.kind != "format")
+        styles = project_styles(
+            source,
+            own,
+            translation,
+            links,
+            is_exact=lambda wrapper: wrapper.kind != "format",
+            is_emphasis=lambda wrapper: wrapper.kind == "emphasis",
+        )
         positions = [index - start for index in range(start, end + 1) if index in marks]
+        found = place_marks(source, positions, translation, links)
+        wanted = [
+            (new, mark)
+            for old, new in zip(positions, found, strict=True)
+            for mark in marks.pop(start + old)
+        ]
+        moved = (_beside_its_own(new, mark.style, styles) for new, mark in wanted)
         placed: dict[int, list[Run]] = {}
-        for old, new in zip(
-            positions, place_marks(source, positions, translation, links), strict=True
-        ):
-            placed.setdefault(new, []).extend(marks.pop(start + old))
+        for new, (_, mark) in zip(accumulate(moved, max), wanted, strict=True):
+            placed.setdefault(new, []).append(mark)
         for index, (character, style) in enumerate(zip(translation, styles, strict=True)):
             yield from placed.get(index, ())
             yield Run(character, style)
@@ -150,15 +177,11 @@ class Block:
     def _merged(self, runs: list[Run]) -> Iterator[Run]:
         """From a run per character to a run per style, with the words' placeholders filled."""
         text = "".join(run.text if run.role is Role.TEXT and run.text else "\0" for run in runs)
-        for placeholder, word in self._words.items():
-            start = text.find(placeholder)
-            if start < 0:  # never lost, whatever became of its sentence
-                runs.append(word)
-            else:
-                runs[start : start + len(placeholder)] = [
-                    word,
-                    *[Run("", ())] * (len(placeholder) - 1),
-                ]
+        missing = dict(self._words)
+        for match in PLACEHOLDER.finditer(text):
+            if word := missing.pop(match[0], None):
+                runs[match.start() : match.end()] = [word, *[Run("", ())] * (len(match[0]) - 1)]
+        runs += missing.values()  # never lost, whatever became of their sentences
         kept = (
             replace(run, role=Role.TEXT) if run.text else run  # a citation is text again
             for run in runs

@@ -72,11 +72,11 @@ def _open(suffix: str, data: bytes, reading: Reading) -> Document:
     if data.startswith(b"PK\3\4") or suffix in (".docx", ".odt"):
         return _open_office(suffix, data, reading)
     if suffix in (".md", ".markdown"):
-        from tulkki.formats.markdown import Markdown
+        from tulkki.formats.web.markdown import Markdown
 
         return Markdown(data, reading)
     if suffix in (".html", ".htm", ".xhtml"):
-        from tulkki.formats.html import Html
+        from tulkki.formats.web.html import Html
 
         return Html(data, reading)
     if suffix in (".srt", ".vtt"):

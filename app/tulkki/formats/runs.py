@@ -9,6 +9,7 @@ from tulkki_engine import InputError
 from tulkki_engine.arrays import shared_length
 
 Style = tuple["Wrapper", ...]
+Kind = Literal["format", "emphasis", "anchor", "link", "insertion"]
 MAX_DEPTH = 64
 
 
@@ -19,8 +20,8 @@ class Wrapper:
     key: Hashable
     source: Any = field(compare=False)
     """Whatever the format needs to write it again."""
-    kind: Literal["format", "link", "insertion"] = "format"
-    """Formatting may spread or go. The others mean something, so they may do neither."""
+    kind: Kind = "format"
+    """Formatting may spread or go. The others mean something, so they never spread."""
 
 
 class Role(Enum):

@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import TypeVar
 
 import numpy as np
 import regex
+from numpy.typing import ArrayLike, NDArray
 
 from tulkki.text.document import Links, Range
 from tulkki.text.protection import blanked, protected_spans
@@ -16,6 +17,9 @@ from tulkki.text.scripts import UNSPACED, is_unspaced
 
 Layer = TypeVar("Layer", bound=Hashable)
 
+PLACEHOLDER = regex.compile(r"\{_(\d{1,9})\}")
+"""Stands in a sentence for something that is no text, such as code."""
+_CHARACTER = regex.compile(r"\0+|\X")
 _WORD = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+(?:['’-][\w--[{UNSPACED}]]+)*", regex.V1)
 _BELONGS = 0.4  # a word joins a stretch if this much of its attention is there
 
@@ -44,41 +48,115 @@ def project_styles(
     translation: str,
     links: Callable[[], Links],
     is_exact: Callable[[Layer], bool],
+    is_emphasis: Callable[[Layer], bool],
 ) -> list[tuple[Layer, ...]]:
     """A style per character: its layers, outermost first. Each stretch stays in one piece.
 
-    A layer that `is_exact` never spreads to words that other layers, or none, had.
+    A layer that `is_exact` never spreads to words that other layers, or none, had. One that
+    `is_emphasis` finds a place even if it was on part of a word, or on punctuation.
     """
     if translation == source:
         return list(styles)
     if len(set(styles)) == 1:
         return [styles[0]] * len(translation)
-    source_words, words, aligned = word_ranges(source), word_ranges(translation), cache(links)
+    pair = _Pair(source, translation, links)
     projected: list[tuple[Layer, ...]] = [()] * len(translation)
-
-    def place(start: int, end: int, around: tuple[Layer, ...]) -> Range | None:
-        found = _verbatim(source, source_words, start, end, translation)
-        if found and set(projected[slice(*found)]) == {around}:
-            return found
-        if not any(start <= first < end for first, _ in source_words):
-            return None  # a word's styled ending, as in 1st, has no counterpart
-        start, end = _whole_words(source_words, start, end)
-        shares = [share_of(aligned(), word, (start, end)) for word in words]
-        best = best_window(shares, [set(projected[slice(*word)]) == {around} for word in words])
-        return best and (words[best[0]][0], words[best[1]][1])
-
     for depth in range(max(map(len, styles))):
         outer = [style[: depth + 1] for style in styles]
         usual = _usual_styles(source, outer, depth, is_exact)
         projected = [usual.get(style, style) for style in projected]
         stretches, start = [], 0
         for style, group in groupby(outer):
-            stretches.append((style, start, start := start + len(list(group))))
-        for style, start, end in sorted(stretches, key=lambda each: each[2] - each[1]):
-            around = usual.get(style[:depth], style)
-            if style != around and (found := place(start, end, around)):
+            stretch = (start, start := start + len(list(group)))
+            if style != usual.get(style[:depth], style):
+                stretches.append((style, stretch))
+        waiting = Counter(style[:depth] for style, _ in stretches if is_exact(style[-1]))
+        crowded = pair.sharing_a_word([stretch for _, stretch in stretches])
+        for style, stretch in sorted(stretches, key=lambda each: each[1][1] - each[1][0]):
+            around = usual[style[:depth]]
+            free = [each == around for each in projected]
+            if is_exact(style[-1]):
+                waiting[style[:depth]] -= 1
+            spare = waiting[style[:depth]]
+            found = pair.unchanged(stretch, free)
+            if is_emphasis(style[-1]):
+                if stretch in crowded or not pair.has_words(stretch):
+                    found = found or pair.characters(stretch, free, spare)
+                else:
+                    found = found or pair.words(stretch, free, spare)
+            elif pair.starts_a_word(stretch):  # the styled ending of 1st has no counterpart
+                found = found or pair.words(stretch, free, spare)
+            if found:
                 projected[slice(*found)] = [style] * (found[1] - found[0])
     return projected
+
+
+class _Pair:
+    """A sentence and its translation: finds the counterpart of a stretch among `free` characters.
+
+    `spare` is how many other stretches still need a place there.
+    """
+
+    def __init__(self, source: str, translation: str, links: Callable[[], Links]) -> None:
+        self._source, self._translation, self._links = source, translation, cache(links)
+        self._source_words, self._words = _words_apart(source), _words_apart(translation)
+        self._placeholders = {each.span(): each[0] for each in PLACEHOLDER.finditer(translation)}
+
+    def has_words(self, stretch: Range) -> bool:
+        return any(start < stretch[1] and stretch[0] < end for start, end in self._source_words)
+
+    def starts_a_word(self, stretch: Range) -> bool:
+        return any(stretch[0] <= start < stretch[1] for start, _ in self._source_words)
+
+    def sharing_a_word(self, stretches: Sequence[Range]) -> set[Range]:
+        whole = {each: _whole_words(self._source_words, *each) for each in stretches}
+        return {x for a, b in pairwise(stretches) if whole[a][1] > whole[b][0] for x in (a, b)}
+
+    def unchanged(self, stretch: Range, free: Sequence[bool]) -> Range | None:
+        found = _verbatim(self._source, self._source_words, *stretch, self._translation)
+        return found if found and all(free[slice(*found)]) else None
+
+    def words(self, stretch: Range, free: Sequence[bool], spare: int) -> Range | None:
+        return self._best(self._words, _whole_words(self._source_words, *stretch), free, spare)
+
+    def characters(self, stretch: Range, free: Sequence[bool], spare: int) -> Range | None:
+        text = blanked(self._translation, protected_spans(self._translation), "\0")
+        units = [match.span() for match in _CHARACTER.finditer(text) if match[0].strip()]
+        if not self.has_words(stretch):
+            own = self._source[slice(*stretch)]
+            units = [unit for unit in units if self._translation[slice(*unit)] in own]
+        return self._best(units, stretch, free, spare)
+
+    def _best(
+        self, units: Sequence[Range], stretch: Range, free: Sequence[bool], spare: int
+    ) -> Range | None:
+        if not units:
+            return None
+        shares = _means(self._links()[:, slice(*stretch)].sum(axis=1), units).tolist()
+        usable = (_means(free, units) == 1).tolist()
+        for index, (start, end) in enumerate(units):
+            if placeholder := self._placeholders.get((start, end)):  # its side is known
+                usable[index] &= placeholder in self._source[slice(*stretch)]
+                shares[index] = len(units)
+        best = best_window(shares, usable)
+        if best is None:
+            return None
+        first, last = best
+        while first < last and sum(usable) - (last + 1 - first) < spare:
+            first, last = (first + 1, last) if shares[first] < shares[last] else (first, last - 1)
+        return units[first][0], units[last][1]
+
+
+def _means(values: ArrayLike, ranges: Sequence[Range]) -> NDArray[np.float64]:
+    totals = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    starts, ends = np.array(ranges).T
+    return np.asarray((totals[ends] - totals[starts]) / (ends - starts))
+
+
+def _words_apart(text: str) -> list[Range]:
+    """Each placeholder is a word of its own, whatever it touches."""
+    rest = PLACEHOLDER.sub(lambda match: " " * len(match[0]), text)
+    return sorted([*word_ranges(rest), *(match.span() for match in PLACEHOLDER.finditer(text))])
 
 
 def _usual_styles(
@@ -137,9 +215,7 @@ def place_marks(
 
     @cache
     def end_of_counterpart(word: Range) -> int:
-        totals = np.concatenate([[0], np.cumsum(aligned()[:, slice(*word)].sum(axis=1))])
-        starts, ends = np.array(words).T
-        return int(ends[((totals[ends] - totals[starts]) / (ends - starts)).argmax()])
+        return words[_means(aligned()[:, slice(*word)].sum(axis=1), words).argmax()][1]
 
     def place(position: int) -> int:
         before = bisect_left(source_words, (position,))

@@ -1,0 +1,1 @@
+"""HTML and Markdown. Each reads its source into runs, and rewrites only what was translated."""

@@ -1,0 +1,128 @@
+"""Web pages. Only text, and the attributes that hold text or name the language, are rewritten."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from tulkki.formats.encoding import decode
+from tulkki.formats.inline import Blocks
+from tulkki.formats.runs import Run
+from tulkki.formats.web.front_matter import front_matter, has_prose
+from tulkki.formats.web.html_elements import elements_of
+from tulkki.formats.web.html_prose import text_attributes, untranslated
+from tulkki.formats.web.html_runs import Item, as_translated, as_written, paragraphs, runs_of
+from tulkki.formats.web.html_tokens import Token, tokenize
+from tulkki.store import languages
+from tulkki.text.document import Links, Reading
+
+_XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^>]*?encoding=["'])[\w-]+""")
+_UTF8 = '<meta charset="utf-8"/>'
+
+
+class Html:
+    """A page, or a part of one."""
+
+    def __init__(self, data: bytes, reading: Reading) -> None:
+        self._source, self._reading = decode(data, reading.encoding), reading
+        self._front_matter = front_matter(self._source.text)
+        tokens = list(tokenize(self._source.text[len(self._front_matter) :]))
+        elements, blocks = elements_of(tokens), Blocks(reading)
+        self._tags = {
+            token: element
+            for token, element in zip(tokens, elements, strict=True)
+            if token.kind in ("start", "empty")
+        }
+        self._paragraphs = [
+            (items, blocks.add(list(runs_of(items))) if _has_text(items) else None)
+            for items in paragraphs(tokens, elements)
+        ]
+        self._attributes = [
+            (tag, name, block)
+            for tag, element in self._tags.items()
+            if not element.is_refused
+            for name in text_attributes(tag)
+            if (block := blocks.add([Run(" ".join(tag.attributes[name].split()), ())]))
+        ]
+        self.segments, self.encoding = blocks.segments, self._source.encoding
+        self.skipped = list(dict.fromkeys(untranslated(tokens, elements)))
+        if has_prose(self._front_matter):
+            self.skipped.insert(0, "front matter")
+
+    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        if all(text == each.text for text, each in zip(translations, self.segments, strict=True)):
+            return self._source.data
+        changes = defaultdict[Token, dict[str, str]](dict)
+        for tag, name, value in (*self._languages(), *self._encodings()):
+            changes[tag][name] = value
+        for tag, name, block in self._attributes:
+            if runs := block.translated(translations, links):
+                changes[tag][name] = "".join(run.text for run in runs)
+        parts = []
+        for items, paragraph in self._paragraphs:
+            if paragraph and (runs := paragraph.translated(translations, links)):
+                parts.append(as_translated(items, runs, changes))
+            else:
+                parts += [as_written(item.tokens, changes) for item in items]
+        page = self._with_declarations("".join(parts))
+        return self._source.encode(self._front_matter + page)
+
+    def _new_direction(self) -> str | None:
+        was, now = map(languages.is_right_to_left, (self._reading.source, self._reading.target))
+        if was == now:
+            return None
+        return "rtl" if now else "ltr"
+
+    def _languages(self) -> Iterator[tuple[Token, str, str]]:
+        direction = self._new_direction()
+        for tag, element in self._tags.items():
+            if not element.is_translated:
+                continue
+            if direction and (tag.name == "html" or tag.attributes.get("dir") in ("ltr", "rtl")):
+                yield tag, "dir", direction
+            for name in ("lang", "xml:lang"):
+                stated = tag.attributes.get(name)
+                is_source = stated and languages.find(stated) == self._reading.source
+                if is_source or (tag.name, name) == ("html", "lang"):
+                    yield tag, name, self._reading.target
+
+    def _encodings(self) -> Iterator[tuple[Token, str, str]]:
+        for tag in self._tags:
+            if tag.name != "meta" or self._source.mark:
+                continue
+            if "charset" in tag.attributes:
+                yield tag, "charset", "utf-8"
+            elif tag.attributes.get("http-equiv", "").lower() == "content-type":
+                yield tag, "content", "text/html; charset=utf-8"
+
+    def _with_declarations(self, page: str) -> str:
+        """Adds what the page had no tag to say, or a browser would guess."""
+        present = {tag.name for tag in self._tags}
+        is_bare_xml = page.lstrip().startswith("<?xml") and "head" not in present
+        added = ""
+        if (direction := self._new_direction()) and "html" not in present:
+            added = f'<html dir="{direction}" lang="{self._reading.target}">'
+        if not self._source.mark:
+            page = _XML_ENCODING.sub(r"\1UTF-8", page)
+            if not any(self._encodings()) and ("head" in present or not page.isascii()):
+                added += _UTF8
+        if not added or is_bare_xml:
+            return page
+        start = _start_of_head(page)
+        return page[:start] + added + page[start:]
+
+
+def _has_text(items: Sequence[Item]) -> bool:
+    return any(item.first.kind == "text" and item.first.markup.strip() for item in items)
+
+
+def _start_of_head(page: str) -> int:
+    """After the doctype and the tags html and head, of which any may be missing."""
+    position = start = 0
+    for token in tokenize(page):
+        position += len(token.markup)
+        is_opening = token.kind == "start" and token.name in ("html", "head")
+        if is_opening or token.markup[:9].lower() == "<!doctype":
+            start = position
+        elif token.kind != "other" and token.markup.strip():
+            break
+    return start
