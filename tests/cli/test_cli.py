@@ -251,7 +251,7 @@ def test_a_proxy_is_used(hub):
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_an_interrupted_download_is_not_installed_and_resumes(tulkki, hub, name, status):
     hub.publish(REPO, "en-de")
-    hub.faults = ["stall"]
+    hub.faults = ["drop", "stall"]  # by the second answer, the first half is on the disk
     run = process(
         "models",
         "install",
