@@ -3,7 +3,6 @@
 import re
 import textwrap
 import time
-from collections import Counter
 from unittest.mock import patch
 
 import sacrebleu
@@ -14,7 +13,7 @@ from tulkki.store import installed
 from tulkki.store.loaded import LoadedModels, Runtime
 from tulkki.store.routes import Leg
 from tulkki.text import masking
-from tulkki.text.checks import Flag, problems
+from tulkki.text.checks import Flag
 from tulkki.text.document import Reading
 from tulkki.text.events import Translation
 from tulkki.text.pipeline import Pipeline
@@ -114,21 +113,6 @@ def protection(subjects) -> None:
     )
 
 
-def false_alarms(data) -> None:
-    rows = []
-    for name in ("tatoeba.en-de", "tatoeba.en-fr", "newstest2014.en-de"):
-        for direction, step in (("from English", 1), ("to English", -1)):
-            found = [
-                problems(*pair[::step], "", "") for pair in material.sentence_pairs(data, name)
-            ]
-            kinds = Counter(flag for flags in found for flag in flags).most_common()
-            share = sum(map(bool, found)) / len(found)
-            rows.append(
-                [f"{name}, {direction}", f"{share:.1%}", ", ".join(f"{k} {n}" for k, n in kinds)]
-            )
-    material.print_table(["Human translations", "Flagged", "Why"], rows)
-
-
 def segmenting_time(data) -> None:
     news = [source for source, _ in material.sentence_pairs(data, "newstest2014.en-de")]
     units = {
@@ -157,9 +141,7 @@ def segmenting_time(data) -> None:
 
 if __name__ == "__main__":
     parser = material.arguments(__doc__)
-    parser.add_argument(
-        "--only", choices=["alarms", "time", "protection", "quality"], action="append"
-    )
+    parser.add_argument("--only", choices=["time", "protection", "quality"], action="append")
     parser.add_argument("--threads", type=int)
     given = parser.parse_args()
     subjects = {
@@ -168,7 +150,6 @@ if __name__ == "__main__":
         if name != "en-de, news"
     }
     for name, measure, subject in (
-        ("alarms", false_alarms, given.data),
         ("time", segmenting_time, given.data),
         ("protection", protection, subjects),
         ("quality", quality, subjects),

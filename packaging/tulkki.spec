@@ -28,7 +28,6 @@ analysis = Analysis(
     ],
     datas=[
         *collect_data_files("tulkki_resources"),
-        *collect_data_files("py3langid"),
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,

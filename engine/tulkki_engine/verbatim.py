@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from tulkki_engine.arrays import Ids
 from tulkki_engine.events import Draft, Result
-from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.plan import Plan, Sentence
 
 
-def with_beginning(
-    event: Draft | Result, sentence: PlannedSentence, plan: SearchPlan
-) -> Draft | Result:
+def with_beginning(event: Draft | Result, sentence: Sentence, plan: Plan) -> Draft | Result:
     start, spell = sentence.beginning, plan.lexicon.spell
     known = len(spell(sentence.prefix)) + len(sentence.opening)
 

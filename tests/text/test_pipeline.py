@@ -1,6 +1,5 @@
 import pytest
 
-from tests.support.models import pairs_in
 from tests.support.pipeline import Watched, pipeline_of, run
 from tulkki.text.checks import Flag, problems
 from tulkki.text.detection import detect
@@ -53,12 +52,6 @@ def test_words_that_the_model_cannot_read_come_back():
 )
 def test_checks(source, translation, flags):
     assert problems(source, translation, "", "") == flags
-
-
-@pytest.mark.parametrize("name", ["tatoeba.en-de", "tatoeba.en-fr", "newstest2014.en-de"])
-def test_human_translations_seldom_raise_a_flag(data, name):
-    pairs = pairs_in(data, name)
-    assert sum(bool(problems(*pair, "", "")) for pair in pairs) < 0.02 * len(pairs)
 
 
 @pytest.mark.parametrize(

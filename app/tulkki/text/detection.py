@@ -1,37 +1,56 @@
-"""Which language a text is in. The detector takes a second to load, so that waits until needed."""
+"""Which language a text is in. The detector is loaded when it is first needed."""
 
 import threading
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from tulkki.store import catalogue, languages
 from tulkki.text.protection import blanked, protected_spans
-from tulkki.text.scripts import has_letters, weight
+from tulkki.text.scripts import has_letters, is_unspaced, weight
+
+if TYPE_CHECKING:
+    from tulkki.text.detector import Detector
 
 _SAMPLE = 2000
 _SHORTEST_PARAGRAPH = 30
 _SHORTEST_SURPRISE = 15  # a word or two say too little to call for another model
 _CONFIDENT = 0.8
 _RULED_OUT = 0.002
+_LIKELY = 0.3
+_SURE_ODDS = 100
+_TELLING_ODDS = 10
 _CLEAR_ODDS = 3
 _COMMON_ADVANTAGE = 4  # short text resembles many rare languages by chance
 _EXPECTED_ADVANTAGE = 8
 _TRADITIONAL, _SIMPLIFIED = "們這個來說為會對時國後學與", "们这个来说为会对时国后学与"
 
+_ALIASES = {"wuu": "zh", "pcm": "en"}
 
 _loading = threading.Lock()
 
 
-def load_detector() -> Any:
+def load_detector() -> "Detector":
     with _loading:
         return _detector()
 
 
 @cache
-def _detector() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+def _detector() -> "Detector":
+    from tulkki.text.detector import Detector
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    return Detector()
+
+
+@cache
+def _codes() -> list[str]:
+    """The base language of each of the detector's labels, or "" if Tulkki has no code for it."""
+    labels = (_ALIASES.get(each, each) for each in load_detector().labels)
+    return [languages.base(languages.find(label) or "") for label in labels]
+
+
+@cache
+def _common() -> frozenset[str]:
+    return frozenset(map(languages.base, catalogue.common_languages())).intersection(_codes())
 
 
 def _words(text: str) -> str:
@@ -41,10 +60,10 @@ def _words(text: str) -> str:
 
 def _chances(words: str) -> dict[str, float]:
     """By base language, among all the detector knows: a narrowed choice misnames the rest."""
-    chances: dict[str, float] = {}
-    for label, chance in load_detector().rank(words):
-        if code := languages.find({"wuu": "zh", "pcm": "en"}.get(label, label)):
-            chances[languages.base(code)] = chances.get(languages.base(code), 0) + chance
+    chances = dict.fromkeys(_codes(), 0.0)
+    for code, chance in zip(_codes(), load_detector().chances(words).tolist(), strict=True):
+        chances[code] += chance
+    chances.pop("", None)
     return chances
 
 
@@ -64,10 +83,7 @@ def detect(text: str, expected: tuple[str, ...] = ()) -> str | None:
     ):
         for code in set(map(languages.base, codes)) & chances.keys():
             chances[code] *= advantage
-    best = max(chances, key=chances.__getitem__)
-    if best == "zh" and sum(map(words.count, _TRADITIONAL)) > sum(map(words.count, _SIMPLIFIED)):
-        return "zh-Hant"
-    return languages.find(best)
+    return _with_script(max(chances, key=chances.__getitem__), words)
 
 
 def is_rather(text: str, language: str, other: str) -> bool:
@@ -81,13 +97,45 @@ def is_long_enough(paragraph: str) -> bool:
     return weight(paragraph[:_SAMPLE]) >= _SHORTEST_PARAGRAPH
 
 
-def other_language(paragraph: str, source: str) -> str | None:
-    """The paragraph's base language, if it is surely not `source`."""
-    words = _words(paragraph)
-    if not is_long_enough(words):
+def other_language(text: str, source: str) -> str | None:
+    """The text's language, if it is surely not `source`."""
+    words = _words(text)
+    if not has_letters(words):
         return None
     chances = _chances(words)
-    best = max(chances, key=chances.__getitem__)
     # A source that the detector does not know can't be ruled out.
-    ruled_out = chances.get(languages.base(source), 1) < _RULED_OUT
-    return best if ruled_out and chances[best] > _CONFIDENT else None
+    own = chances.get(languages.base(source), 1)
+    best = max(chances, key=chances.__getitem__)
+    if is_long_enough(words) and own < _RULED_OUT and chances[best] > _CONFIDENT:
+        return _with_script(best, words)
+    # A few words resemble some rare language by chance, and a name any language.
+    best = max(_common(), key=chances.__getitem__)
+    is_clear = chances[best] > max(_LIKELY, _SURE_ODDS * own)
+    if is_clear and not _is_name(words) and not _may_be_kanji(words, source):
+        return _with_script(best, words)
+    return None
+
+
+def is_unlike(text: str, language: str) -> bool:
+    """Whether some common language fits far better. It asks less evidence than `other_language`."""
+    words = _words(text)
+    if not has_letters(words) or _may_be_kanji(words, language):
+        return False
+    chances = _chances(words)
+    own = chances.get(languages.base(language), 1)
+    return max(chances[code] for code in _common()) > _TELLING_ODDS * own
+
+
+def _is_name(words: str) -> bool:
+    return all(word[0].isupper() for word in words.split()) and not words.isupper()
+
+
+def _may_be_kanji(words: str, language: str) -> bool:
+    """A Japanese heading may have no kana, and then looks Chinese."""
+    return language == "ja" and not is_long_enough(words) and any(map(is_unspaced, words))
+
+
+def _with_script(code: str, words: str) -> str | None:
+    if code == "zh" and sum(map(words.count, _TRADITIONAL)) > sum(map(words.count, _SIMPLIFIED)):
+        return "zh-Hant"
+    return languages.find(code)

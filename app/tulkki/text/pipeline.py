@@ -115,7 +115,7 @@ class _ForeignParagraphs:
             return None
         key = self._texts[paragraph], self._source
         if key not in self._known:
-            self._known[key] = detection.other_language(*key)
+            self._known[key] = languages.base(detection.other_language(*key) or "") or None
         return self._known[key]
 
     def is_mixed(self, target: str) -> bool:

@@ -19,9 +19,7 @@ _TUPLE_SIZES = {"TUPLE1": 1, "TUPLE2": 2, "TUPLE3": 3}
 
 
 @dataclass(frozen=True)
-class TensorStorage:
-    """A run of numbers in the file, which several tensors may share."""
-
+class Storage:
     key: str
     dtype: str
     count: int
@@ -31,7 +29,7 @@ class TensorStorage:
 class TensorView:
     """A tensor's place in its storage. Offset and strides count elements."""
 
-    storage: TensorStorage
+    storage: Storage
     offset: int
     shape: tuple[int, ...]
     strides: tuple[int, ...]
@@ -112,12 +110,12 @@ def _known_name(text: str) -> _Name:
     return _Name(text)
 
 
-def _storage(identity: Any) -> TensorStorage:
+def _storage(identity: Any) -> Storage:
     match identity:
         case ("storage", _Name(kind), str(key), _, int(count), *_) if (
             kind in _STORAGE_TYPES and count >= 0
         ):
-            return TensorStorage(key, _STORAGE_TYPES[kind], count)
+            return Storage(key, _STORAGE_TYPES[kind], count)
     raise ValueError("it describes a storage wrongly")
 
 
@@ -125,13 +123,7 @@ def _build(function: Any, arguments: Any) -> Any:
     match function, arguments:
         case _Name(name), () if name == _DICT:
             return {}
-        case _Name(name), (
-            TensorStorage() as storage,
-            offset,
-            tuple(shape),
-            tuple(strides),
-            *_,
-        ) if (
+        case _Name(name), (Storage() as storage, offset, tuple(shape), tuple(strides), *_) if (
             name == _TENSOR
             and len(shape) == len(strides) <= 8
             and all(type(each) is int and each >= 0 for each in (offset, *shape, *strides))

@@ -7,17 +7,15 @@ import numpy as np
 from tulkki_engine.arrays import Ints, Mask
 from tulkki_engine.options import endings_awaited
 from tulkki_engine.search.endings import Endings, normalised
-from tulkki_engine.search.plan import SearchPlan
+from tulkki_engine.search.plan import Plan
 from tulkki_engine.search.rows import Lanes, Rows
 
 
-class FinishingRule(ABC):
-    """Says how many candidates a lane takes, and when it stops."""
-
+class Rule(ABC):
     keep: int | None = None
     """How many finished hypotheses a lane keeps; None is all."""
 
-    def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
+    def __init__(self, plan: Plan, lanes: Lanes) -> None:
         self._plan, self._lanes = plan, lanes
 
     def wanted(self, endings: Endings) -> Ints:
@@ -29,8 +27,8 @@ class FinishingRule(ABC):
         """The lanes that stop although they have live rows."""
 
 
-class _Transformers(FinishingRule):
-    def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
+class _Transformers(Rule):
+    def __init__(self, plan: Plan, lanes: Lanes) -> None:
         super().__init__(plan, lanes)
         self.keep = plan.beam_size
 
@@ -44,7 +42,7 @@ class _Transformers(FinishingRule):
         return (endings.counts >= self._plan.beam_size) & (best <= endings.worst)
 
 
-class _CTranslate2(FinishingRule):
+class _CTranslate2(Rule):
     def is_over(self, endings: Endings, live: Rows) -> Mask:
         options = self._plan.options
         if options.length_penalty == options.coverage_penalty == 0:
@@ -53,7 +51,7 @@ class _CTranslate2(FinishingRule):
         return endings.counts >= endings_awaited(options, self._plan.beam_size)
 
 
-class _Marian(FinishingRule):
+class _Marian(Rule):
     def wanted(self, endings: Endings) -> Ints:
         return self._plan.beam_size - endings.counts
 
@@ -61,7 +59,7 @@ class _Marian(FinishingRule):
         return endings.counts >= self._plan.beam_size
 
 
-def rule_for(plan: SearchPlan, lanes: Lanes) -> FinishingRule:
+def rule_for(plan: Plan, lanes: Lanes) -> Rule:
     if plan.beam_size == 1:  # a beam of one that shrinks is greedy search
         return _Marian(plan, lanes)
     if plan.options.finish == "transformers":

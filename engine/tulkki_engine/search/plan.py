@@ -9,7 +9,7 @@ from tulkki_engine.options import Options, searches_per_sentence
 from tulkki_engine.search.decoder import Spelling
 
 
-class TermForm(NamedTuple):
+class Form(NamedTuple):
     """One way to write a term."""
 
     ids: Ids
@@ -19,7 +19,7 @@ class TermForm(NamedTuple):
     """Capitalised, and so only for the sentence's first word."""
 
 
-class TermSlot(NamedTuple):
+class Slot(NamedTuple):
     """A term to be placed."""
 
     columns: Ints
@@ -28,7 +28,7 @@ class TermSlot(NamedTuple):
     """The attention that they get when the model translates them."""
     lead: float
     """How much of it the words before get, an article for one, in units of the peak."""
-    forms: tuple[TermForm, ...]
+    forms: tuple[Form, ...]
     rivals: Ids
     """The first tokens of what the model would write instead."""
     sequel: Ids
@@ -36,8 +36,8 @@ class TermSlot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PlannedSentence:
-    """A sentence ready to be searched. The limits count every target token, a forced prefix too."""
+class Sentence:
+    """The limits count every target token, a forced prefix too."""
 
     index: int
     source: Ids
@@ -48,15 +48,13 @@ class PlannedSentence:
     """What the tokens after the prefix must begin by spelling."""
     beginning: str = ""
     """The text that the prefix and the opening stand for."""
-    slots: tuple[TermSlot, ...] = ()
+    slots: tuple[Slot, ...] = ()
     owed: Floats | None = None
     """With slots: the attention that each source token got in the unaided translation."""
 
 
 @dataclass(frozen=True)
-class SearchPlan:
-    """What holds for every sentence of a search."""
-
+class Plan:
     options: Options
     spelling: Spelling
     vocabulary_size: int
@@ -79,6 +77,6 @@ class SearchPlan:
     def rows_per_sentence(self) -> int:
         return self.beam_size * searches_per_sentence(self.options, self.beam_size)
 
-    def forced(self, sentence: PlannedSentence) -> Ids:
+    def forced(self, sentence: Sentence) -> Ids:
         """A prefix that is only a preference is not forced."""
         return () if self.options.prefix_bias_beta else sentence.prefix
