@@ -10,8 +10,9 @@ from collections import Counter
 from functools import partial
 
 from benchmarks import material
-from tulkki.text.checks import problems
-from tulkki.text.detection import detect, load_detector, other_language
+from tulkki.languages.detection import detect, load_detector, other_language
+from tulkki.text.protection import prose_of
+from tulkki.translation.checks import problems
 
 SETS = {"tatoeba.en-de": "de", "tatoeba.en-fr": "fr", "newstest2014.en-de": "de"}
 NUMBER = r"\d+(?:[.,]\d+| \d{3}\b)*"
@@ -157,9 +158,9 @@ def detection(data) -> None:
     for name, source, target, pairs in directions(data):
         texts = [pair[0] for pair in pairs]
         counts = (
-            sum(detect(text) == source for text in texts),
-            sum(other_language(text, source) is not None for text in texts),
-            sum(other_language(text, target) == source for text in texts),
+            sum(detect(prose_of(text)) == source for text in texts),
+            sum(other_language(prose_of(text), source) is not None for text in texts),
+            sum(other_language(prose_of(text), target) == source for text in texts),
         )
         rows.append([f"{name}, {source}", *(f"{each / len(texts):.1%}" for each in counts)])
     header = ["Single sentences", "Detected", "Warned of wrongly", "Named if given as the other"]

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from benchmarks import material
-from tulkki.store import installed
-from tulkki.store.routes import Leg
-from tulkki.text.events import Translation
-from tulkki.text.relay import Relay
-from tulkki.text.stage import Preferences
+from tulkki.models import installed
+from tulkki.models.routes import Leg
+from tulkki.translation.events import Translation
+from tulkki.translation.relay import Relay
+from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Translator
 
 

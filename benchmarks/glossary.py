@@ -13,12 +13,12 @@ import sacrebleu
 
 from benchmarks import material
 from benchmarks.editing import Setup, editing_sets
-from tulkki.store.glossaries import Entry
-from tulkki.text.alignment import links_along
-from tulkki.text.checks import Flag
-from tulkki.text.glossary import Glossary
 from tulkki.text.projection import word_ranges
-from tulkki.text.stage import Preferences
+from tulkki.translation.alignment import links_along
+from tulkki.translation.checks import Flag
+from tulkki.translation.stage import Preferences
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.glossary import Glossary
 from tulkki_engine import Options
 
 SURE = 0.5
@@ -30,7 +30,7 @@ class Case:
     source: str
     reference: str
     plain: str
-    entry: Entry
+    entry: GlossaryEntry
     displaced: str
 
 
@@ -65,7 +65,7 @@ def case_for(setup: Setup, source: str, reference: str) -> Case | None:
     share, word, form = max(candidates, default=(0, "", ""))
     if share < SURE:
         return None
-    return Case(source, reference, plain, Entry(word, (form,)), chosen[word][1])
+    return Case(source, reference, plain, GlossaryEntry(word, (form,)), chosen[word][1])
 
 
 def measure(setup: Setup, cases: list[Case]) -> list[object]:

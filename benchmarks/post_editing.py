@@ -10,9 +10,9 @@ import time
 from benchmarks import material
 from benchmarks.editing import Setup, editing_sets
 from tulkki.text.projection import word_ranges
-from tulkki.text.revising import Reviser
-from tulkki.text.stage import Preferences
 from tulkki.text.wordwise import first_word
+from tulkki.translation.revising import Reviser
+from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 PREFERENCES = Preferences(Options(beam_size=4))

@@ -8,17 +8,17 @@ from unittest.mock import patch
 import sacrebleu
 
 from benchmarks import material
-from tulkki.formats.plain import PlainText
-from tulkki.store import installed
-from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg
+from tulkki.models import installed
+from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.routes import Leg
 from tulkki.text import masking
-from tulkki.text.checks import Flag
-from tulkki.text.document import Reading
-from tulkki.text.events import Translation
-from tulkki.text.pipeline import Pipeline
-from tulkki.text.raw import translate_lines
-from tulkki.text.stage import Preferences
+from tulkki.text.document import ReadOptions
+from tulkki.text.plain import PlainText
+from tulkki.translation.checks import Flag
+from tulkki.translation.events import Translation
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.raw import translate_lines
+from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 PER_PARAGRAPH = 4
@@ -49,7 +49,7 @@ class Subject:
 
     def layered(self, blocks: list[str]) -> tuple[list[str], list[Translation]]:
         document = PlainText(
-            "\n\n".join(blocks), Reading(self.route[0].source, self.route[0].target)
+            "\n\n".join(blocks), ReadOptions(self.route[0].source, self.route[0].target)
         )
         events = Pipeline(self.models).translate(
             document.segments, self.route, Preferences(Options()), CancelToken(), drafts=False
@@ -127,7 +127,7 @@ def segmenting_time(data) -> None:
         seconds = []
         for size in (100_000, 1_000_000):
             text, started = (unit * (size // len(unit) + 1))[:size], time.process_time()
-            PlainText(text, Reading("en", "de"))
+            PlainText(text, ReadOptions("en", "de"))
             seconds.append(time.process_time() - started)
         rows.append(
             [

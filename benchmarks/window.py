@@ -13,8 +13,8 @@ from benchmarks.speed import SINGLES
 from tulkki.gui.parts import Spot
 from tulkki.gui.theme import Theme
 from tulkki.gui.window import MainWindow
-from tulkki.store import installed
-from tulkki.text.detection import load_detector
+from tulkki.languages.detection import load_detector
+from tulkki.models import installed
 
 MEGABYTE = 1_000_000
 WATCH_SECONDS = 15

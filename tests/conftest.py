@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.hub import Hub
 from tests.support.models import MODELS, translator
-from tulkki.store.installing import add_folder
+from tulkki.models.installing import add_folder
 from tulkki.system_libraries import advice_for, missing_libraries
 from tulkki_engine import CancelToken
 

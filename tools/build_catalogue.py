@@ -149,7 +149,8 @@ def main(folder: Path) -> None:
     scores = scores_by_repo(read(folder / "scores.tsv"))
     entries = {row["repo_id"]: entry_of(row, languages, scores[row["repo_id"]]) for row in rows}
     picks = apply_picks(read(folder / "recommended.tsv"), entries)
-    write("languages.json", languages=languages)
+    common = sorted({code for pair in picks for code in pair.split(">")})
+    write("languages.json", languages=languages, common=common)
     write("catalogue.json", models=[*entries.values(), T5], picks=picks)
     print(f"{len(entries) + 1} models, {len(languages)} languages, {len(picks)} picked pairs")
 

@@ -1,4 +1,4 @@
-"""Repacks py3langid's model as the table that `tulkki.text.detector` reads.
+"""Repacks py3langid's model as the table that `tulkki.languages.detector` reads.
 
 Four fifths of its weights are a language's floor, and its automaton only finds byte n-grams. So
 the n-grams and the weights above the floor say the same in a tenth of the memory.
@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from py3langid.langid import MODEL_DIR, MODEL_FILE
 
-from tulkki.text.detector import WEIGHT_STEP
+from tulkki.languages.detector import WEIGHT_STEP
 
 RESOURCES = Path(__file__).parents[1] / "resources" / "tulkki_resources"
 

@@ -15,8 +15,8 @@ from babel import Locale, localedata
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
-from tulkki.store import languages
-from tulkki.text.checks.vocabulary import folded
+from tulkki import languages
+from tulkki.translation.checks.vocabulary import folded
 
 TABLE = Path(__file__).parents[1] / "resources" / "tulkki_resources" / "number_words.zip"
 EXTRA = tomllib.loads(Path(__file__).with_name("number_words.toml").read_text("utf-8"))

@@ -22,7 +22,7 @@ import numpy as np
 with atheris.instrument_imports(include=["tulkki", "tulkki_engine", "zipfile", "pickletools"]):
     from tulkki.formats.encoding import decode
     from tulkki.formats.subtitles.document import Subtitles
-    from tulkki.text.document import Links, Reading
+    from tulkki.text.document import Links, ReadOptions
     from tulkki_engine import InputError
     from tulkki_engine.checkpoints.torch_file import TorchFile
 
@@ -80,7 +80,7 @@ def check_subtitles(data: bytes) -> None:
     change = _CHANGES[len(data) % len(_CHANGES)]
     data = data if b"-->" in data else _as_cues(data)
     try:
-        document = Subtitles(data, Reading("en", "de"))
+        document = Subtitles(data, ReadOptions("en", "de"))
     except InputError:
         return
     sources = [segment.text for segment in document.segments]
@@ -100,7 +100,7 @@ def check_subtitles(data: bytes) -> None:
         assert after.count(_NEW_WORD[0]) >= len(sources), "a translation was lost"
         assert _empty_lines(after) <= _empty_lines(before), "an empty line cuts a cue short"
         assert after.count("{\\an") >= len(_PLACING.findall(before)), "a placing tag was lost"
-        again = Subtitles(output, Reading("de", "en")).segments
+        again = Subtitles(output, ReadOptions("de", "en")).segments
         assert any(_NEW_WORD[0] in each.text for each in again), "the new text is in no cue"
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from tulkki_engine.arrays import Floats, Ids, Ints
 from tulkki_engine.errors import OptionError
@@ -235,6 +235,11 @@ class Options:
         if self.beam_size is not None:
             _check_hypothesis_count(self, self.beam_size)
 
+    @property
+    def takes_terms(self) -> bool:
+        """Whether a request may have terms under these options."""
+        return self.sampling_topk == 1 and not self.return_alternatives
+
 
 def endings_awaited(options: Options, beam_size: int) -> int:
     """How many hypotheses a beam finishes: `beam_size × patience`, halves rounding up."""
@@ -245,10 +250,6 @@ def searches_per_sentence(options: Options, beam_size: int) -> int:
     """Alternatives and greedy samples are each searched on their own."""
     separate = options.return_alternatives or (beam_size == 1 and options.sampling_topk != 1)
     return options.num_hypotheses if separate else 1
-
-
-def takes_terms(options: Options) -> bool:
-    return options.sampling_topk == 1 and not options.return_alternatives
 
 
 def _check_hypothesis_count(options: Options, beam_size: int) -> None:
@@ -265,6 +266,8 @@ class Request:
 
     `beginning` is how the translation starts, to the letter. It may stop inside a word.
     """
+
+    MAX_TERMS: ClassVar = MAX_TERMS
 
     text: str = field(metadata={"check": _instance(str, "text")})
     target_prefix: Ids | str | None = field(

@@ -8,7 +8,7 @@ from tulkki_engine.compute.backend import Shortlist
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.loading import Model
 from tulkki_engine.models.architecture import Shape
-from tulkki_engine.options import Options, Request, takes_terms
+from tulkki_engine.options import Options, Request
 from tulkki_engine.search.plan import Plan, Sentence
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
@@ -89,7 +89,7 @@ class Planner:
         options = self._options
         if request.beginning and (options.prefix_bias_beta or not options.return_prefix):
             raise OptionError("beginning", "needs return_prefix, and no prefix_bias_beta")
-        if request.terms and not takes_terms(options):
+        if request.terms and not options.takes_terms:
             raise OptionError("terms", "conflict with sampling and return_alternatives")
 
     def _check_fits(self, what: str, length: int) -> None:

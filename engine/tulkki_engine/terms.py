@@ -25,6 +25,11 @@ class Term:
             raise OptionError("terms", f"need a list of forms, not {self.forms!r}")
         object.__setattr__(self, "forms", tuple(" ".join(form.split()) for form in forms))
 
+    @staticmethod
+    def unmet(terms: Sequence["Term"], translation: str) -> list["Term"]:
+        """Those of the terms that a translation lacks."""
+        return unmet(terms, translation)
+
 
 def capitalised(form: str) -> str:
     """As it starts a sentence. A form with capitals of its own, such as iPhone, stays."""

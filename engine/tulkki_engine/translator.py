@@ -30,6 +30,18 @@ _MAX_NEXT_WORDS = 100
 class Translator:
     """One model, or an ensemble of models with one vocabulary. Threads may share it."""
 
+    MAX_THREADS = MAX_THREADS
+
+    @staticmethod
+    def check_arguments(
+        models: int, weights: Sequence[float] | None, threads: int | None, batch_size: int
+    ) -> None:
+        """Raises the OptionError that these would, before any model is fetched or loaded."""
+        checked_weights(weights, models)
+        whole(1, MAX_BATCH_SIZE)("batch_size", batch_size)
+        if threads is not None:
+            whole(1, MAX_THREADS)("threads", threads)
+
     def __init__(
         self,
         model: Folder | Sequence[Folder],

@@ -12,9 +12,11 @@ from tests.support.hub import Hub
 from tests.support.models import MODELS
 from tulkki import system_libraries
 from tulkki.cli.main import main
-from tulkki.store import glossaries, installed, memory, paths
-from tulkki.store.glossaries import Entry
-from tulkki.store.memory import Unit
+from tulkki.models import installed
+from tulkki.storage import paths
+from tulkki.user import glossaries, memory
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.memory import TextPair
 from tulkki_engine import Options
 
 EN_DE, EN_MUL = (["--model", str(MODELS / name)] for name in ("en-de", "en-mul"))
@@ -267,7 +269,9 @@ def test_an_interrupted_download_is_not_installed_and_resumes(tulkki, hub, name,
 
 
 def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki, tmp_path):
-    glossaries.save("en", "de", [Entry("station", ("Hafen",)), Entry("car", ("Karre",))])
+    glossaries.save(
+        "en", "de", [GlossaryEntry("station", ("Hafen",)), GlossaryEntry("car", ("Karre",))]
+    )
     (terms := tmp_path / "terms.tsv").write_text("car\tWagen\n")
     (page := tmp_path / "a.html").write_text(f"<p>{STATION}</p><p>I bought a <b>car</b>.</p>")
     status, out, _ = tulkki(
@@ -284,7 +288,7 @@ def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki
 
 
 def test_the_memory_is_used_marked_and_can_be_done_without(tulkki):
-    memory.remember([Unit("en", "de", STATION, "Wo geht's zum Zug?")])
+    memory.remember([TextPair("en", "de", STATION, "Wo geht's zum Zug?")])
     record = json.loads(tulkki("translate", STATION, "--json", *EN_DE)[1])
     assert (record["text"], record["from_memory"]) == ("Wo geht's zum Zug?", True)
     assert tulkki("translate", STATION, "--no-memory", *EN_DE)[1] == BAHNHOF + "\n"

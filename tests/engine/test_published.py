@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.models import MODELS
 from tulkki.errors import Refused
-from tulkki.store.installing import install
+from tulkki.models.installing import install
 from tulkki_engine import CancelToken, Options, Translator
 
 CARD, LEAST_LIKENESS = "model card example", 0.7

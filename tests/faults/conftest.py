@@ -9,7 +9,7 @@ import pytest
 
 from tests.faults import tiny
 from tests.gui.conftest import start, theme  # noqa: F401
-from tulkki.store.installing import install
+from tulkki.models.installing import install
 from tulkki_engine import CancelToken
 
 ROOT = Path(__file__).parent.parent.parent

@@ -22,7 +22,7 @@ _IMPORTED_LATE = (
     "encodings.idna",
     "huggingface_hub.file_download",
     "multiprocessing.synchronize",
-    "tulkki.store.installing",
+    "tulkki.models.installing",
 )
 
 
@@ -89,7 +89,8 @@ def _warm_up():
     import httpx2
 
     from tests.faults import tiny
-    from tulkki.store import catalogue, languages
+    from tulkki import languages
+    from tulkki.models import catalogue
     from tulkki_engine import Translator
 
     for module in _IMPORTED_LATE:

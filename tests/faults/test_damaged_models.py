@@ -11,7 +11,8 @@ from safetensors.numpy import load
 from tests.faults import tiny, torch_files
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.models import PRECISIONS
-from tulkki.store import installed, paths
+from tulkki.models import installed
+from tulkki.storage import paths
 from tulkki_engine import CancelToken
 
 SHARED = "model.shared.weight"

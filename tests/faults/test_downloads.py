@@ -14,7 +14,8 @@ from tests.faults import tiny
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
 from tulkki.errors import DownloadError, Refused
-from tulkki.store import changes, installed, paths
+from tulkki.models import changes, installed
+from tulkki.storage import paths
 
 HALF = len(tiny.weights()) // 2
 
@@ -38,7 +39,7 @@ def test_a_stall_times_out_by_itself_and_the_download_goes_on(hub, get_tiny, mon
     # Short only for the GET that stalls, so that a slow machine times nothing else out.
     short = iter([0.3])
     timeout = property(lambda _: next(short, 60) if partial().exists() else 60)
-    monkeypatch.setattr("tulkki.store.hub.Repo._timeout", timeout)
+    monkeypatch.setattr("tulkki.models.hub.Repo._timeout", timeout)
     hub.faults = ["stall"]
     assert has_weights(get_tiny())
     assert hub.stalled.is_set()
@@ -98,7 +99,10 @@ def test_a_write_that_finds_the_disk_full(tulkki, get_tiny):
 FILLING_DISK = """
 import os, sys
 from tulkki.errors import DownloadError
-from tulkki.store import changes, installed, installing, paths
+from tulkki.models import changes
+from tulkki.models import installed
+from tulkki.models import installing
+from tulkki.storage import paths
 from tulkki_engine import CancelToken
 
 filler = paths.models_dir().with_name("filler")

@@ -10,7 +10,8 @@ import pytest
 from tests.faults.tiny import REPO
 from tests.support.models import MODELS, needs_kernel, translator
 from tulkki.cli.main import main
-from tulkki.store import installed, paths
+from tulkki.models import installed
+from tulkki.storage import paths
 from tulkki_engine import Translator
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from tests.faults import tiny
 from tests.faults.tiny import REPO
-from tulkki.store import installed, paths
-from tulkki.store.settings import SettingsFile
+from tulkki.models import installed
+from tulkki.storage import paths
+from tulkki.user.settings import SettingsFile
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
 

@@ -9,8 +9,9 @@ import pytest
 from tests.faults import tiny
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
-from tulkki.store import changes, installed, paths
-from tulkki.store.installing import add_folder
+from tulkki.models import changes, installed
+from tulkki.models.installing import add_folder
+from tulkki.storage import paths
 from tulkki_engine import CancelToken
 
 OTHER = "local/other"

@@ -9,7 +9,7 @@ from tests.support.files import opened
 from tests.support.models import MODELS
 from tulkki.cli.main import main
 from tulkki.formats.glossary_table import read_glossary
-from tulkki.store.glossaries import Entry
+from tulkki.user.glossaries import GlossaryEntry
 
 TRANSLATE = ["translate", "--model", str(MODELS / "en-de")]
 FINNISH = "Hyvää päivää, mitä sinulle kuuluu tänään?"
@@ -78,12 +78,14 @@ def test_a_glossary_in_any_form_applies(tmp_path, capsys, form, mark):
 @pytest.mark.parametrize(("page", "sentence"), OLD, ids=[page for page, _ in OLD])
 def test_a_glossary_in_an_old_code_page(tmp_path, page, sentence):
     (path := tmp_path / "a.csv").write_bytes(f"Term;Translation\nhello;{sentence}\n".encode(page))
-    assert read_glossary(path, "en", "de", pytest.fail) == [Entry("hello", (sentence,))]
+    assert read_glossary(path, "en", "de", pytest.fail) == [GlossaryEntry("hello", (sentence,))]
 
 
 def test_a_glossarys_encoding_can_be_named(tmp_path):
     (path := tmp_path / "a.csv").write_bytes("house;tŷ\n".encode("iso8859-14"))
-    assert read_glossary(path, "en", "cy", pytest.fail, "iso8859-14") == [Entry("house", ("tŷ",))]
+    assert read_glossary(path, "en", "cy", pytest.fail, "iso8859-14") == [
+        GlossaryEntry("house", ("tŷ",))
+    ]
 
 
 @pytest.mark.parametrize("ending", FRAMES)

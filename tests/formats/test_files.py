@@ -12,8 +12,8 @@ import pytest
 
 from tests.support.files import SAMPLES, rewritten, translate_file
 from tulkki.formats import opening, package
-from tulkki.store import paths
-from tulkki.text.document import Reading
+from tulkki.storage import paths
+from tulkki.text.document import ReadOptions
 from tulkki_engine import Cancelled, CancelToken, InputError
 
 
@@ -89,7 +89,7 @@ def test_mangled_files_are_refused_or_render_back_exactly(name):
                 + text[cut + chance.randrange(5) :]
             )
         with suppress(InputError):
-            document = opening.open_document(Path(name), text.encode(), Reading("en", "de"))
+            document = opening.open_document(Path(name), text.encode(), ReadOptions("en", "de"))
             own = [segment.text for segment in document.segments]
             assert document.render(own, None).decode() == text
             changed = document.render(

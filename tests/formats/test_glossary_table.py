@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from tulkki.formats.glossary_entry import entry_from, tidy, written_forms
 from tulkki.formats.glossary_table import glossary_bytes, read_glossary
-from tulkki.store.glossaries import Entry, merged
+from tulkki.user.glossaries import GlossaryEntry, merged
 from tulkki_engine import InputError
 
 ENTRIES = [
-    Entry("car", ("Wagen", "Wagens")),
-    Entry("door, front", ("Haustür",)),
-    Entry("Tulkki", ()),
+    GlossaryEntry("car", ("Wagen", "Wagens")),
+    GlossaryEntry("door, front", ("Haustür",)),
+    GlossaryEntry("Tulkki", ()),
 ]
 CLEAN = 'English,German\ncar,Wagen | Wagens\n"door, front",Haustür\nTulkki,do not translate\n'
 TABS = "car\tWagen|Wagens\ndoor, front\tHaustür\nTulkki\tTulkki\n"
@@ -79,7 +79,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, content, cause):
 def test_terms_that_look_like_a_header_stay_terms(tmp_path):
     rows = [("car", "Wagen"), ("source", "Quelle"), ("term", "Ziel"), ("English", "Deutsch")]
     content = "".join(f"{term},{form}\n" for term, form in rows)
-    assert read(tmp_path, content) == [Entry(term, (form,)) for term, form in rows]
+    assert read(tmp_path, content) == [GlossaryEntry(term, (form,)) for term, form in rows]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_header_words_may_run_together(tmp_path, header):
 
 def test_columns_of_language_codes_are_not_forms(tmp_path):
     content = "SourceLanguage,TargetLanguage,SourceTerm,TargetTerm\nen,de,car,Wagen\n"
-    assert read(tmp_path, content) == [Entry("car", ("Wagen",))]
+    assert read(tmp_path, content) == [GlossaryEntry("car", ("Wagen",))]
 
 
 @pytest.mark.parametrize(
@@ -167,14 +167,14 @@ def test_a_spreadsheet_may_save_its_empty_columns_and_rows(tmp_path):
 PIECES = [*"=+-@'\", ;|\\?aÖ😀\t", " | ", '" ,', "do not translate", "DNT", "sep=", "term", "de"]
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).map(tidy).filter(len)
 glossaries = st.lists(
-    st.builds(Entry, words, st.lists(words, max_size=3).map(tuple)), max_size=4
+    st.builds(GlossaryEntry, words, st.lists(words, max_size=3).map(tuple)), max_size=4
 ).map(merged)
 
 
 @settings(max_examples=300)
 @given(glossaries, st.sampled_from([".csv", ".tsv"]))
-@example([Entry("a;b", ("a;b", "c")), Entry("English", ("German",))], ".csv")
-@example([Entry("a | b", ("a", "b")), Entry("c", ('"d', 'e"', "#N/A"))], ".csv")
+@example([GlossaryEntry("a;b", ("a;b", "c")), GlossaryEntry("English", ("German",))], ".csv")
+@example([GlossaryEntry("a | b", ("a", "b")), GlossaryEntry("c", ('"d', 'e"', "#N/A"))], ".csv")
 def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, entries, suffix):
     data = glossary_bytes(entries, "en", "de", suffix)
     table = csv.reader(data.decode().splitlines(), delimiter="," if suffix == ".csv" else "\t")
@@ -203,4 +203,4 @@ def test_in_the_editor_a_semicolon_is_part_of_a_form():
 )
 def test_the_code_page_is_that_of_the_language_that_needs_one(tmp_path, pair, row, page):
     (path := tmp_path / "terms.csv").write_bytes(";".join(row).encode(page))
-    assert read_glossary(path, *pair, pytest.fail) == [Entry(row[0], row[1:])]
+    assert read_glossary(path, *pair, pytest.fail) == [GlossaryEntry(row[0], row[1:])]

@@ -1,7 +1,7 @@
 import pytest
 
 from tulkki.formats.tmx import read_tmx, tmx_bytes
-from tulkki.store.memory import Stored, Unit
+from tulkki.user.memory import StoredPair, TextPair
 from tulkki_engine import CancelToken, InputError
 
 FOREIGN = """<?xml version="1.0" encoding="UTF-16"?>
@@ -33,10 +33,10 @@ def test_another_tools_file(tmp_path):
 
 def test_an_export_reads_back_the_same(tmp_path):
     units = [
-        Unit("en", "zh-Hant", "a < b & c", "<ph/> 😀\xa0!"),
-        Unit("de", "en", "Ja", "Yes\tsir"),
+        TextPair("en", "zh-Hant", "a < b & c", "<ph/> 😀\xa0!"),
+        TextPair("de", "en", "Ja", "Yes\tsir"),
     ]
-    assert read(tmp_path, tmx_bytes(Stored(1, unit, 0) for unit in units)) == units
+    assert read(tmp_path, tmx_bytes(StoredPair(1, unit, 0) for unit in units)) == units
 
 
 @pytest.mark.parametrize(

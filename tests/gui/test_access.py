@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tulkki.store.installing import install
-from tulkki.text.stage import Stage
+from tulkki.models.installing import install
+from tulkki.translation.stage import Stage
 from tulkki_engine import CancelToken
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"

@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtGui import QTextCursor
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, copied
-from tulkki.store import memory, paths
-from tulkki.store.memory import Table, Unit
+from tulkki.storage import paths
+from tulkki.user import memory
+from tulkki.user.memory import Table, TextPair
 
 MERGED = "Mit dem neuen Auto suche ich den Bahnhof."
 
@@ -106,7 +107,7 @@ def test_a_slip_is_stored_only_if_confirmed(user, output, replaced, new):
 
 
 def test_text_after_the_last_line_belongs_to_no_sentence(user):
-    memory.remember([Unit("en", "de", STATION, "Zum Zug?")])
+    memory.remember([TextPair("en", "de", STATION, "Zum Zug?")])
     source, output = user.window.source, user.window.output
     user.paste(f"{STATION}\n")
     user.translation()
@@ -178,7 +179,7 @@ def test_what_is_no_translation_leaves_the_memory_as_it_was(user, output, way):
 
 
 def test_the_memorys_switches_and_erasing_other_entries_keep_the_corrections(user, output):
-    memory.remember([Unit("en", "de", "Hi.", "Moin.")])
+    memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
     user.window.choice.settings.memory = False
     user.select(output, "Bahnhof")
     user.type("Perron")

@@ -4,7 +4,7 @@ from PySide6.QtGui import QInputMethodEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, WAGEN, copied
-from tulkki.store import paths
+from tulkki.storage import paths
 
 
 def menu_rows(user):

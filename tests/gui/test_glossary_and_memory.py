@@ -4,9 +4,10 @@ from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from tulkki.gui.glossary_dialog import GlossaryDialog
-from tulkki.store import glossaries, memory, paths
-from tulkki.store.glossaries import Entry
-from tulkki.store.memory import Table, Unit
+from tulkki.storage import paths
+from tulkki.user import glossaries, memory
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.memory import Table, TextPair
 
 CAR = "I bought a new car."
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
@@ -62,14 +63,14 @@ def test_terms_are_changed_removed_imported_and_exported(user, tmp_path):
 
 
 def test_a_term_that_cannot_be_met_is_flagged(user):
-    glossaries.save("en", "de", [Entry("car", ("汽车",))])
+    glossaries.save("en", "de", [GlossaryEntry("car", ("汽车",))])
     user.paste(CAR)
     assert "Auto" in user.translation()
     assert "glossary" in user.window.output.parts[0].warning
 
 
 def test_a_document_gets_the_glossary_and_the_memory(user, tmp_path):
-    glossaries.save("en", "de", [Entry("car", ("Wagen",))])
+    glossaries.save("en", "de", [GlossaryEntry("car", ("Wagen",))])
     user.paste(STATION)
     user.translation()
     user.select(user.window.output, "Bahnhof")
@@ -115,7 +116,7 @@ def test_corrected_and_confirmed_sentences_come_back_marked(user, start):
 
 def test_the_memory_is_inspected_exported_erased_and_imported(user, tmp_path):
     memory.remember(
-        [Unit("en", "de", STATION, "Wo ist <b>Gleis</b> 9?"), Unit("fi", "en", "Ö", "x")]
+        [TextPair("en", "de", STATION, "Wo ist <b>Gleis</b> 9?"), TextPair("fi", "en", "Ö", "x")]
     )
     user.paste(STATION)
     assert "Gleis" in user.translation()
@@ -177,7 +178,7 @@ def test_damaged_files_are_set_aside_and_translating_goes_on(start, add_model):
 
 
 def test_with_a_newer_memory_corrections_still_hold_in_the_window(user):
-    memory.remember([Unit("en", "de", "Hi.", "Moin.")])
+    memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
     database = sqlite3.connect(paths.memory_file())
     database.execute("PRAGMA user_version = 2")
     database.close()

@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractSlider
 
 from tulkki.gui import qt_text
-from tulkki.store import memory
-from tulkki.store.memory import Unit
+from tulkki.user import memory
+from tulkki.user.memory import TextPair
 
 
 def marks(user, pane):
@@ -40,7 +40,7 @@ def test_wrapped_lines_and_lines_broken_for_display(user):
 def test_right_to_left_text(user):
     hebrew = ["אני עייף 😀.", "איפה התחנה?"]
     english = ["I am tired.", "Where is the station?"]
-    memory.remember(Unit("en", "de", *pair) for pair in zip(english, hebrew, strict=True))
+    memory.remember(TextPair("en", "de", *pair) for pair in zip(english, hebrew, strict=True))
     source, output = user.window.source, user.window.output
     user.paste(" ".join(english))
     user.translation()
@@ -65,7 +65,9 @@ def test_through_a_pivot(start, add_model):
 @pytest.mark.parametrize("leader", ["source", "output"])
 def test_the_panes_scroll_together(user, leader):
     source, output = user.window.source, user.window.output
-    memory.remember(Unit("en", "de", f"Line {n}.", f"Zeile {n} " + "lang " * 30) for n in range(40))
+    memory.remember(
+        TextPair("en", "de", f"Line {n}.", f"Zeile {n} " + "lang " * 30) for n in range(40)
+    )
     user.paste("\n\n".join(f"Line {n}." for n in range(40)) + "\n\nI am tired." * 60)
     user.translation()
     first, second = (source, output) if leader == "source" else (output, source)

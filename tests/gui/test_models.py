@@ -1,7 +1,8 @@
 """Getting and managing models in the window, against a hub on loopback."""
 
 from tests.support.models import MODELS
-from tulkki.store import installed, paths
+from tulkki.models import installed
+from tulkki.storage import paths
 
 OPUS = "Helsinki-NLP/opus-mt-"
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"

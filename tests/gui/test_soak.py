@@ -8,12 +8,12 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from tests.support.models import SENTENCES
-from tulkki.formats.plain import PlainText
-from tulkki.store import installed
-from tulkki.store.loaded import LoadedModels
-from tulkki.text.document import Reading
-from tulkki.text.events import Translation
-from tulkki.text.pipeline import Pipeline
+from tulkki.models import installed
+from tulkki.models.loaded import LoadedModels
+from tulkki.text.document import ReadOptions
+from tulkki.text.plain import PlainText
+from tulkki.translation.events import Translation
+from tulkki.translation.pipeline import Pipeline
 from tulkki_engine import CancelToken
 
 STEPS = 2000
@@ -44,7 +44,7 @@ def use_the_tools(window, chance):
 
 def translated_afresh(request):
     pair = request.route[0].source, request.route[-1].target
-    document = PlainText(request.text, Reading(*pair))
+    document = PlainText(request.text, ReadOptions(*pair))
     events = Pipeline(LoadedModels(request.runtime)).translate(
         document.segments, request.route, request.preferences, CancelToken(), drafts=False
     )

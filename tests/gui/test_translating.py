@@ -11,7 +11,7 @@ from tests.support.models import MODELS
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.parts import Part
 from tulkki.gui.theme import DRAFT
-from tulkki.text.stage import Stage
+from tulkki.translation.stage import Stage
 
 LONG = "She has never seen the sea, but she wants to go there next summer."
 MANY = "\n\n".join(f"Tom bought {n} books for Mary yesterday." for n in range(3000))

@@ -20,33 +20,9 @@ from tests.support.models import MODELS
 from tulkki.cli.main import main
 
 LINES = Path(__file__).with_name("inputs.jsonl").read_text("utf-8").splitlines()
-NOT_YET = {
-    "names in cp1252",
-    "slides",
-    "front matter with CR",
-    "callout",
-    "admonition",
-    "heading link",
-    "translate yes",
-    "icon font",
-    "ruby",
-    "ids",
-    "no head",
-    "warning cue",
-    "cue spill",
-    "rolling captions",
-    "line break code",
-    "glossary header",
-    "glossary gap",
-}
 
 
-def parameter(case):
-    marks = pytest.mark.xfail(strict=False) if case["name"] in NOT_YET else ()
-    return pytest.param(case, id=case["name"], marks=marks)
-
-
-@pytest.mark.parametrize("case", [parameter(json.loads(line)) for line in LINES])
+@pytest.mark.parametrize("case", list(map(json.loads, LINES)), ids=lambda case: case["name"])
 def test_reported_input(case, tmp_path, capsys):
     text, must = case["text"], case["must"]
     source, result = (tmp_path / f"{name}.{case['ending']}" for name in ("source", "result"))

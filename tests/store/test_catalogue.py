@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tulkki.store import catalogue, languages
-from tulkki.store.installed import Model
-from tulkki.store.routes import find_route
+from tulkki import languages
+from tulkki.models import catalogue
+from tulkki.models.installed import InstalledModel
+from tulkki.models.routes import find_route
 
 OPUS = "Helsinki-NLP/opus-mt-"
 T5 = "google-t5/t5-small"
@@ -65,7 +66,7 @@ def test_two_refusals_move_on_to_another_publisher():
 
 
 def model(name, source, target):
-    return Model(name, Path(name), (source,), {target: ""})
+    return InstalledModel(name, Path(name), (source,), {target: ""})
 
 
 def test_a_pair_without_a_model_goes_through_english():

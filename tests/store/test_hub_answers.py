@@ -11,8 +11,9 @@ from huggingface_hub import constants, get_session, hf_hub_download
 
 from tests.support.hub import Hub
 from tulkki.cli.main import main
-from tulkki.store import installed, paths
-from tulkki.store.installing import install
+from tulkki.models import installed
+from tulkki.models.installing import install
+from tulkki.storage import paths
 from tulkki_engine import Cancelled, CancelToken
 
 REPO, WEIGHTS = "Helsinki-NLP/opus-mt-en-de", "pytorch_model.bin"
@@ -149,7 +150,7 @@ def test_progress_never_goes_back_and_states_only_the_true_total(answering, answ
 @pytest.mark.parametrize("answers", ["chunked GET:endless", "gzip chunked", "unsized-head", "cdn"])
 def test_the_limit_holds_whenever_the_size_comes_out(answering, translate, monkeypatch, answers):
     answering(answers)
-    monkeypatch.setattr("tulkki.store.download.MAX_MODEL_BYTES", 5_000_000)
+    monkeypatch.setattr("tulkki.models.download.MAX_MODEL_BYTES", 5_000_000)
     status, _, err = translate()
     assert status == 1 and "the model is larger than the limit" in err
     assert installed.disk_used() == 0

@@ -13,10 +13,11 @@ import pytest
 from tests.support.hub import COMMIT, Hub
 from tests.support.models import MODELS, copy_of
 from tulkki.errors import DownloadError, Refused, StoreError, UsageError
-from tulkki.store import changes, installed, paths
-from tulkki.store.installing import add_folder, install
-from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg
+from tulkki.models import changes, installed
+from tulkki.models.installing import add_folder, install
+from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.routes import Leg
+from tulkki.storage import paths
 from tulkki_engine import Cancelled, CancelToken, ModelError
 
 REPO = "Helsinki-NLP/opus-mt-en-de"
@@ -204,7 +205,9 @@ def test_a_format_1_manifest_opens():
         '{"format": 1, "id": "local/old", "commit": null, "sources": ["en"],'
         ' "targets": {"fr": "fra"}, "sha256": {}}'
     )
-    assert installed.all_models() == [installed.Model("local/old", folder, ("en",), {"fr": "fra"})]
+    assert installed.all_models() == [
+        installed.InstalledModel("local/old", folder, ("en",), {"fr": "fra"})
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tulkki.store import paths
-from tulkki.store.settings import Settings, SettingsFile
+from tulkki.storage import paths
+from tulkki.user.settings import Settings, SettingsFile
 
 FORMAT_1 = {
     "source": "auto",

@@ -5,10 +5,11 @@ from contextlib import closing
 import pytest
 
 from tulkki.errors import StoreError
-from tulkki.store import glossaries, memory, paths
-from tulkki.store.glossaries import Entry
-from tulkki.store.memory import Table, Unit
-from tulkki.store.records import NewerFormat
+from tulkki.storage import paths
+from tulkki.storage.records import NewerFormat
+from tulkki.user import glossaries, memory
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.memory import Table, TextPair
 
 MEMORY_FORMAT_1 = """
 CREATE TABLE memory (id INTEGER PRIMARY KEY, source_language TEXT NOT NULL,
@@ -41,7 +42,7 @@ def test_a_format_1_memory_opens():
 
 def test_text_is_never_sql_and_the_file_is_private():
     text = "'); DROP TABLE memory; -- 100% \0 _"
-    memory.remember([Unit("en", "de", text, "first"), Unit("en", "de", text, text)])
+    memory.remember([TextPair("en", "de", text, "first"), TextPair("en", "de", text, text)])
     assert memory.recall("en", "de", [text]) == {text: text}
     assert [len(memory.search(Table.MEMORY, query)) for query in ("% \0 _", "%%")] == [1, 0]
     assert sys.platform == "win32" or paths.memory_file().stat().st_mode & 0o077 == 0
@@ -59,22 +60,22 @@ def test_a_damaged_memory_is_set_aside(damage):
     if damage == "foreign":
         execute("CREATE TABLE mine (x)")
     else:
-        memory.remember(Unit("en", "de", f"Line {n}", "Zeile") for n in range(500))
+        memory.remember(TextPair("en", "de", f"Line {n}", "Zeile") for n in range(500))
         data = path.read_bytes()
         path.write_bytes(data[:5000] + b"\xff" * (len(data) - 5000) * (damage == "overwritten"))
     before = path.read_bytes()
     with pytest.raises(StoreError, match="set aside"):
-        memory.remember([Unit("en", "de", "Hi.", "Moin.")])
+        memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
     assert [each.read_bytes() for each in path.parent.glob("memory.damaged-*")] == [before]
-    memory.remember([Unit("en", "de", "Hi.", "Moin.")])
+    memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
     assert memory.count(Table.MEMORY) == 1
 
 
 def test_the_history_keeps_its_newest_entries(monkeypatch):
     monkeypatch.setattr(memory, "HISTORY_ENTRIES", 2)
     for text in "abc":
-        entry = memory.note_in_history(Unit("en", "de", text, text), None)
-    memory.note_in_history(Unit("en", "de", "cd", "cd"), entry)
+        entry = memory.note_in_history(TextPair("en", "de", text, text), None)
+    memory.note_in_history(TextPair("en", "de", "cd", "cd"), entry)
     assert [each.unit.source for each in memory.search(Table.HISTORY)] == ["cd", "b"]
 
 
@@ -82,7 +83,7 @@ def test_format_1_glossaries_open_and_saving_one_pair_keeps_the_others():
     paths.glossaries_file().write_text(
         '{"format": 1, "pairs": {"en>de": [["car", ["Wagen", "Wagens"]], ["Tulkki", []]]}}'
     )
-    glossaries.save("en", "fi", [Entry("car", ("auto",))])
+    glossaries.save("en", "fi", [GlossaryEntry("car", ("auto",))])
     assert glossaries.load("en", "de") == [("car", ("Wagen", "Wagens")), ("Tulkki", ())]
     assert glossaries.load("de", "en") == []
 
@@ -109,8 +110,8 @@ def test_newer_formats_are_refused_by_name_and_left_alone():
 
 
 def test_an_import_keeps_what_is_there_and_a_regional_variant_stands_in():
-    memory.remember([Unit("en", "pt", "Hi.", "Olá.")])
-    imported = [Unit("en", "pt", "Hi.", "Oi."), Unit("en", "pt-BR", "Bus", "Ô\n\n nibus")]
+    memory.remember([TextPair("en", "pt", "Hi.", "Olá.")])
+    imported = [TextPair("en", "pt", "Hi.", "Oi."), TextPair("en", "pt-BR", "Bus", "Ô\n\n nibus")]
     assert memory.add_new(imported) == 1
     assert memory.recall("en", "pt", ["Hi.", "Bus"]) == {"Hi.": "Olá.", "Bus": "Ô nibus"}
     memory.forget([("en", "pt", "Bus")])

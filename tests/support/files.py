@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from tests.support.models import MODELS
-from tulkki.files.job import FileJob
 from tulkki.formats.opening import open_document
-from tulkki.store import installed
-from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg
-from tulkki.text.document import Reading
-from tulkki.text.pipeline import Pipeline
-from tulkki.text.stage import Preferences
+from tulkki.models import installed
+from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.routes import Leg
+from tulkki.session.files import FileJob
+from tulkki.text.document import ReadOptions
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 SAMPLES = Path(__file__).parent.parent / "formats" / "samples"
@@ -51,7 +51,7 @@ def translate_file(sample, folder, models=("en-de",), target="de", progress=None
 
 def opened(name, data=None, target="de", encoding=None):
     data = (SAMPLES / name).read_bytes() if data is None else data
-    return open_document(Path(name), data, Reading("en", target, encoding=encoding))
+    return open_document(Path(name), data, ReadOptions("en", target, encoding=encoding))
 
 
 def texts(document):

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from tests.support.models import MODELS, translator
 from tulkki.formats.glossary_entry import entry_from
-from tulkki.formats.plain import PlainText
-from tulkki.store import installed
-from tulkki.store.routes import Leg
-from tulkki.text.document import Reading
-from tulkki.text.events import Translation
-from tulkki.text.glossary import Glossary
-from tulkki.text.pipeline import Pipeline
-from tulkki.text.stage import Preferences
+from tulkki.models import installed
+from tulkki.models.routes import Leg
+from tulkki.text.document import ReadOptions
+from tulkki.text.plain import PlainText
+from tulkki.translation.events import Translation
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.stage import Preferences
+from tulkki.user.glossary import Glossary
 from tulkki_engine import CancelToken, Hypothesis, Options, Result
 
 
@@ -85,7 +85,7 @@ def run(
 ):
     models = models or (Watched(),)
     route = route_of(models, path)
-    document = PlainText(text, Reading(path[0], path[-1], unwrap, keep))
+    document = PlainText(text, ReadOptions(path[0], path[-1], unwrap, keep))
     preferences = Preferences(
         Options(**options), keep, glossary=glossary_of(terms), uses_memory=True
     )

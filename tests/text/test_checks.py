@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.models import pairs_in
-from tulkki.text.checks import REASONS, Flag, problems
-from tulkki.text.detection import other_language
+from tulkki.languages.detection import other_language
+from tulkki.text.protection import prose_of
+from tulkki.translation.checks import REASONS, Flag, problems
 
 HERE = Path(__file__).parent
 REPORTED = (HERE.parent / "reported" / "checks.tsv").read_text("utf-8").splitlines()[1:]
@@ -98,4 +99,4 @@ def test_every_flag_has_a_reason_and_is_documented():
     ],
 )
 def test_a_text_is_named_only_if_it_is_surely_in_another_language(text, source, language):
-    assert other_language(text, source) == language
+    assert other_language(prose_of(text), source) == language

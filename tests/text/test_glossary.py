@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.pipeline import Watched, glossary_of, run
-from tulkki.store import memory
-from tulkki.store.memory import Unit
-from tulkki.text.checks import Flag
+from tulkki.translation.checks import Flag
+from tulkki.user import memory
+from tulkki.user.memory import TextPair
 
 KEEP = "do not translate"
 
@@ -73,7 +73,7 @@ def test_a_long_term_does_not_hide_that_the_rest_is_missing(rest, flags):
 
 def test_the_memory_answers_without_the_model_for_its_own_pair_only():
     memory.remember(
-        [Unit("en", "de", "I  am tired.", "Bin k. o."), Unit("en", "fr", "Hi.", "Salut.")]
+        [TextPair("en", "de", "I  am tired.", "Bin k. o."), TextPair("en", "fr", "Hi.", "Salut.")]
     )
     model = Watched()
     outcome = run("I am\xa0tired. Hi.", model, terms={"tired": "matt"})

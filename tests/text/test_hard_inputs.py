@@ -6,8 +6,8 @@ import re
 import pytest
 
 from tests.support.pipeline import Watched, run
-from tulkki.text.checks import Flag
-from tulkki.text.events import Partial
+from tulkki.translation.checks import Flag
+from tulkki.translation.events import Partial
 
 
 def echo(**more):

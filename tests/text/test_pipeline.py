@@ -1,9 +1,10 @@
 import pytest
 
 from tests.support.pipeline import Watched, pipeline_of, run
-from tulkki.text.checks import Flag, problems
-from tulkki.text.detection import detect
-from tulkki.text.events import Partial
+from tulkki.languages.detection import detect
+from tulkki.text.protection import prose_of
+from tulkki.translation.checks import Flag, problems
+from tulkki.translation.events import Partial
 
 
 def test_an_edit_redoes_only_its_own_sentence():
@@ -69,7 +70,7 @@ def test_checks(source, translation, flags):
     ],
 )
 def test_detection(text, expected, language):
-    assert detect(text, expected) == language
+    assert detect(prose_of(text), expected) == language
 
 
 def test_a_prefix_is_for_the_last_language_only():

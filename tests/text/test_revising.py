@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.models import translator
 from tests.support.pipeline import Watched, glossary_of, route_of
-from tulkki.text.revising import Reviser
-from tulkki.text.stage import Preferences
 from tulkki.text.wordwise import difference
+from tulkki.translation.revising import Reviser
+from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 CAR = "I bought a new car."

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.pipeline import Watched, run
-from tulkki.formats.plain import PlainText
-from tulkki.text.document import Reading
+from tulkki.languages.scripts import has_letters
+from tulkki.text.document import ReadOptions
+from tulkki.text.plain import PlainText
 from tulkki.text.protection import protected_spans
-from tulkki.text.scripts import has_letters
 
 FRAGMENTS = [
     *"\n \r\n \r \t \xad \u200d \u2029 \x85 \0 \ud800 \ufeff ß İ 雨 。 ا".split(" "),  # noqa: SIM905
@@ -24,13 +24,13 @@ languages = st.sampled_from(["en", "de", "zh-Hans", "th", "ar", "xx", ""])
 
 
 def segments(text, language="en"):
-    return [segment.text for segment in PlainText(text, Reading(language, "de")).segments]
+    return [segment.text for segment in PlainText(text, ReadOptions(language, "de")).segments]
 
 
 @settings(max_examples=500)
 @given(texts, languages, languages, st.booleans())
 def test_segments_and_separators_rebuild_the_input(text, source, target, unwrap):
-    document = PlainText(text, Reading(source, target, unwrap))
+    document = PlainText(text, ReadOptions(source, target, unwrap))
     pairs = zip(document.gaps, [*document.originals, ""], strict=True)
     assert "".join(gap + original for gap, original in pairs) == text
     assert document.render([segment.text for segment in document.segments]) == text
@@ -115,7 +115,7 @@ PROSE = [
 )
 def test_wrapped_prose_is_joined(width, first, rest, end):
     lines = textwrap.wrap(" ".join(PROSE), width, initial_indent=first, subsequent_indent=rest)
-    document = PlainText(end.join(lines) + end, Reading("en", "de"))
+    document = PlainText(end.join(lines) + end, ReadOptions("en", "de"))
     assert [segment.text for segment in document.segments] == PROSE
     assert document.render(["A.", "B.", "C."]) == f"{first}A. B. C.{end}"
 

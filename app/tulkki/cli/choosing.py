@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tulkki import languages
 from tulkki.cli.output import byte_progress, say
 from tulkki.errors import DownloadError, Refused, UsageError
-from tulkki.store import catalogue, installed, languages
-from tulkki.store.installed import Model
-from tulkki.store.routes import Leg, find_route, likely_sources
-from tulkki.store.settings import chosen_models
-from tulkki.text.detection import detect
+from tulkki.languages.detection import detect
+from tulkki.models import catalogue, installed
+from tulkki.models.installed import InstalledModel
+from tulkki.models.routes import Leg, find_route, likely_sources
+from tulkki.text.protection import prose_of
+from tulkki.user.settings import chosen_models
 from tulkki_engine import CancelToken, InputError
 
 
-def fetch(model_id: str) -> Model:
-    from tulkki.store.installing import install  # the HTTP client is slow to import
+def fetch(model_id: str) -> InstalledModel:
+    from tulkki.models.installing import install  # the HTTP client is slow to import
 
     with byte_progress(model_id) as progress:
         return install(model_id, progress, CancelToken())
@@ -37,7 +39,7 @@ def named_route(
     return (Leg(source or only(model.sources), target or only(model.targets), models),)
 
 
-def _model_named(name: str, source: str | None, target: str | None) -> Model:
+def _model_named(name: str, source: str | None, target: str | None) -> InstalledModel:
     if Path(name).is_dir():
         return installed.describe(installed.UNLISTED, Path(name), source, target)
     model_id = catalogue.full_id(name)
@@ -45,7 +47,9 @@ def _model_named(name: str, source: str | None, target: str | None) -> Model:
 
 
 def detected_source(text: str, target: str) -> str:
-    source = detect(text, likely_sources(target, installed.all_models())) or languages.ENGLISH
+    source = (
+        detect(prose_of(text), likely_sources(target, installed.all_models())) or languages.ENGLISH
+    )
     if source == target:
         raise InputError(f"the text seems to be in {languages.name(target)} already; give --from")
     say(f"detected {languages.name(source)}")

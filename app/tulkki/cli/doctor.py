@@ -4,9 +4,10 @@ import argparse
 import platform
 from importlib.metadata import PackageNotFoundError, version
 
-from tulkki.store import installed, paths
+from tulkki.models import installed
+from tulkki.storage import paths
 from tulkki.system_libraries import advice_for, missing_libraries
-from tulkki_engine.compute.kernel import kernel_name, usable_threads
+from tulkki_engine import kernel_name, usable_threads
 
 _PACKAGES = ("tulkki", "numpy", "sentencepiece", "huggingface_hub", "PySide6-Essentials")
 

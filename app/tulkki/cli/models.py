@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
+from tulkki import languages
 from tulkki.cli.choosing import fetch
 from tulkki.cli.output import byte_progress, say
 from tulkki.errors import UsageError, describe
-from tulkki.store import catalogue, changes, installed, languages
-from tulkki.store.catalogue import Entry
-from tulkki.store.records import NewerFormat
+from tulkki.models import catalogue, changes, installed
+from tulkki.models.catalogue import CatalogueEntry
+from tulkki.storage.records import NewerFormat
 from tulkki_engine import CancelToken, TulkkiError
 
 
@@ -68,7 +69,7 @@ def _list(given: argparse.Namespace) -> None:
         )
 
 
-def _notes(entry: Entry, source: str | None, target: str | None) -> str:
+def _notes(entry: CatalogueEntry, source: str | None, target: str | None) -> str:
     pair = entry.pair_near(source, target)
     weakness = entry.weakness_for(*pair)
     notes = (entry.licence, entry.score(*pair), weakness and f"weak: {weakness}")
@@ -81,7 +82,7 @@ def _install(given: argparse.Namespace) -> None:
 
 
 def _add(given: argparse.Namespace) -> None:
-    from tulkki.store.installing import add_folder  # the HTTP client is slow to import
+    from tulkki.models.installing import add_folder  # the HTTP client is slow to import
 
     source, target = _pair(given)
     stated = installed.describe(installed.UNLISTED, given.folder, source, target)

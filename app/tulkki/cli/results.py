@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from tulkki.text.events import Translation
-from tulkki_engine import Hypothesis
-from tulkki_engine.atomic import replacing
+from tulkki.translation.events import Translation
+from tulkki_engine import Hypothesis, replacing
 
 Write = Callable[[bytes], object]
 

@@ -6,30 +6,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tulkki import languages
 from tulkki.cli.choosing import best_route, detected_source, named_route
 from tulkki.cli.output import job_progress, say, warn
 from tulkki.cli.results import Write, destination, json_line, utf8
 from tulkki.cli.search_flags import add_search_flags, options_from
 from tulkki.cli.users_words import with_users_words
 from tulkki.errors import UsageError
-from tulkki.files.job import FileJob, sample_of
 from tulkki.formats.encoding import read_text
 from tulkki.formats.opening import SUPPORTED
-from tulkki.formats.plain import PlainText
-from tulkki.store import languages
-from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg, ends_of
-from tulkki.text.checks import REASONS
-from tulkki.text.detection import detect
-from tulkki.text.document import Reading, Segment
-from tulkki.text.events import Translation
-from tulkki.text.pipeline import Pipeline
-from tulkki.text.raw import translate_lines
-from tulkki.text.scripts import has_letters
-from tulkki.text.stage import Preferences
-from tulkki_engine import CancelToken
-from tulkki_engine.options import whole
-from tulkki_engine.translator import MAX_BATCH_SIZE, MAX_THREADS, checked_weights
+from tulkki.languages.detection import detect
+from tulkki.languages.scripts import has_letters
+from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.routes import Leg, ends_of
+from tulkki.session.files import FileJob, sample_of
+from tulkki.text.document import ReadOptions, Segment
+from tulkki.text.plain import PlainText
+from tulkki.text.protection import prose_of
+from tulkki.translation.checks import REASONS
+from tulkki.translation.events import Translation
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.raw import translate_lines
+from tulkki.translation.stage import Preferences
+from tulkki_engine import CancelToken, Translator
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     keep = tuple(filter(str.strip, given.keep or ()))
-    batch_size = whole(1, MAX_BATCH_SIZE)("batch_size", given.batch_size)
+    batch_size = given.batch_size
     preferences = Preferences(options_from(given), keep, batch_size)
     models = LoadedModels(_runtime(given))
     source = given.source if given.source not in (None, "auto") else None
@@ -92,7 +91,7 @@ def run(given: argparse.Namespace) -> int:
                 return 0
         route = route or best_route(source or detected_source(text, target), target)
         if not route[0].source and not given.raw:
-            route = (replace(route[0], source=detect(text) or ""),)
+            route = (replace(route[0], source=detect(prose_of(text)) or ""),)
         if not given.raw:
             preferences = with_users_words(preferences, route, given.glossary, not given.no_memory)
         command = _Command(given, route, models, preferences, write)
@@ -107,12 +106,10 @@ def _runtime(given: argparse.Namespace) -> Runtime:
     weights = None
     if given.weights:
         try:
-            typed = [float(each) for each in " ".join(given.weights).replace(",", " ").split()]
+            weights = tuple(map(float, " ".join(given.weights).replace(",", " ").split()))
         except ValueError:
             raise UsageError("--weights takes numbers; put TEXT before it") from None
-        weights = checked_weights(typed, len(given.model or [None]))
-    if given.threads is not None:
-        whole(1, MAX_THREADS)("threads", given.threads)
+    Translator.check_arguments(len(given.model or [None]), weights, given.threads, given.batch_size)
     return Runtime(given.precision, given.threads, weights)
 
 
@@ -147,7 +144,9 @@ class _Command:
 
     def translate_text(self, text: str) -> None:
         pair = ends_of(self.route)
-        document = PlainText(text, Reading(*pair, not self.given.no_unwrap, self.preferences.keep))
+        document = PlainText(
+            text, ReadOptions(*pair, not self.given.no_unwrap, self.preferences.keep)
+        )
         texts = self._translate(document.segments)
         if not self.given.json:
             ending = "\n" * (self.given.text is not None and text[-1] != "\n")

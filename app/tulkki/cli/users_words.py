@@ -7,10 +7,10 @@ from pathlib import Path
 from tulkki.cli.output import warn
 from tulkki.errors import StoreError, describe
 from tulkki.formats.glossary_table import read_glossary
-from tulkki.store import glossaries
-from tulkki.store.routes import Leg, ends_of
-from tulkki.text.glossary import Glossary
-from tulkki.text.stage import Preferences
+from tulkki.models.routes import Leg, ends_of
+from tulkki.translation.stage import Preferences
+from tulkki.user import glossaries
+from tulkki.user.glossary import Glossary
 
 
 def with_users_words(

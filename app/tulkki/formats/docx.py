@@ -8,12 +8,12 @@ from typing import Literal
 
 from lxml import etree
 
+from tulkki import languages
 from tulkki.formats.docx_untranslated import W, kinds_in_package, kinds_in_part
 from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.package import Element, Package, writable
 from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
-from tulkki.store import languages
-from tulkki.text.document import Links, Reading
+from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
 _TEXT_PART = re.compile(r"\.(document\.main|header|footer|footnotes|endnotes|comments)\+xml$")
@@ -53,8 +53,8 @@ class Docx:
 
     encoding: str | None = None
 
-    def __init__(self, package: Package, reading: Reading) -> None:
-        self._package, self._reading, blocks = package, reading, Blocks(reading)
+    def __init__(self, package: Package, options: ReadOptions) -> None:
+        self._package, self._options, blocks = package, options, Blocks(options)
         self._paragraphs: dict[str, list[tuple[Element, Block]]] = {}
         skipped = list(kinds_in_package(package))
         for name in _text_parts(package):
@@ -90,8 +90,8 @@ class Docx:
 
     def _rebuild(self, holder: Element, runs: list[Run], copies: Mapping[Element, Element]) -> None:
         holder[:] = holder.findall(W + "pPr")
-        rtl = languages.is_right_to_left(self._reading.target)
-        if holder.tag == W + "p" and rtl != languages.is_right_to_left(self._reading.source):
+        rtl = languages.is_right_to_left(self._options.target)
+        if holder.tag == W + "p" and rtl != languages.is_right_to_left(self._options.source):
             _set(_first_child(holder, "pPr"), "bidi", _AFTER_BIDI, {"val": str(int(rtl))})
         parents = [holder]
         for closed, opened, run in nested(runs):
@@ -120,14 +120,14 @@ class Docx:
         return element
 
     def _write_text(self, run: Element, text: str) -> None:
-        target, properties = self._reading.target, _first_child(run, "rPr")
+        target, properties = self._options.target, _first_child(run, "rPr")
         rtl = languages.is_right_to_left(target)
         slot = (
             "bidi" if rtl else "eastAsia" if languages.base(target) in ("zh", "ja", "ko") else "val"
         )
         tag = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}.get(target, target)
         _set(properties, "lang", _AFTER_LANG, {slot: tag})
-        if rtl or languages.is_right_to_left(self._reading.source):
+        if rtl or languages.is_right_to_left(self._options.source):
             _set(properties, "rtl", _AFTER_RTL, {"val": str(int(rtl))})
         element = etree.SubElement(run, W + "t")
         element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")

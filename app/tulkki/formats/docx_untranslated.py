@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from tulkki.formats import untranslated as kinds
 from tulkki.formats.package import Element, Package
 from tulkki.formats.untranslated import is_prose
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from tulkki.store.glossaries import MAX_FORMS, MAX_TERM_CHARS, Entry, merged
+from tulkki.user.glossaries import MAX_FORMS, MAX_TERM_CHARS, GlossaryEntry, merged
 from tulkki_engine import InputError
 
 KEEP = "do not translate"
@@ -38,24 +38,24 @@ def forms_text(forms: Iterable[str], separators: str = "|") -> str:
     )
 
 
-def written_forms(entry: Entry, separators: str = "|") -> str:
+def written_forms(entry: GlossaryEntry, separators: str = "|") -> str:
     text = forms_text(entry.forms, separators)
     if text == entry.term and entry.forms != (entry.term,):
         return text + " |"  # the term again would mean that it is kept
     return text or KEEP
 
 
-def entry_from(term: str, *fields: str) -> Entry:
+def entry_from(term: str, *fields: str) -> GlossaryEntry:
     """From the editor's fields."""
     return _entry(tidy(term), fields, _UP_TO_BAR)
 
 
-def entry_in_row(term: str, cells: Sequence[str]) -> Entry:
+def entry_in_row(term: str, cells: Sequence[str]) -> GlossaryEntry:
     """From a file's cells. A term with a semicolon is likely to have one in its translation."""
     return _entry(tidy(term), cells, _UP_TO_BAR if ";" in term else _UP_TO_BAR_OR_SEMICOLON)
 
 
-def within_limits(entry: Entry) -> Entry:
+def within_limits(entry: GlossaryEntry) -> GlossaryEntry:
     if max(map(len, [entry.term, *entry.forms])) > MAX_TERM_CHARS or len(entry.forms) > MAX_FORMS:
         limits = f"{MAX_TERM_CHARS} characters or {MAX_FORMS} forms"
         raise InputError(f"{_shown(entry.term)} is over the limit of {limits}")
@@ -66,7 +66,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\xad]", "", text)).split())
 
 
-def _entry(term: str, cells: Sequence[str], part: re.Pattern[str]) -> Entry:
+def _entry(term: str, cells: Sequence[str], part: re.Pattern[str]) -> GlossaryEntry:
     _refuse_error_value(term)
     forms = tuple(form for cell in dict.fromkeys(cells) for form in _forms(term, cell, part))
     if not term:
@@ -75,7 +75,7 @@ def _entry(term: str, cells: Sequence[str], part: re.Pattern[str]) -> Entry:
     if not forms:
         advice = f"give one, or write '{KEEP}'"
         raise IncompleteEntry(f"{_shown(term)} has no translation; {advice}", "no translation")
-    return within_limits(merged([Entry(term, forms)])[0])
+    return within_limits(merged([GlossaryEntry(term, forms)])[0])
 
 
 def _forms(term: str, cell: str, part: re.Pattern[str]) -> Iterator[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tulkki import languages
 from tulkki.formats.glossary_entry import tidy
-from tulkki.store import languages
-from tulkki.store.languages import base
+from tulkki.languages import base
 
 _TERM = r"(terms?|text|words?|phrases?|strings?|forms?|value|entry)"
 _LANGUAGE = r"(language|lang)"

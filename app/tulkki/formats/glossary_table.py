@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tulkki import languages
 from tulkki.formats.encoding import decode
 from tulkki.formats.glossary_entry import (
     KEEP_WORDS,
@@ -13,10 +14,10 @@ from tulkki.formats.glossary_entry import (
 )
 from tulkki.formats.glossary_header import Columns, columns_named, language_named
 from tulkki.formats.table import TITLE_ROWS, Row, table_bytes, table_rows
-from tulkki.store import languages
-from tulkki.store.glossaries import MAX_ENTRIES, Entry, merged
-from tulkki.store.languages import base
-from tulkki.text.detection import is_rather
+from tulkki.languages import base
+from tulkki.languages.detection import is_rather
+from tulkki.text.protection import prose_of
+from tulkki.user.glossaries import MAX_ENTRIES, GlossaryEntry, merged
 from tulkki_engine import InputError
 
 MAX_BYTES = 20_000_000
@@ -28,7 +29,7 @@ _Terms = tuple[list[Row], Columns]
 
 def read_glossary(
     path: Path, source: str, target: str, warn: Callable[[str], None], encoding: str | None = None
-) -> list[Entry]:
+) -> list[GlossaryEntry]:
     """The languages tell the columns apart. `warn` hears of the rows that are left out."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
@@ -48,7 +49,9 @@ def read_glossary(
     return entries
 
 
-def glossary_bytes(entries: Iterable[Entry], source: str, target: str, suffix: str) -> bytes:
+def glossary_bytes(
+    entries: Iterable[GlossaryEntry], source: str, target: str, suffix: str
+) -> bytes:
     header = languages.name(source), languages.name(target)
     rows = ((entry.term, written_forms(entry, "|;")) for entry in entries)
     # An import drops a row that repeats the header.
@@ -65,7 +68,9 @@ def _described(lack: str, lines: list[int]) -> str:
     return f"lines {', '.join(first)} and {last} have {lack}"
 
 
-def _entries(text: str, source: str, target: str) -> tuple[list[Entry], dict[str, list[int]]]:
+def _entries(
+    text: str, source: str, target: str
+) -> tuple[list[GlossaryEntry], dict[str, list[int]]]:
     """Also the numbers of the incomplete lines, by what they lack."""
     rows = table_rows(text, lambda cells: columns_named(cells, source, target) is not None)
     if not rows:
@@ -154,7 +159,7 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     left, right = (
         " ".join(row.cell(n) for row in rows[:200] if _is_translated(row)) for n in (0, 1)
     )
-    if is_rather(left, target, source) and is_rather(right, source, target):
+    if is_rather(prose_of(left), target, source) and is_rather(prose_of(right), source, target):
         raise InputError(f"{languages.name(target)} seems to come first; {advice}")
     return rows, Columns(0, [1], 2)
 

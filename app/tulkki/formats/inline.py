@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, groupby
 
-from tulkki.formats.plain import PlainText
 from tulkki.formats.runs import Role, Run, Style
-from tulkki.text.document import Links, Reading, Segment
+from tulkki.languages.scripts import has_letters
+from tulkki.text.document import Links, ReadOptions, Segment
+from tulkki.text.plain import PlainText
 from tulkki.text.projection import PLACEHOLDER, place_marks, project_styles
-from tulkki.text.scripts import has_letters
-from tulkki_engine.arrays import shared_length
+from tulkki.text.sequences import shared_length
 
 _CITATION = re.compile(r"[\[(]?\d[\d,–-]*[\])]?|[*†‡]+")
 _SILENT_BREAK = Run("", (), Role.BREAK)
@@ -80,7 +80,7 @@ def _beside_its_own(position: int, mark: Style, styles: Sequence[Style]) -> int:
 class Block:
     """A paragraph's runs. `_owners` holds the run behind each character of `_text`."""
 
-    def __init__(self, runs: Sequence[Run], reading: Reading, first_segment: int) -> None:
+    def __init__(self, runs: Sequence[Run], options: ReadOptions, first_segment: int) -> None:
         self.first_segment = first_segment
         self._words: dict[str, Run] = {}
         self._marks: dict[int, list[Run]] = {}
@@ -98,7 +98,7 @@ class Block:
             texts.append(text)
             self._owners += [run] * len(text)
         self._text = "".join(texts)
-        self._plain = PlainText(self._text, replace(reading, unwrap=False))
+        self._plain = PlainText(self._text, replace(options, unwrap=False))
         self.segments = self._plain.segments
 
     def translated(
@@ -195,13 +195,13 @@ class Block:
 class Blocks:
     """Collects a document's blocks and their segments."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
         self.segments: list[Segment] = []
 
     def add(self, runs: Sequence[Run]) -> Block | None:
         """None if there is nothing in them to translate."""
-        self.reading.cancel.check()
-        block = Block(runs, self.reading, len(self.segments))
+        self.options.cancel.check()
+        block = Block(runs, self.options, len(self.segments))
         self.segments += [Segment(each.text, block.first_segment) for each in block.segments]
         return block if block.segments else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from lxml import etree
 
+from tulkki import languages
 from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.odt_untranslated import (
     CONTAINERS,
@@ -15,8 +16,7 @@ from tulkki.formats.odt_untranslated import (
 )
 from tulkki.formats.package import Element, Package, writable
 from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
-from tulkki.store import languages
-from tulkki.text.document import Links, Reading
+from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
@@ -31,10 +31,10 @@ class Odt:
 
     encoding: str | None = None
 
-    def __init__(self, package: Package, reading: Reading) -> None:
+    def __init__(self, package: Package, options: ReadOptions) -> None:
         if any(name.endswith("manifest.xml") for name in package.names) and _is_locked(package):
             raise InputError("it is locked with a password; save an unlocked copy first")
-        self._package, self._reading, blocks = package, reading, Blocks(reading)
+        self._package, self._options, blocks = package, options, Blocks(options)
         self._paragraphs: dict[str, list[tuple[Element, Block]]] = {
             name: [] for name in _PARTS if name == _PARTS[0] or name in package.names
         }
@@ -69,7 +69,7 @@ class Odt:
         return root
 
     def _set_language(self, root: Element) -> None:
-        target = self._reading.target
+        target = self._options.target
         rtl, code = languages.is_right_to_left(target), languages.base(target)
         kind = "-complex" if rtl else "-asian" if code in ("zh", "ja", "ko") else ""
         language, country = (
@@ -81,7 +81,7 @@ class Odt:
             if is_default or properties.get(language) not in (None, "zxx", "none"):
                 properties.set(language, code)
                 properties.set(country, region)
-        if rtl != languages.is_right_to_left(self._reading.source):
+        if rtl != languages.is_right_to_left(self._options.source):
             for layout in root.iter(
                 STYLE + "paragraph-properties", STYLE + "page-layout-properties"
             ):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tulkki.formats import untranslated as kinds
 from tulkki.formats.package import Element, Package
 from tulkki.formats.untranslated import is_prose
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
 
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
 TEXT, _OFFICE, _FORM, _STYLE = (_ODF % name for name in ("text", "office", "form", "style"))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tulkki.formats.untranslated import why_nothing_is_translated
-from tulkki.text.document import Document, Reading
+from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
 
 MAX_FILE_BYTES = 300 * 10**6
@@ -51,9 +51,9 @@ def is_pdf(data: bytes) -> bool:
     return data.lstrip()[:5] == b"%PDF-"
 
 
-def open_document(path: Path, data: bytes, reading: Reading) -> Document:
+def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     try:
-        document = _open(path.suffix.lower(), data, reading)
+        document = _open(path.suffix.lower(), data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
     except InputError as error:
@@ -61,43 +61,43 @@ def open_document(path: Path, data: bytes, reading: Reading) -> Document:
     return document
 
 
-def _open(suffix: str, data: bytes, reading: Reading) -> Document:
+def _open(suffix: str, data: bytes, options: ReadOptions) -> Document:
     """Each format's library is imported only when it is needed."""
     if is_pdf(data[:1024]) or suffix == ".pdf":
         from tulkki.formats.pdf import Pdf
 
-        return Pdf(data, reading)
+        return Pdf(data, options)
     if data.startswith(_COMPOUND_FILE):
         raise InputError("it is locked with a password, or in Word's old format; save it as DOCX")
     if data.startswith(b"PK\3\4") or suffix in (".docx", ".odt"):
-        return _open_office(suffix, data, reading)
+        return _open_office(suffix, data, options)
     if suffix in (".md", ".markdown"):
         from tulkki.formats.web.markdown import Markdown
 
-        return Markdown(data, reading)
+        return Markdown(data, options)
     if suffix in (".html", ".htm", ".xhtml"):
         from tulkki.formats.web.html import Html
 
-        return Html(data, reading)
+        return Html(data, options)
     if suffix in (".srt", ".vtt"):
         from tulkki.formats.subtitles.document import Subtitles
 
-        return Subtitles(data, reading)
+        return Subtitles(data, options)
     if suffix in _STRUCTURED:
         raise InputError(f"the formats are {SUPPORTED}")
     from tulkki.formats.text_file import TextFile
 
-    return TextFile(data, reading)
+    return TextFile(data, options)
 
 
-def _open_office(suffix: str, data: bytes, reading: Reading) -> Document:
+def _open_office(suffix: str, data: bytes, options: ReadOptions) -> Document:
     from tulkki.formats.docx import Docx
     from tulkki.formats.odt import Odt
     from tulkki.formats.package import Package
 
     package = Package(data)
     if any(name.startswith("word/") for name in package.names):
-        return Docx(package, reading)
+        return Docx(package, options)
     if suffix == ".odt":
-        return Odt(package, reading)
+        return Odt(package, options)
     raise InputError(f"the formats are {SUPPORTED}")

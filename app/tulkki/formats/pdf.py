@@ -8,10 +8,10 @@ import pypdf
 
 from tulkki.formats.encoding import MAX_TEXT_BYTES
 from tulkki.formats.pdf_untranslated import has_pictures, kinds_beside_pages
-from tulkki.formats.plain import PlainText
 from tulkki.formats.untranslated import PROPERTIES, why_nothing_is_translated
-from tulkki.text.document import Links, Reading
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
+from tulkki.text.document import Links, ReadOptions
+from tulkki.text.plain import PlainText
 from tulkki_engine import InputError, TulkkiError
 
 MAX_PAGES = 5000
@@ -23,9 +23,9 @@ class Pdf:
 
     encoding: str | None = None
 
-    def __init__(self, data: bytes, reading: Reading) -> None:
-        reader, pages = _read(data, reading)
-        self.skipped = kinds_beside_pages(reader, reading.cancel)
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        reader, pages = _read(data, options)
+        self.skipped = kinds_beside_pages(reader, options.cancel)
         empty = [str(number) for number, page in enumerate(pages, 1) if not has_letters(page)]
         if len(empty) == len(pages):
             raise InputError(_why_no_text(reader, self.skipped))
@@ -33,7 +33,7 @@ class Pdf:
             self.skipped.append(f"pages without text, which may be scans: {', '.join(empty)}")
         # A sentence may run on to the next page.
         text = "".join(page + ("\n" if page[-1].islower() else "\n\n") for page in pages if page)
-        self._text = PlainText(text.rstrip() + "\n", reading)
+        self._text = PlainText(text.rstrip() + "\n", options)
         self.segments = self._text.segments
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
@@ -51,7 +51,7 @@ def _why_no_text(reader: pypdf.PdfReader, skipped: Sequence[str]) -> str:
     return "it holds no text, only pictures of it; run it through OCR first"
 
 
-def _read(data: bytes, reading: Reading) -> tuple[pypdf.PdfReader, list[str]]:
+def _read(data: bytes, options: ReadOptions) -> tuple[pypdf.PdfReader, list[str]]:
     """Also the text of each page."""
     try:
         reader = pypdf.PdfReader(io.BytesIO(data))
@@ -61,7 +61,7 @@ def _read(data: bytes, reading: Reading) -> tuple[pypdf.PdfReader, list[str]]:
             raise InputError(f"it has more than the limit of {MAX_PAGES:,} pages")
         pages, size = [], 0
         for page in reader.pages:
-            reading.cancel.check()
+            options.cancel.check()
             pages.append(page.extract_text().replace("\0", "").strip())
             if (size := size + len(pages[-1])) > MAX_TEXT_BYTES:
                 raise InputError(f"its text is over the limit of {MAX_TEXT_BYTES // 10**6} MB")

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from pypdf.generic import NameObject, StreamObject
 
 from tulkki.formats import untranslated as kinds
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
 from tulkki_engine import CancelToken
 
 _Values = Iterator[Any]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal
 
+from tulkki.text.sequences import shared_length
 from tulkki_engine import InputError
-from tulkki_engine.arrays import shared_length
 
 Style = tuple["Wrapper", ...]
 Kind = Literal["format", "emphasis", "anchor", "link", "insertion"]

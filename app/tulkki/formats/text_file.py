@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from tulkki.formats.encoding import decode
-from tulkki.formats.plain import PlainText
-from tulkki.text.document import Links, Reading
+from tulkki.text.document import Links, ReadOptions
+from tulkki.text.plain import PlainText
 
 
 class TextFile:
@@ -12,10 +12,10 @@ class TextFile:
 
     skipped: Sequence[str] = ()
 
-    def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source = decode(data, reading.encoding)
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._source = decode(data, options.encoding)
         self.encoding = self._source.guessed
-        self._text = PlainText(self._source.text, reading)
+        self._text = PlainText(self._source.text, options)
         self.segments = self._text.segments
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from tulkki import languages
 from tulkki.formats.package import writable
-from tulkki.store import languages
-from tulkki.store.memory import Stored, Unit
+from tulkki.user.memory import StoredPair, TextPair
 from tulkki_engine import CancelToken, InputError
 
 MAX_BYTES = 500_000_000
@@ -20,7 +20,7 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the original's markup, not text
 
 
-def read_tmx(path: Path, cancel: CancelToken) -> list[Unit]:
+def read_tmx(path: Path, cancel: CancelToken) -> list[TextPair]:
     """From each unit's source language to its others; every way if it names none."""
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -35,7 +35,7 @@ def read_tmx(path: Path, cancel: CancelToken) -> list[Unit]:
     return units
 
 
-def tmx_bytes(entries: Iterable[Stored]) -> bytes:
+def tmx_bytes(entries: Iterable[StoredPair]) -> bytes:
     root = etree.Element("tmx", version="1.4")
     tool = {"creationtool": "Tulkki", "creationtoolversion": version("tulkki"), "o-tmf": "Tulkki"}
     kind = {"segtype": "sentence", "datatype": "plaintext", "adminlang": "en", "srclang": "*all*"}
@@ -50,7 +50,7 @@ def tmx_bytes(entries: Iterable[Stored]) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[Unit]:
+def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[TextPair]:
     usual = ""
     for _, element in etree.iterparse(
         file, tag=("{*}header", "{*}tu"), resolve_entities=False, no_network=True
@@ -68,7 +68,7 @@ def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[Unit]:
         source = languages.find(element.get("srclang", usual))
         for first, second in permutations(texts, 2):
             if first == source or source not in texts:
-                yield Unit(first, second, texts[first], texts[second])
+                yield TextPair(first, second, texts[first], texts[second])
         element.clear()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from tulkki.text.scripts import UNSPACED
+from tulkki.languages.scripts import UNSPACED
 
 PROPERTIES = "document properties"
 DESCRIPTIONS = "descriptions of pictures and tables"

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from tulkki.gui.theme import icon
 from tulkki.gui.widgets import STRETCH, button, column, label, row
-from tulkki.store import catalogue, installed
-from tulkki.store.installed import Model
-from tulkki.store.routes import Leg
+from tulkki.models import catalogue, installed
+from tulkki.models.installed import InstalledModel
+from tulkki.models.routes import Leg
 
 
 class AboutDialog(QDialog):
@@ -41,7 +41,7 @@ class AboutDialog(QDialog):
         self.setLayout(layout)
 
 
-def _credit(model: Model) -> str:
+def _credit(model: InstalledModel) -> str:
     publisher = catalogue.publisher(model.id)
     if publisher == installed.LOCAL or not model.is_listed:
         return f"{model.folder.name.removeprefix('local--')} ({model.title})\nFrom your own folder"

@@ -17,8 +17,8 @@ from tulkki.gui.qt_text import selecting
 from tulkki.gui.widgets import LIST_KEYS, MODIFIER_KEYS, column
 from tulkki.gui.wording_list import MenuRow, WordingList
 from tulkki.text.projection import word_at
-from tulkki.text.revising import is_one_word
 from tulkki.text.wordwise import difference
+from tulkki.translation.revising import is_one_word
 from tulkki_engine import CancelToken, NextWord
 
 _WIDTH_IN_LETTERS = 52

@@ -2,11 +2,13 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from tulkki import languages
 from tulkki.gui.stored_glossaries import StoredGlossaries
-from tulkki.store import installed, languages
-from tulkki.store.installed import Model
-from tulkki.store.routes import Itinerary, Leg, find_route, likely_sources, pair_key
-from tulkki.store.settings import DETECT, Settings
+from tulkki.languages import pair_key
+from tulkki.models import installed
+from tulkki.models.installed import InstalledModel
+from tulkki.models.routes import Leg, RouteOffer, find_route, likely_sources
+from tulkki.user.settings import DETECT, Settings
 
 _MOST_RECENT = 6
 
@@ -22,7 +24,7 @@ class Choice(QObject):
         self.models = installed.all_models()
         self.detected: str | None = None
         self.refused: set[str] = set()
-        self._unlisted: Model | None = None
+        self._unlisted: InstalledModel | None = None
         self.itinerary = self._find_route()
 
     @property
@@ -69,7 +71,7 @@ class Choice(QObject):
         self.refused.add(model_id)
         self.refresh()
 
-    def use(self, model: Model) -> None:
+    def use(self, model: InstalledModel) -> None:
         """Translate with this model, changing the languages if it does not cover them."""
         source, target = self.source or "", self.target
         if target not in model.targets:
@@ -96,10 +98,10 @@ class Choice(QObject):
         settings.recent_languages = [code for code in recent if code != DETECT][:_MOST_RECENT]
         self.refresh()
 
-    def _find_route(self) -> Itinerary | None:
+    def _find_route(self) -> RouteOffer | None:
         return self.route_between(self.source, self.target) if self.source else None
 
-    def route_between(self, source: str, target: str) -> Itinerary | None:
+    def route_between(self, source: str, target: str) -> RouteOffer | None:
         models, chosen = self.models, self.settings.chosen_models
         if self._unlisted:
             models = [self._unlisted, *models]

@@ -6,8 +6,8 @@ from collections import deque
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from tulkki.store.settings import Settings
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
+from tulkki.user.settings import Settings
 
 CAN_WATCH = sys.platform != "darwin"
 """On macOS Qt hears of no copy in the background, and can't see that one is marked secret."""

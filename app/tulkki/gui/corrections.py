@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tulkki.errors import StoreError, describe
-from tulkki.store import memory
-from tulkki.store.memory import Unit
-from tulkki.store.settings import Settings
+from tulkki.user import memory
+from tulkki.user.memory import TextPair
+from tulkki.user.settings import Settings
 
 _SAVING_PAUSE_MS = 1500
 _EARLIER_TEXTS = 100
@@ -120,7 +120,7 @@ class Corrections(QObject):
         if not unsaved:
             return
         try:
-            if units := [Unit(*sentence, text) for sentence, text in unsaved.items() if text]:
+            if units := [TextPair(*sentence, text) for sentence, text in unsaved.items() if text]:
                 memory.remember(units)
             memory.forget(sentence for sentence, text in unsaved.items() if not text)
         except (StoreError, OSError) as error:

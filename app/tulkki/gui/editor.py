@@ -11,7 +11,7 @@ from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.parts import Part, Spot
 from tulkki.gui.sheet import Sheet, is_alike
-from tulkki_engine.arrays import shared_length
+from tulkki.text.sequences import shared_length
 
 _UNDO_STEPS = 500
 

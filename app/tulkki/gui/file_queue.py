@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
+from tulkki import languages
 from tulkki.errors import describe
 from tulkki.gui import phrases
 from tulkki.gui.choice import Choice
@@ -19,9 +20,8 @@ from tulkki.gui.progress import Pace
 from tulkki.gui.task_thread import TaskThread
 from tulkki.gui.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
 from tulkki.gui.worker import Request
-from tulkki.store import languages
-from tulkki.store.routes import Leg
-from tulkki.text.checks import REASONS
+from tulkki.models.routes import Leg
+from tulkki.translation.checks import REASONS
 
 _MOST_HEIGHT = 190
 

@@ -4,14 +4,15 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tulkki.files.job import FileJob, sample_of
 from tulkki.gui.progress import thinned
 from tulkki.gui.task_thread import Report
 from tulkki.gui.worker import Request
-from tulkki.store.languages import ENGLISH
-from tulkki.store.loaded import LoadedModels
-from tulkki.text.detection import detect
-from tulkki.text.pipeline import Pipeline
+from tulkki.languages import ENGLISH
+from tulkki.languages.detection import detect
+from tulkki.models.loaded import LoadedModels
+from tulkki.session.files import FileJob, sample_of
+from tulkki.text.protection import prose_of
+from tulkki.translation.pipeline import Pipeline
 from tulkki_engine import CancelToken
 
 
@@ -45,7 +46,7 @@ def perform(task: FileTask, report: Report) -> None:
     request = task.request
     if not request.route:
         sample = sample_of(task.path, "", task.cancel)
-        task.language = detect(sample, request.expected_sources or ()) or ENGLISH
+        task.language = detect(prose_of(sample), request.expected_sources or ()) or ENGLISH
         return
     job = FileJob(task.path, request.route, request.preferences, request.unwrap, task.cancel)
     job.check_folder()

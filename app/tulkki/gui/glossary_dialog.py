@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
+from tulkki import languages
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.glossary_entry import KEEP, entry_from, forms_text, written_forms
 from tulkki.formats.glossary_table import glossary_bytes, read_glossary
@@ -13,9 +14,8 @@ from tulkki.gui import phrases
 from tulkki.gui.stored_glossaries import StoredGlossaries
 from tulkki.gui.text_table import TextTable
 from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
-from tulkki.store import languages
-from tulkki.store.glossaries import Entry
-from tulkki_engine.atomic import replacing
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki_engine import replacing
 
 _KINDS = "Tables (*.csv *.tsv *.txt);;All files (*)"
 _HINT = "List every form that may be used, with | between them: Wagen | Wagens"
@@ -28,7 +28,7 @@ class GlossaryDialog(QDialog):
         names = languages.name(source), languages.name(target)
         self.setWindowTitle(f"Glossary: {names[0]} → {names[1]} – Tulkki")
         set_size(self, 760, 520)
-        self._shown: list[Entry] = []
+        self._shown: list[GlossaryEntry] = []
         self.term, self.forms = search_box(f"{names[0]} term"), search_box(f"In {names[1]}")
         self.keep = QCheckBox("Do not translate")
         self.add_button = button("Add", self._add, "primary")
@@ -81,7 +81,7 @@ class GlossaryDialog(QDialog):
                 file.write(glossary_bytes(self._entries(), *self._pair, path.suffix))
             self.message.setText(f"Saved as {path.name}.")
 
-    def _entries(self) -> Sequence[Entry]:
+    def _entries(self) -> Sequence[GlossaryEntry]:
         return self._stored.of(*self._pair).entries
 
     @contextmanager
@@ -91,7 +91,7 @@ class GlossaryDialog(QDialog):
         except EXPECTED as error:
             self.message.setText(phrases.sentence(describe(error)))
 
-    def _save(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> None:
+    def _save(self, added: Sequence[GlossaryEntry], removed: Sequence[GlossaryEntry] = ()) -> None:
         self._stored.change(*self._pair, added, removed)
         self._fill()
 

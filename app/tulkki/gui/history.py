@@ -5,10 +5,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tulkki.errors import StoreError, describe
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.sheet import is_alike
-from tulkki.store import memory
-from tulkki.store.memory import Unit
-from tulkki.store.routes import ends_of
-from tulkki.store.settings import Settings
+from tulkki.models.routes import ends_of
+from tulkki.user import memory
+from tulkki.user.memory import TextPair
+from tulkki.user.settings import Settings
 
 MAX_CHARS = 100_000
 _PAUSE_MS = 2000
@@ -22,7 +22,7 @@ class HistoryKeeper(QObject):
     def __init__(self, live: LiveTranslation, settings: Settings) -> None:
         super().__init__(live)
         self._live, self._settings = live, settings
-        self._latest: Unit | None = None
+        self._latest: TextPair | None = None
         self._is_saved = True
         self._entry: int | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -36,7 +36,7 @@ class HistoryKeeper(QObject):
         text, route = sheet.request.text, sheet.request.route
         if len(text) > MAX_CHARS:
             return
-        unit = Unit(*ends_of(route), text, sheet.text())
+        unit = TextPair(*ends_of(route), text, sheet.text())
         goes_on = latest and latest[:2] == unit[:2] and _is_edit(latest.source, text)
         if not goes_on:
             self.save()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from tulkki.gui import phrases
 from tulkki.gui.progress import Pace, thinned
 from tulkki.gui.task_thread import Report, TaskThread
-from tulkki.store import installed
+from tulkki.models import installed
 from tulkki_engine import Cancelled, CancelToken
 
 
@@ -25,7 +25,7 @@ class Task:
 
 
 def _perform(task: Task, report: Report) -> None:
-    from tulkki.store.installing import add_folder, install  # the HTTP client is slow to import
+    from tulkki.models.installing import add_folder, install  # the HTTP client is slow to import
 
     if task.folder:
         add_folder(task.folder, *task.pair, thinned(report), task.cancel)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from tulkki.gui.choice import Choice
 from tulkki.gui.language_button import LanguageButton
 from tulkki.gui.widgets import STRETCH, icon_button, row, set_keys
-from tulkki.store.settings import DETECT
+from tulkki.user.settings import DETECT
 
 Action = Callable[[], object]
 _BESIDES_NAMES = {False: 380, True: 200}  # pixels for the buttons and arrows, by narrowness

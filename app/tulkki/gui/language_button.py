@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QListWidget, QListWidgetItem, QPushButton
 
+from tulkki import languages
 from tulkki.gui.theme import icon
 from tulkki.gui.widgets import LIST_KEYS, column, search_box
-from tulkki.store import catalogue, languages
-from tulkki.store.languages import Language
+from tulkki.languages import Language
 
 _CODE = Qt.ItemDataRole.UserRole
 
@@ -23,7 +23,7 @@ def folded(text: str) -> str:
 
 def search_languages(query: str, favourites: Sequence[str]) -> list[Language]:
     """Names that start with the query come first; then favourite and common languages."""
-    wanted, common = folded(query.strip()), catalogue.common_languages()
+    wanted, common = folded(query.strip()), languages.common()
     exact = languages.find(query) if len(wanted) > 1 else None
     ranks = {}
     for code, language in languages.all_languages().items():

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError
 from tulkki.gui.single_instance import ACTIVATION_TOKEN, SingleInstance, Wishes
-from tulkki.store.naming import model_named
-from tulkki.text.detection import load_detector
+from tulkki.languages.detection import load_detector
+from tulkki.models.naming import model_named
 
 _DETECTOR_DELAY_MS = 300
 _SIGNAL_CHECK_MS = 250

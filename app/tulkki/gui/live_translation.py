@@ -12,10 +12,10 @@ from tulkki.gui.panes import SourcePane
 from tulkki.gui.progress import Pace
 from tulkki.gui.sheet import Sheet
 from tulkki.gui.worker import Job, News, Request, TranslationWorker
-from tulkki.store.loaded import Runtime
-from tulkki.store.routes import ends_of, likely_sources
-from tulkki.text.events import Partial, Translation
-from tulkki.text.stage import Preferences
+from tulkki.models.loaded import Runtime
+from tulkki.models.routes import ends_of, likely_sources
+from tulkki.translation.events import Partial, Translation
+from tulkki.translation.stage import Preferences
 
 _PAINT_MS = 30
 _EAGER_MS, _EAGER_LOOKS = 4, 20  # at first, so that the first word does not wait for a frame

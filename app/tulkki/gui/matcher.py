@@ -13,9 +13,9 @@ from tulkki.gui.panes import Pane, SourcePane
 from tulkki.gui.parts import Spot
 from tulkki.gui.qt_text import Positions
 from tulkki.gui.sheet import Sheet
-from tulkki.text.alignment import links_along, matching_words
 from tulkki.text.document import Range
 from tulkki.text.projection import word_at
+from tulkki.translation.alignment import links_along, matching_words
 from tulkki_engine import CancelToken
 
 _SETTLING_MS = 25

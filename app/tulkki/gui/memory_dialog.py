@@ -7,17 +7,17 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QTabBar, QWidget
 
+from tulkki import languages
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.tmx import read_tmx, tmx_bytes
 from tulkki.gui import phrases
 from tulkki.gui.assistant import Assistant
 from tulkki.gui.text_table import TextTable
 from tulkki.gui.widgets import STRETCH, button, column, confirm, label, row, search_box, set_size
-from tulkki.store import languages, memory
-from tulkki.store.memory import Stored, Table
-from tulkki.store.settings import Settings
-from tulkki_engine import CancelToken
-from tulkki_engine.atomic import replacing
+from tulkki.user import memory
+from tulkki.user.memory import StoredPair, Table
+from tulkki.user.settings import Settings
+from tulkki_engine import CancelToken, replacing
 
 _MOST_SHOWN = 1000
 _KINDS = "Translation memories (*.tmx);;All files (*)"
@@ -38,7 +38,7 @@ class MemoryDialog(QDialog):
         self.setWindowTitle("Memory and history – Tulkki")
         set_size(self, 900, 560)
         self._settings, self._assistant = settings, assistant
-        self._shown: list[Stored] = []
+        self._shown: list[StoredPair] = []
         self._listing, self._importing = CancelToken(), CancelToken()
         self._tasks, self._is_closing = 0, False
         self.tabs = QTabBar()
@@ -149,7 +149,7 @@ class MemoryDialog(QDialog):
     def _list(self) -> None:
         table, query = self._table, self.search.text().strip()
 
-        def entries(_: CancelToken) -> Iterator[tuple[list[Stored], int] | str]:
+        def entries(_: CancelToken) -> Iterator[tuple[list[StoredPair], int] | str]:
             try:
                 yield memory.search(table, query, _MOST_SHOWN), memory.count(table)
             except EXPECTED as error:
@@ -158,7 +158,7 @@ class MemoryDialog(QDialog):
         self._listing.cancel()
         self._listing = self._assistant.ask(entries, self._fill)
 
-    def _fill(self, found: tuple[list[Stored], int] | str) -> None:
+    def _fill(self, found: tuple[list[StoredPair], int] | str) -> None:
         if isinstance(found, str):
             self._say(found)
             return
@@ -169,7 +169,7 @@ class MemoryDialog(QDialog):
         self.erase_all_button.setEnabled(total > 0)
         self._show_selected()
 
-    def _selected(self) -> list[Stored]:
+    def _selected(self) -> list[StoredPair]:
         return [self._shown[number] for number in self.table.selected_rows()]
 
     def _show_selected(self) -> None:
@@ -216,6 +216,6 @@ class MemoryDialog(QDialog):
             self.export_file(Path(name))
 
 
-def _cells(entry: Stored) -> tuple[str, ...]:
+def _cells(entry: StoredPair) -> tuple[str, ...]:
     pair = " → ".join(map(languages.name, entry.unit[:2]))
     return *entry.unit[2:], pair, time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.changed))

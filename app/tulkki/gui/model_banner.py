@@ -5,14 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
+from tulkki import languages
 from tulkki.errors import Refused, describe
 from tulkki.gui import phrases
 from tulkki.gui.banner import Banner
 from tulkki.gui.choice import Choice
 from tulkki.gui.installer import Installer, Task
-from tulkki.store import catalogue, installed, languages
-from tulkki.store.loaded import BrokenModel
-from tulkki.store.routes import Itinerary, find_route
+from tulkki.models import catalogue, installed
+from tulkki.models.loaded import BrokenModel
+from tulkki.models.routes import RouteOffer, find_route
 
 
 class ModelBanner(Banner):
@@ -101,7 +102,7 @@ class ModelBanner(Banner):
     def _cause(self) -> str:
         return phrases.sentence(describe(self._failure)) if self._failure else ""
 
-    def _show_offer(self, itinerary: Itinerary) -> None:
+    def _show_offer(self, itinerary: RouteOffer) -> None:
         size = phrases.size(sum(entry.megabytes for entry in itinerary.missing) * 1e6)
         names = " and ".join(phrases.short_name(entry.id) for entry in itinerary.missing)
         download = partial(self._download, self._needed())

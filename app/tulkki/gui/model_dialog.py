@@ -30,7 +30,7 @@ from tulkki.gui.widgets import (
     search_box,
     set_size,
 )
-from tulkki.store import changes, installed
+from tulkki.models import changes, installed
 
 _ANY = ("", "Any language")
 _COLUMNS = {"Model": 270, "Languages": 215, "Size": 90, "Score": 245, "": 110}

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from tulkki import languages
 from tulkki.gui import phrases
 from tulkki.gui.language_button import folded
-from tulkki.store import catalogue, installed, languages
-from tulkki.store.catalogue import Entry
-from tulkki.store.installed import Model
+from tulkki.models import catalogue, installed
+from tulkki.models.catalogue import CatalogueEntry
+from tulkki.models.installed import InstalledModel
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class ModelRow:
     score: str
     note: str
     details: str
-    model: Model | None
+    model: InstalledModel | None
     """Set if it is installed."""
     is_unusable: bool = False
     """Its folder is here, but its manifest can't be read."""
@@ -33,7 +34,7 @@ class ModelRow:
 
 
 def model_rows(
-    models: Sequence[Model],
+    models: Sequence[InstalledModel],
     source: str | None,
     target: str | None,
     query: str,
@@ -51,7 +52,7 @@ def model_rows(
         if len(entries) > 1 and catalogue.is_smaller(entries[1], entries[0]):
             notes[entries[1].id] = "Smaller"
     present = {model.id for model in models} | problems.keys()
-    listed: list[Model | Entry] = [
+    listed: list[InstalledModel | CatalogueEntry] = [
         *(each for each in models if catalogue.covers(each.sources, each.targets, source, target)),
         *(each for each in entries if each.id not in present),
     ]
@@ -65,7 +66,7 @@ def model_rows(
     ]
 
 
-def _mentions(each: Model | Entry, words: list[str]) -> bool:
+def _mentions(each: InstalledModel | CatalogueEntry, words: list[str]) -> bool:
     text = " ".join([each.id, *map(languages.name, (*each.sources, *each.targets))])
     text = text.casefold() if text.isascii() else folded(text)
     return all(word in text for word in words)
@@ -77,8 +78,10 @@ def _unusable_row(model_id: str, problem: str) -> ModelRow:
     return ModelRow(model_id, title, size, "", "Can't be used", details, None, is_unusable=True)
 
 
-def _row(each: Model | Entry, source: str | None, target: str | None, note: str) -> ModelRow:
-    model = each if isinstance(each, Model) else None
+def _row(
+    each: InstalledModel | CatalogueEntry, source: str | None, target: str | None, note: str
+) -> ModelRow:
+    model = each if isinstance(each, InstalledModel) else None
     entry = catalogue.entries().get(each.id)
     size = phrases.size(installed.disk_used(each.id)) if model else ""
     if entry is None:

@@ -16,7 +16,7 @@ from tulkki.gui.ghost import Ghost
 from tulkki.gui.panes import Pane
 from tulkki.gui.parts import Part, Spot, edited
 from tulkki.gui.qt_text import characters, selecting, units
-from tulkki_engine.arrays import shared_length
+from tulkki.text.sequences import shared_length
 
 REMEMBERED = "Your own wording, kept in the memory"
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
+from tulkki import languages
 from tulkki.gui import clipboard, qt_text, theme
 from tulkki.gui.lineage import Lineage
-from tulkki.store import languages
 from tulkki.text.document import Range
 
 _POINT_SIZE = 15

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tulkki_engine.arrays import shared_length
+from tulkki.text.sequences import shared_length
 
 
 class Part(NamedTuple):

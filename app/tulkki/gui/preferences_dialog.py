@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from tulkki.gui.clipboard import CAN_WATCH
 from tulkki.gui.widgets import STRETCH, button, column, label, row
-from tulkki.store.settings import MAX_BEAM, QUALITIES, Settings
-from tulkki_engine.translator import MAX_THREADS
+from tulkki.user.settings import MAX_BEAM, QUALITIES, Settings
+from tulkki_engine import Translator
 
 _EXPLANATIONS = {
     "Fast": "takes the likeliest word at each step",
@@ -51,7 +51,7 @@ class PreferencesDialog(QDialog):
         self.length_penalty = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.1, decimals=1)
         self.length_penalty.setValue(settings.length_penalty)
         self.length_penalty.setToolTip("Higher values favour longer translations")
-        self.threads = QSpinBox(maximum=MAX_THREADS, value=settings.threads)
+        self.threads = QSpinBox(maximum=Translator.MAX_THREADS, value=settings.threads)
         self.threads.setSpecialValueText("Automatic")
         self._advanced = QWidget(visible=False)
         form = QFormLayout(self._advanced)

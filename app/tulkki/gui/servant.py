@@ -9,9 +9,9 @@ from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from tulkki.errors import EXPECTED, describe
 from tulkki.gui.single_instance import ACTIVATION_TOKEN, Wishes
 from tulkki.gui.window import MainWindow
-from tulkki.store import installed
-from tulkki.store.installed import Model
-from tulkki.store.naming import model_named
+from tulkki.models import installed
+from tulkki.models.installed import InstalledModel
+from tulkki.models.naming import model_named
 
 
 def _has_dock() -> bool:
@@ -61,7 +61,7 @@ class Servant(QObject):
         except EXPECTED as error:
             window.warn("That model can't be used", describe(error))
             return
-        if isinstance(model, Model):
+        if isinstance(model, InstalledModel):
             window.choice.rescan()
             window.choice.use(model)
         else:

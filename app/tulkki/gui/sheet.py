@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from tulkki.formats.plain import PlainText
+from tulkki.editing.plausibility import is_plausible
 from tulkki.gui.corrections import Correction, Corrections, Key
 from tulkki.gui.parts import Part
 from tulkki.gui.qt_text import LONGEST_LINE, SOFT_BREAK, with_soft_breaks, without_soft_breaks
 from tulkki.gui.worker import Request
-from tulkki.store.routes import ends_of
-from tulkki.text.checks import REASONS
-from tulkki.text.events import Partial, Translation
-from tulkki.text.plausibility import is_plausible
-from tulkki.text.revising import Reviser
+from tulkki.models.routes import ends_of
+from tulkki.text.plain import PlainText
+from tulkki.text.sequences import shared_length
+from tulkki.translation.checks import REASONS
+from tulkki.translation.events import Partial, Translation
+from tulkki.translation.revising import Reviser
 from tulkki_engine import CancelToken, Translator
-from tulkki_engine.arrays import shared_length
 
 
 class Sheet:

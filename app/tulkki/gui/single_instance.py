@@ -15,7 +15,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from tulkki.errors import StoreError
-from tulkki.store import paths
+from tulkki.storage import paths
 
 ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
 _PATIENCE_SECONDS = 15

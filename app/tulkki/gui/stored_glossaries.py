@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from tulkki.errors import StoreError, describe
-from tulkki.store import glossaries, paths
-from tulkki.store.glossaries import Entry
-from tulkki.text.glossary import Glossary
+from tulkki.storage import paths
+from tulkki.user import glossaries
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.glossary import Glossary
 
 
 class StoredGlossaries(QObject):
@@ -31,7 +32,11 @@ class StoredGlossaries(QObject):
         return self._read[source, target]
 
     def change(
-        self, source: str, target: str, added: Sequence[Entry], removed: Sequence[Entry]
+        self,
+        source: str,
+        target: str,
+        added: Sequence[GlossaryEntry],
+        removed: Sequence[GlossaryEntry],
     ) -> None:
         """From the file as it is now, so that a failed read can't pass for an empty glossary."""
         gone = {entry.term for entry in (*added, *removed)}

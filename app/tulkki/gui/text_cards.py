@@ -3,13 +3,13 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from tulkki import languages
 from tulkki.gui import clipboard, phrases, widgets
 from tulkki.gui.choice import Choice
 from tulkki.gui.live_translation import LiveTranslation
 from tulkki.gui.output_pane import OutputPane
 from tulkki.gui.panes import SourcePane
 from tulkki.gui.widgets import card, icon_button, row
-from tulkki.store import languages
 
 ZOOMS = (60, 70, 80, 90, 100, 115, 130, 150, 175, 200, 250, 300)
 _COPIED_MS = 2500

@@ -36,9 +36,9 @@ from tulkki.gui.preferences_dialog import PreferencesDialog
 from tulkki.gui.text_cards import TextCards
 from tulkki.gui.theme import icon
 from tulkki.gui.widgets import column, open_dialog, set_size
-from tulkki.store.loaded import BrokenModel
-from tulkki.store.memory import Unit
-from tulkki.store.settings import SettingsFile
+from tulkki.models.loaded import BrokenModel
+from tulkki.user.memory import TextPair
+from tulkki.user.settings import SettingsFile
 
 LARGE_TEXT_CHARS = 100_000
 _NARROW_PIXELS = 700
@@ -214,7 +214,7 @@ class MainWindow(QWidget):
         self.live.translate()
         self._save_settings()
 
-    def _reopen(self, unit: Unit) -> None:
+    def _reopen(self, unit: TextPair) -> None:
         self.choice.choose(unit.source_language, unit.target_language)
         self.source.replace_text(unit.source)
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QThread
 
-from tulkki.formats.plain import PlainText
-from tulkki.store.loaded import LoadedModels, Runtime
-from tulkki.store.routes import Leg, ends_of
-from tulkki.text.detection import detect
-from tulkki.text.document import Reading
-from tulkki.text.events import Partial, Recalled, Translation
-from tulkki.text.pipeline import Pipeline
-from tulkki.text.stage import Preferences
+from tulkki.languages.detection import detect
+from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.routes import Leg, ends_of
+from tulkki.text.document import ReadOptions
+from tulkki.text.plain import PlainText
+from tulkki.text.protection import prose_of
+from tulkki.translation.events import Partial, Recalled, Translation
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.stage import Preferences
 from tulkki_engine import Cancelled, CancelToken, Translator
 
 
@@ -118,7 +119,7 @@ class TranslationWorker(QThread):
     def _translate(self, job: Job, loading: CancelToken) -> None:
         request = job.request
         if request.expected_sources is not None:
-            detected = detect(request.text, request.expected_sources)
+            detected = detect(prose_of(request.text), request.expected_sources)
             if detected and detected != request.source:
                 with job.lock:
                     job.news.detected = detected
@@ -128,7 +129,7 @@ class TranslationWorker(QThread):
         self._pipeline.models.runtime = request.runtime
         translators = self._pipeline.models.load(route, loading)
         pair = ends_of(route)
-        reading = Reading(*pair, request.unwrap, request.preferences.keep, job.cancel)
+        reading = ReadOptions(*pair, request.unwrap, request.preferences.keep, job.cancel)
         document = PlainText(request.text, reading)
         # Known sentences arrive with the document, so that the pane is never blanked.
         known: News | None = News(document=document, translators=translators)

@@ -1,1 +1,1 @@
-"""The layer between a person's text and a model: what goes in comes out, or is flagged."""
+"""Documents, paragraphs, sentences and the text that must stay as it is. It runs no model."""

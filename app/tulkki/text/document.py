@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tulkki_engine import CancelToken
-from tulkki_engine.arrays import Floats
 
 Range = tuple[int, int]
-Links = Floats
+Links = NDArray[np.float32]
 """[translation's characters, source's characters]: where each comes from. Rows add up to 1."""
 
 
@@ -21,7 +23,7 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to cut a document into segments. A language is "" if it is not known yet."""
 
     source: str

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from tulkki.languages.scripts import has_letters
 from tulkki.text.scholarly import MATH_ENVIRONMENT
-from tulkki.text.scripts import has_letters
 
 _FENCE = regex.compile(r"[\s>]*+(?P<rule>`{3,}+|~{3,}+) *+(?P<language>[^`~]*+)$")
 _LANGUAGE = regex.compile(r"[a-z][\w+#.-]*(?: .*=.*)?|\{.*\}|(?i:c|r|sql|json|html|xml|python)")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from tulkki.store.languages import base
+from tulkki.languages import base
+from tulkki.languages.scripts import LETTER, has_letters
 from tulkki.text.protection import Span, blanked, protected_spans
-from tulkki.text.scripts import LETTER, has_letters
 
 STAND_INS = (
     ("Tom", "John", "Bob", "Jim", "Ken", "Mike", "Paul", "Peter"),
@@ -101,7 +101,7 @@ class Masked:
         return start, end
 
 
-class Sentence:
+class ProtectedSentence:
     """Finds what to protect once; `masked` then gives the input for each attempt."""
 
     def __init__(

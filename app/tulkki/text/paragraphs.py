@@ -7,9 +7,9 @@ from itertools import accumulate, groupby, pairwise
 
 import regex
 
+from tulkki.languages.scripts import has_letters, is_unspaced, weight
 from tulkki.text.fences import copied_lines
 from tulkki.text.scholarly import CITATION
-from tulkki.text.scripts import has_letters, is_unspaced, weight
 
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _LINE = regex.compile(rf"([^{_BREAKS}]*)(?:\r\n|[{_BREAKS}]|$)")

@@ -11,9 +11,9 @@ import numpy as np
 import regex
 from numpy.typing import ArrayLike, NDArray
 
+from tulkki.languages.scripts import UNSPACED, is_unspaced
 from tulkki.text.document import Links, Range
 from tulkki.text.protection import blanked, protected_spans
-from tulkki.text.scripts import UNSPACED, is_unspaced
 
 Layer = TypeVar("Layer", bound=Hashable)
 

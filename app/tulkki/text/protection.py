@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import regex
 
+from tulkki.languages.detection import SAMPLE, Prose
+from tulkki.languages.scripts import UNSPACED
 from tulkki.text.identifiers import identifiers
 from tulkki.text.scholarly import scholarly_marks
-from tulkki.text.scripts import UNSPACED
 
 _IN_ADDRESS = rf"[^\s<>\"“”«»`{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uff65\p{{So}}]"
 _NAME = r"[A-Za-z0-9_]"
@@ -133,3 +134,9 @@ def _without_sentence_marks(address: str) -> str:
 def _terms(keep: tuple[str, ...]) -> regex.Pattern[str]:
     edge = rf"[\w--[{UNSPACED}]]"
     return regex.compile(rf"(?<!{edge})\L<terms>(?!{edge})", regex.VERSION1, terms=keep)
+
+
+def prose_of(text: str) -> Prose:
+    """What of a text says which language it is in."""
+    sample = text.lstrip()[:SAMPLE]
+    return Prose(" ".join(blanked(sample, protected_spans(sample), " ").split()))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import regex
 
-from tulkki.store.languages import base
+from tulkki.languages import base
+from tulkki.languages.scripts import weight
 from tulkki.text.document import Range
 from tulkki.text.protection import blanked, protected_spans
-from tulkki.text.scripts import weight
 from tulkki.text.sentence_rules import possible_ends
 
 MAX_WEIGHT = 400  # beyond about 60 words, models start to leave things out

@@ -2,8 +2,8 @@
 
 import regex
 
-from tulkki.text.scripts import UNSPACED
-from tulkki_engine.arrays import shared_length
+from tulkki.languages.scripts import UNSPACED
+from tulkki.text.sequences import shared_length
 
 _WORD = regex.compile(rf"\s*(?:[\w--[{UNSPACED}]]+|\S)", regex.VERSION1)
 _CONTEXT_WORDS = 4

@@ -7,8 +7,8 @@ import regex
 
 from tulkki.formats.runs import Role, Run
 from tulkki.formats.subtitles.cues import Cue, Turn
-from tulkki.text.scripts import is_unspaced
-from tulkki_engine.arrays import shared_length
+from tulkki.languages.scripts import is_unspaced
+from tulkki.text.sequences import shared_length
 
 _LONGEST_PAUSE_SECONDS = 3
 _MOST_CUES_IN_A_SENTENCE = 6

@@ -14,8 +14,8 @@ from tulkki.formats.subtitles.layout import shared_out, with_stamps, wrapped
 from tulkki.formats.subtitles.rolling import link_repeats
 from tulkki.formats.subtitles.speakers import set_speakers_apart
 from tulkki.formats.subtitles.untranslated import SPEAKERS, kinds_left
-from tulkki.text.document import Links, Reading
-from tulkki.text.scripts import weight
+from tulkki.languages.scripts import weight
+from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|$)")
@@ -24,8 +24,8 @@ _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|$)")
 class Subtitles:
     """A subtitle file, whose segments are its sentences, however they are spread over cues."""
 
-    def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source, blocks = decode(data, reading.encoding), Blocks(reading)
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._source, blocks = decode(data, options.encoding), Blocks(options)
         self.encoding = self._source.guessed
         self._is_vtt = self._source.text.lstrip()[:6].upper() == "WEBVTT"
         self._lines: list[tuple[str, str]] = _LINE.findall(self._source.text)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from tulkki.formats.runs import Role, Run
-from tulkki.text.scripts import is_unspaced, weight
+from tulkki.languages.scripts import is_unspaced, weight
 
 LINE_WIDTH = 42
 _PAUSES = ",.;:!?…，。、！？،؛؟۔।"

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tulkki.formats.subtitles.cues import TIMING, Cue
 from tulkki.formats.untranslated import RUBY, is_prose
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
 
 SPEAKERS = "speakers' names"
 _OUTSIDE = "text outside cues"

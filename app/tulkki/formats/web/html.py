@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from tulkki import languages
 from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.runs import Run
@@ -12,8 +13,7 @@ from tulkki.formats.web.html_elements import elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.html_runs import Item, as_translated, as_written, paragraphs, runs_of
 from tulkki.formats.web.html_tokens import Token, tokenize
-from tulkki.store import languages
-from tulkki.text.document import Links, Reading
+from tulkki.text.document import Links, ReadOptions
 
 _XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^>]*?encoding=["'])[\w-]+""")
 _UTF8 = '<meta charset="utf-8"/>'
@@ -22,11 +22,11 @@ _UTF8 = '<meta charset="utf-8"/>'
 class Html:
     """A page, or a part of one."""
 
-    def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source, self._reading = decode(data, reading.encoding), reading
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._source, self._options = decode(data, options.encoding), options
         self._front_matter = front_matter(self._source.text)
         tokens = list(tokenize(self._source.text[len(self._front_matter) :]))
-        elements, blocks = elements_of(tokens), Blocks(reading)
+        elements, blocks = elements_of(tokens), Blocks(options)
         self._tags = {
             token: element
             for token, element in zip(tokens, elements, strict=True)
@@ -67,7 +67,7 @@ class Html:
         return self._source.encode(self._front_matter + page)
 
     def _new_direction(self) -> str | None:
-        was, now = map(languages.is_right_to_left, (self._reading.source, self._reading.target))
+        was, now = map(languages.is_right_to_left, (self._options.source, self._options.target))
         if was == now:
             return None
         return "rtl" if now else "ltr"
@@ -81,9 +81,9 @@ class Html:
                 yield tag, "dir", direction
             for name in ("lang", "xml:lang"):
                 stated = tag.attributes.get(name)
-                is_source = stated and languages.find(stated) == self._reading.source
+                is_source = stated and languages.find(stated) == self._options.source
                 if is_source or (tag.name, name) == ("html", "lang"):
-                    yield tag, name, self._reading.target
+                    yield tag, name, self._options.target
 
     def _encodings(self) -> Iterator[tuple[Token, str, str]]:
         for tag in self._tags:
@@ -100,7 +100,7 @@ class Html:
         is_bare_xml = page.lstrip().startswith("<?xml") and "head" not in present
         added = ""
         if (direction := self._new_direction()) and "html" not in present:
-            added = f'<html dir="{direction}" lang="{self._reading.target}">'
+            added = f'<html dir="{direction}" lang="{self._options.target}">'
         if not self._source.mark:
             page = _XML_ENCODING.sub(r"\1UTF-8", page)
             if not any(self._encodings()) and ("head" in present or not page.isascii()):

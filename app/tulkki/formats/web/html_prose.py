@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tulkki.formats.web.html_elements import READINGS, Element
 from tulkki.formats.web.html_tokens import Token, names
 from tulkki.formats.web.phrases import has_phrase
-from tulkki.text.scripts import has_letters
+from tulkki.languages.scripts import has_letters
 
 _TEXT_ATTRIBUTES = names(
     "alt title placeholder aria-label aria-description aria-placeholder aria-roledescription"

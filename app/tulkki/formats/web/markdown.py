@@ -17,7 +17,7 @@ from tulkki.formats.web.markdown_anchors import Anchors
 from tulkki.formats.web.markdown_blocks import add_block_rules
 from tulkki.formats.web.markdown_runs import Paragraph, add_inline_rules, has_html_prose
 from tulkki.formats.web.markdown_writing import as_markdown
-from tulkki.text.document import Links, Range, Reading
+from tulkki.text.document import Links, Range, ReadOptions
 from tulkki_engine import InputError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
@@ -38,8 +38,8 @@ class _Place:
 class Markdown:
     """CommonMark, with the additions of GitHub, MkDocs, Obsidian and their like."""
 
-    def __init__(self, data: bytes, reading: Reading) -> None:
-        self._source, self._blocks = decode(data, reading.encoding), Blocks(reading)
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._source, self._blocks = decode(data, options.encoding), Blocks(options)
         self._parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 5})
         self._parser.enable(["table", "strikethrough"]).disable("inline")
         self._parser.use(add_block_rules).use(add_inline_rules)

@@ -14,7 +14,7 @@ from tulkki.formats.web import html_tokens
 from tulkki.formats.web.html_elements import Element, element_of, elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.phrases import has_phrase
-from tulkki.text.scripts import UNSPACED, has_letters
+from tulkki.languages.scripts import UNSPACED, has_letters
 
 _Rule = Callable[[StateInline, bool], bool]
 

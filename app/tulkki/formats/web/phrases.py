@@ -2,7 +2,7 @@
 
 import regex
 
-from tulkki.text.scripts import UNSPACED
+from tulkki.languages.scripts import UNSPACED
 
 _PHRASE = regex.compile(
     rf"(?<![^\s\"'(\[>])(?:[\p{{L}}\p{{M}}'’]{{1,40}}[,.:]? ){{2}}\p{{L}}|[{UNSPACED}]{{4}}"

@@ -1,0 +1,1 @@
+"""The user's changes to a translation, as a model without Qt."""

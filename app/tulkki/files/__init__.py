@@ -1,1 +1,0 @@
-"""Translating a file into a file beside it."""

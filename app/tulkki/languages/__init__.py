@@ -1,0 +1,33 @@
+"""Facts about languages, each once: codes and names, scripts, quotes and detection."""
+
+from tulkki.languages.codes import (
+    ENGLISH,
+    Language,
+    all_languages,
+    base,
+    common,
+    find,
+    is_right_to_left,
+    list_names,
+    name,
+    pair_key,
+    require,
+    token_for,
+    uses_spaces,
+)
+
+__all__ = [
+    "ENGLISH",
+    "Language",
+    "all_languages",
+    "base",
+    "common",
+    "find",
+    "is_right_to_left",
+    "list_names",
+    "name",
+    "pair_key",
+    "require",
+    "token_for",
+    "uses_spaces",
+]

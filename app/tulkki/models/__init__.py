@@ -1,0 +1,1 @@
+"""The catalogue, downloads, installed and loaded models, and routes between languages."""

@@ -1,0 +1,265 @@
+"""The only code that touches the network: one repo's files from Hugging Face or a mirror.
+
+Files are streamed here because `hf_hub_download` neither resumes nor checks a hash.
+"""
+
+import math
+import os
+import re
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from urllib.parse import urlsplit
+
+import httpx2
+import huggingface_hub
+from huggingface_hub import constants
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+from huggingface_hub.utils import (  # type: ignore[attr-defined]
+    build_hf_headers,
+    hf_raise_for_status,
+    parse_ratelimit_headers,
+)
+
+from tulkki.errors import DownloadError, Refused
+from tulkki.models.installed import COMMIT
+from tulkki.models.waiting import interruptible, pause
+from tulkki_engine import CancelToken
+
+# The variable of this name would come too late if the library had been imported before us.
+constants.HF_HUB_DISABLE_TELEMETRY = True
+
+T = TypeVar("T")
+_HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+_CONTENT_RANGE = re.compile(r"bytes (\d{1,20})-\d+/(\d{1,20})?")
+_CHUNK = 2**20
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_PAUSES_SECONDS = (0.5, 1, 2, 4, 8)
+_LONGEST_PAUSE_SECONDS = 60
+TRIES_WITHOUT_PROGRESS = 3
+
+
+class Dropped(DownloadError):
+    """The connection failed; trying again may work."""
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """What the hub says of a file before it is fetched."""
+
+    name: str
+    commit: str
+    size: int | None
+    hash: str | None
+    """SHA-256 if it has 64 digits; SHA-1 if it has 40. Some mirrors' ETags are neither."""
+
+
+class Chunk(NamedTuple):
+    """A part of a file, and the size of the whole if that has been stated."""
+
+    offset: int
+    data: bytes
+    file_size: int | None
+
+
+def cached_folder(repo: str) -> Path | None:
+    """The repo's snapshot in the Hugging Face cache, whole or not."""
+    config = huggingface_hub.try_to_load_from_cache(repo, "config.json")
+    return Path(config).parent if isinstance(config, str) else None
+
+
+def cached_hash(path: Path) -> str | None:
+    """The cache links each file to a blob that is named by its hash, where it can make links."""
+    name = path.readlink().name if path.is_symlink() else ""
+    return name if _HASH.fullmatch(name) else None
+
+
+class Repo:
+    """All files come from the commit that the first one came from."""
+
+    def __init__(self, repo: str, cancel: CancelToken) -> None:
+        self._repo, self._cancel = repo, cancel
+        self._endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
+        self._host = urlsplit(self._endpoint).hostname or self._endpoint
+        self._commit: str | None = None
+
+    def find(self, name: str) -> RemoteFile | None:
+        def ask() -> Generator[RemoteFile | None]:
+            try:
+                found = huggingface_hub.get_hf_file_metadata(
+                    self._url(name), token=False, timeout=self._timeout, endpoint=self._endpoint
+                )
+            except HfHubHTTPError as error:
+                # Some mirrors answer 403 for a file they lack, in a repo that they do serve.
+                if self._commit and error.response.status_code in (403, 404):
+                    yield None
+                    return
+                raise
+            commit, tag = self._commit or found.commit_hash or "", (found.etag or "").lower()
+            if not (COMMIT.fullmatch(commit) and tag):
+                raise self._intercepted()
+            self._commit = commit
+            # Some servers give every HEAD a length of 0.
+            size = found.size if found.size and found.size > 0 else None
+            yield RemoteFile(name, commit, size, tag if _HASH.fullmatch(tag) else None)
+
+        for _ in range(TRIES_WITHOUT_PROGRESS - 1):
+            with suppress(Dropped):
+                return list(self._patiently(ask)).pop()
+        return list(self._patiently(ask)).pop()
+
+    def read(self, file: RemoteFile, start: int) -> Iterator[Chunk]:
+        """The chunks begin before `start` if the server can't begin there."""
+        return self._patiently(lambda: self._stream(file, start))
+
+    def _stream(self, file: RemoteFile, start: int) -> Generator[Chunk]:
+        headers = build_hf_headers(token=False) | {"Accept-Encoding": "identity"}
+        if start:
+            headers["Range"] = f"bytes={start}-"
+        with huggingface_hub.get_session().stream(
+            "GET", self._url(file.name), headers=headers, timeout=self._timeout
+        ) as response:
+            offset, size = _extent(response, start)
+            is_compressed_part = response.status_code == 206 and _is_compressed(response)
+            if start and (response.status_code == 416 or is_compressed_part or offset > start):
+                yield from self._stream(file, 0)
+                return
+            hf_raise_for_status(response)
+            if offset > start or _is_another_page(response, size, file):
+                elsewhere = self._file_server(response.request)
+                problem = "sent a web page instead of the file"
+                raise self._blocked(elsewhere, problem) if elsewhere else self._intercepted()
+            for data in response.iter_bytes():
+                for first in range(0, len(data), _CHUNK):  # one read may decompress to a lot
+                    yield Chunk(offset + first, data[first : first + _CHUNK], file.size or size)
+                offset += len(data)
+
+    def _patiently(self, request: Callable[[], Generator[T]]) -> Iterator[T]:
+        """Asks again while the server is busy, unless it wants a long wait."""
+        with self._explained():
+            for usual in _PAUSES_SECONDS:
+                try:
+                    yield from interruptible(request, self._cancel)
+                    return
+                except HfHubHTTPError as error:
+                    seconds = _wait_asked(error.response, usual)
+                    is_passing = error.response.status_code in _PASSING_STATUSES
+                    if not is_passing or seconds > _LONGEST_PAUSE_SECONDS:
+                        raise
+                pause(seconds, self._cancel)
+            yield from interruptible(request, self._cancel)
+
+    @property
+    def _timeout(self) -> float:
+        return constants.HF_HUB_DOWNLOAD_TIMEOUT
+
+    def _url(self, name: str) -> str:
+        return huggingface_hub.hf_hub_url(
+            self._repo, name, revision=self._commit, endpoint=self._endpoint
+        )
+
+    def _file_server(self, request: httpx2.Request) -> str | None:
+        """The host that the hub sent this request on to, if it did."""
+        host = request.url.netloc
+        return None if host == httpx2.URL(self._endpoint).netloc else host.decode()
+
+    def _intercepted(self) -> DownloadError:
+        return DownloadError(
+            f"{self._host} did not answer like a model hub; "
+            "this network may want you to sign in first"
+        )
+
+    def _blocked(
+        self, server: str, problem: str, kind: type[DownloadError] = DownloadError
+    ) -> DownloadError:
+        return kind(
+            f"{self._host} sent the download on to {server}, which {problem}; "
+            "a firewall, proxy or sign-in page may be blocking that host"
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OfflineModeIsEnabled:
+            problem = f"{self._repo} can't be downloaded while HF_HUB_OFFLINE is set"
+            raise DownloadError(problem) from None
+        except HfHubHTTPError as error:
+            raise self._bad_status(error.response) from None
+        except ImportError:  # a SOCKS proxy needs a package that we lack
+            raise DownloadError(f"could not reach {self._host} through the proxy") from None
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
+            raise DownloadError("HF_ENDPOINT or the proxy setting is not a web address") from None
+        except httpx2.RequestError as error:
+            raise self._bad_connection(error) from None
+
+    def _bad_status(self, response: httpx2.Response) -> DownloadError:
+        status, elsewhere = response.status_code, self._file_server(response.request)
+        host = elsewhere or self._host
+        if status == 429:
+            minutes = math.ceil(_wait_asked(response, 0) / 60)
+            when = f"{minutes} minutes" if minutes > 1 else "a while"
+            return DownloadError(f"{host} is limiting downloads; try again in {when}")
+        if elsewhere and response.request.method == "GET":  # a HEAD only goes on to another hub
+            return self._blocked(elsewhere, f"answered HTTP {status}")
+        if status == 407:
+            return DownloadError(
+                f"could not reach {host} through the proxy, which wants a password"
+            )
+        if status == 511:
+            return self._intercepted()
+        if status == 404:
+            return Refused(f"{host} does not have {self._repo} (HTTP 404)")
+        if status in (401, 403, 410, 451):
+            return Refused(f"{host} refused {self._repo} (HTTP {status})")
+        return DownloadError(f"{host} has a problem (HTTP {status}); try again later")
+
+    def _bad_connection(self, error: httpx2.RequestError) -> DownloadError:
+        try:
+            elsewhere = self._file_server(error.request)
+        except RuntimeError:  # the error belongs to no one request
+            elsewhere = None
+        host = elsewhere or self._host
+        if "CERTIFICATE" in str(error):
+            return DownloadError(f"the certificate of {host} is not trusted here")
+        if isinstance(error, httpx2.ProxyError | httpx2.ConnectError | httpx2.ConnectTimeout):
+            if elsewhere:
+                return self._blocked(elsewhere, "can't be reached")
+            if isinstance(error, httpx2.ProxyError):
+                return DownloadError(f"could not reach {host} through the proxy")
+            return DownloadError(f"no connection to {host}; check your network")
+        if elsewhere:
+            return self._blocked(elsewhere, "keeps dropping the connection", Dropped)
+        return Dropped(f"the connection to {host} was lost; try again to resume")
+
+
+def _wait_asked(response: httpx2.Response, otherwise: float) -> float:
+    limit = parse_ratelimit_headers(response.headers)
+    if limit and limit.remaining == 0:
+        return limit.reset_in_seconds
+    seconds = response.headers.get("Retry-After", "")
+    return int(seconds) if seconds.isdecimal() else otherwise
+
+
+def _is_compressed(response: httpx2.Response) -> bool:
+    return response.headers.get("Content-Encoding", "identity").lower() != "identity"
+
+
+def _extent(response: httpx2.Response, start: int) -> tuple[int, int | None]:
+    """Where in the file the body begins, and the file's size if the answer states it."""
+    if response.status_code == 206:
+        stated = _CONTENT_RANGE.match(response.headers.get("Content-Range", ""))
+        return (int(stated[1]), int(stated[2]) if stated[2] else None) if stated else (start, None)
+    length = response.headers.get("Content-Length", "")
+    return 0, int(length) if length.isdecimal() and not _is_compressed(response) else None
+
+
+def _is_another_page(response: httpx2.Response, size: int | None, file: RemoteFile) -> bool:
+    """A sign-in page would pass for an ignored range, and overwrite what has arrived."""
+    if response.status_code == 206:
+        return False
+    if size is not None and file.size is not None:
+        return size != file.size
+    return response.headers.get("Content-Type", "").lower().startswith("text/html")

@@ -1,1 +1,0 @@
-"""What Tulkki keeps: the catalogue, installed models and settings."""

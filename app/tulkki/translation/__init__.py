@@ -1,0 +1,1 @@
+"""A sentence's one way through a model: prepare, search, restore, check."""

@@ -1,0 +1,84 @@
+"""Bringing a glossary to bear on what a model is given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tulkki.languages.scripts import weight
+from tulkki.text.document import Links
+from tulkki.text.masking import Masked
+from tulkki.text.projection import best_window, share_of, word_ranges
+from tulkki.text.protection import protected_spans
+from tulkki.translation.checks import SHORT_RATIO
+from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.glossary import Glossary, TermMatch
+from tulkki_engine import Request, Term
+
+_SHORTEST_REST = 12
+
+
+def matches_in(text: str, glossary: Glossary, keep: tuple[str, ...]) -> list[TermMatch]:
+    """A word inside an address, code or the like is no term."""
+    matches = glossary.find(text)
+    spans = protected_spans(text, keep) if matches else []
+    return [
+        match
+        for match in matches
+        if not any(
+            span.start <= match.term.start
+            and match.term.end <= span.end
+            and (span.text in keep or len(span.text) > match.term.end - match.term.start)
+            for span in spans
+        )
+    ]
+
+
+def lacking(matches: Sequence[TermMatch], translation: str) -> list[TermMatch]:
+    terms = [match.term for match in matches]
+    if translation.isupper():
+        terms = [replace(term, forms=tuple(map(str.upper, term.forms))) for term in terms]
+    missing = Term.unmet(terms, translation)
+    return [match for match, term in zip(matches, terms, strict=True) if term in missing]
+
+
+def crowds_out(source: str, matches: Sequence[TermMatch], translation: str) -> bool:
+    """A long term can hide from the usual check that little else was written."""
+    if not matches:
+        return False
+    rest = weight(source) - sum(weight(source[term.start : term.end]) for term, _ in matches)
+    terms = sum(min(map(weight, term.forms)) for term, _ in matches)
+    return rest >= _SHORTEST_REST and weight(translation) - terms < SHORT_RATIO * rest
+
+
+def with_terms(masked: Masked, glossary: Glossary) -> tuple[Masked, tuple[Term, ...]]:
+    """A term that the model can't read is behind a stand-in, and is translated from that."""
+    if not glossary:
+        return masked, ()
+    stand_ins, terms = dict(masked.stand_ins), []
+    markers = masked.marker_places(masked.text)
+    for marker, (start, end, text) in zip(masked.stand_ins, markers, strict=False):
+        for term, is_kept in glossary.find(text):
+            if not is_kept and (term.start, term.end) == (0, len(text)):
+                terms.append(Term(start, end, term.forms))
+                del stand_ins[marker]
+    for term, _ in glossary.find(masked.text, any_case=masked.is_shouted):
+        if not any(start < term.end and term.start < end for start, end, _ in markers):
+            terms.append(term)
+    return replace(masked, stand_ins=stand_ins), tuple(terms[: Request.MAX_TERMS])
+
+
+def carried(matches: Sequence[TermMatch], english: str, links: Links) -> Glossary:
+    """The same terms, named by the words that they became on the way through English."""
+    words = word_ranges(english)
+    free, entries = np.ones(len(words), bool), []
+    for term, _ in matches:
+        shares = [share_of(links, w, (term.start, term.end)) for w in words]
+        # Only the words that belong most: an article often attends to its noun as well.
+        most = max([*shares, 1e-6])
+        if best := best_window([share / most - 0.3 for share in shares], free.tolist()):
+            free[best[0] : best[1] + 1] = False
+            entries.append(
+                GlossaryEntry(english[words[best[0]][0] : words[best[1]][1]], term.forms)
+            )
+    return Glossary(entries)

@@ -1,0 +1,1 @@
+"""What the user stores: settings, glossaries and the memory."""

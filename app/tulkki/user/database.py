@@ -1,0 +1,76 @@
+"""The SQLite file that holds the memory and the history. It exists once something is stored."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from tulkki.errors import StoreError
+from tulkki.storage import paths
+from tulkki.storage.records import NewerFormat, set_aside
+
+FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"Tulk")
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS memory (
+    id INTEGER PRIMARY KEY,
+    source_language TEXT NOT NULL, target_language TEXT NOT NULL,
+    source TEXT NOT NULL, target TEXT NOT NULL, changed INTEGER NOT NULL,
+    UNIQUE (source_language, target_language, source)
+);
+CREATE TABLE IF NOT EXISTS history (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source_language TEXT NOT NULL, target_language TEXT NOT NULL,
+    source TEXT NOT NULL, target TEXT NOT NULL, changed INTEGER NOT NULL
+);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGED_SCHEMA = ("no such table", "no such column", "unsupported file format")
+_BUSY_SECONDS = 3
+
+
+class _Foreign(Exception):
+    """A sound database, but not ours."""
+
+
+@contextmanager
+def transaction(*, creating: bool = False) -> Iterator[sqlite3.Connection]:
+    """Without `creating`, a missing file reads as an empty one."""
+    path = paths.memory_file()
+    if creating and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    try:
+        location = path if path.exists() else ":memory:"
+        with closing(sqlite3.connect(location, timeout=_BUSY_SECONDS)) as connection:
+            _prepare(connection)
+            with connection:
+                yield connection
+    except (sqlite3.Error, _Foreign) as error:
+        is_corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+        if isinstance(error, _Foreign) or is_corrupt or str(error).startswith(_DAMAGED_SCHEMA):
+            aside = set_aside(path)
+            raise StoreError(f"the memory was damaged, and has been set aside as {aside}") from None
+        raise StoreError(f"{path} can't be used: {error}") from None
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    connection.text_factory = lambda data: data.decode("utf-8", "replace")
+    version, owner, tables = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if tables and owner != _APPLICATION_ID:
+        raise _Foreign
+    if version > FORMAT:
+        raise NewerFormat(
+            f"{paths.memory_file()} has format {version}, from a newer Tulkki; "
+            f"this one reads {FORMAT}"
+        )
+    connection.execute("PRAGMA secure_delete = ON")  # what is erased is overwritten
+    if not tables:
+        connection.executescript(_SCHEMA)
