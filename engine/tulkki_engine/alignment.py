@@ -14,7 +14,7 @@ import numpy as np
 from tulkki_engine.arrays import Floats
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.errors import InputError
-from tulkki_engine.loading import Model
+from tulkki_engine.loading import LoadedModel
 from tulkki_engine.models.batch_decoder import BatchDecoder
 from tulkki_engine.models.output import OutputLayer
 from tulkki_engine.models.state_cache import StateCache
@@ -48,7 +48,9 @@ def _copying_scores(attention: Floats, source: Encoded, target: Encoded) -> Floa
 
 
 class Aligner:
-    def __init__(self, model: Model, states: StateCache) -> None:
+    """Aligns sentence pairs by the attention heads that follow the words."""
+
+    def __init__(self, model: LoadedModel, states: StateCache) -> None:
         self._model, self._states = model, states
 
     def align(self, source: Encoded, target: Encoded) -> Alignment:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tulkki_engine.search.plan import Sentence
+from tulkki_engine.search.plan import PlannedSentence
 
 MAX_BATCH_TOKENS = 2048
 _BATCHES_SORTED_TOGETHER = 16
 
 
 def in_order(
-    sentences: Iterable[Sentence], size: int, tokens: int = MAX_BATCH_TOKENS
-) -> Iterator[list[Sentence]]:
-    batch: list[Sentence] = []
+    sentences: Iterable[PlannedSentence], size: int, tokens: int = MAX_BATCH_TOKENS
+) -> Iterator[list[PlannedSentence]]:
+    batch: list[PlannedSentence] = []
     used = 0
     for sentence in sentences:
         cost = len(sentence.source) + len(sentence.prefix)
@@ -28,14 +28,16 @@ def in_order(
         yield batch
 
 
-def for_reading(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
+def for_reading(sentences: Iterable[PlannedSentence], size: int) -> Iterator[list[PlannedSentence]]:
     """The first sentence alone, to show something at once; then the rest in reading order."""
     remaining = iter(sentences)
     yield from in_order(islice(remaining, 1), 1)
     yield from in_order(remaining, size)
 
 
-def for_throughput(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
+def for_throughput(
+    sentences: Iterable[PlannedSentence], size: int
+) -> Iterator[list[PlannedSentence]]:
     """Sentences of like length together, so that a batch stays full until it ends."""
     remaining = iter(sentences)
     while window := list(islice(remaining, size * _BATCHES_SORTED_TOGETHER)):

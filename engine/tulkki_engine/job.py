@@ -9,7 +9,7 @@ from tulkki_engine.alignment import Aligner, Head
 from tulkki_engine.arrays import Ids
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
-from tulkki_engine.loading import Model
+from tulkki_engine.loading import LoadedModel
 from tulkki_engine.models.batch_decoder import BatchDecoder
 from tulkki_engine.models.output import OutputLayer
 from tulkki_engine.models.state_cache import StateCache
@@ -19,7 +19,7 @@ from tulkki_engine.search.beam import search
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.ensemble import Ensemble
 from tulkki_engine.search.next_words import next_words
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 from tulkki_engine.search.scoring import score
 from tulkki_engine.slots import attention_owed, slots_for
 from tulkki_engine.terms import unmet
@@ -32,18 +32,20 @@ _MAX_SCORED_TOKENS = 512  # each has a row of logits
 _GUIDED_BEAM = 6  # a narrower one can't keep the wording that suits a term until the term comes
 
 
-class Member:
+class EnsembleMember:
     """A model with what is kept between its jobs."""
 
-    def __init__(self, model: Model, cache_bytes: int) -> None:
+    def __init__(self, model: LoadedModel, cache_bytes: int) -> None:
         self.model, self.states = model, StateCache(cache_bytes)
         self.aligner = Aligner(model, self.states)
 
 
-class Job:
+class TranslationJob:
+    """Runs one call of a translator with its options and target."""
+
     def __init__(
         self,
-        members: Sequence[Member],
+        members: Sequence[EnsembleMember],
         weights: tuple[float, ...],
         options: Options,
         target: str | None,
@@ -74,12 +76,14 @@ class Job:
             for hypothesis in score(self._decoder(batch), self._plan, batch)
         ]
 
-    def _planned(self, index: int, request: Request) -> Sentence:
+    def _planned(self, index: int, request: Request) -> PlannedSentence:
         if request.terms:
             self._with_terms[index] = request
         return self._planner.sentence(index, request)
 
-    def _translate_batch(self, batch: list[Sentence], drafts: bool) -> Iterator[Draft | Result]:
+    def _translate_batch(
+        self, batch: list[PlannedSentence], drafts: bool
+    ) -> Iterator[Draft | Result]:
         """A sentence is first translated unaided, and is searched again only if it lacks a term."""
         by_index, again = {sentence.index: sentence for sentence in batch}, []
         for event in self._search(self._decoder(batch), self._plan, batch, drafts):
@@ -103,7 +107,7 @@ class Job:
         return replace(result, hypotheses=tuple(marked))
 
     def _search(
-        self, decoder: Decoder, plan: Plan, batch: list[Sentence], drafts: bool
+        self, decoder: Decoder, plan: SearchPlan, batch: list[PlannedSentence], drafts: bool
     ) -> Iterator[Draft | Result]:
         started = {sentence.index: sentence for sentence in batch if sentence.beginning}
         for event in search(decoder, plan, batch, self._cancel, drafts):
@@ -113,11 +117,15 @@ class Job:
                 else event
             )
 
-    def _guided(self, sentence: Sentence, request: Request, unaided: Result) -> Sentence | None:
+    def _guided(
+        self, sentence: PlannedSentence, request: Request, unaided: Result
+    ) -> PlannedSentence | None:
         if not unaided.hypotheses or not unmet(request.terms, unaided.text):
             return None
         forced, member = self._plan.forced(sentence), self._members[0]
-        ids = forced * (not self._plan.options.return_prefix) + unaided.hypotheses[0].ids
+        ids = unaided.hypotheses[0].ids
+        if not self._plan.options.return_prefix:
+            ids = forced + ids
         source = self._planner.encoded(request.text)
         attention = member.aligner.align(source, Encoded(ids, ())).weights
         given, written = len(forced), 0
@@ -134,13 +142,15 @@ class Job:
         return max(_GUIDED_BEAM, self._plan.beam_size)
 
     @cached_property
-    def _guided_plan(self) -> Plan:
+    def _guided_plan(self) -> SearchPlan:
         options = self._plan.options
         beam_size = max(self._guided_beam, options.num_hypotheses)
         options = replace(options, beam_size=beam_size, finish="transformers", patience=1)
         return replace(self._plan, options=options, beam_size=beam_size)
 
-    def _decoder(self, batch: list[Sentence], heads: list[list[Head]] | None = None) -> Decoder:
+    def _decoder(
+        self, batch: list[PlannedSentence], heads: list[list[Head]] | None = None
+    ) -> Decoder:
         planner = self._planner
         sources = [sentence.source for sentence in batch]
         own = [planner.own_tokens(sentence) for sentence in batch]

@@ -23,18 +23,22 @@ _MAX_DEFAULT_BEAM = 32
 
 
 @dataclass(frozen=True)
-class Model:
+class LoadedModel:
+    """A network with its tokenizer and the backend that holds its weights."""
+
     tokenizer: Tokenizer
     network: Network
     backend: Backend
     beam_size: int
 
 
-def load_exact(folder: Path, cancel: CancelToken) -> Model:
+def load_exact(folder: Path, cancel: CancelToken) -> LoadedModel:
     return _builder(folder, cancel)(ExactBackend())
 
 
-def load_int8(folder: Path, threads: int, cache_dir: Path | None, cancel: CancelToken) -> Model:
+def load_int8(
+    folder: Path, threads: int, cache_dir: Path | None, cancel: CancelToken
+) -> LoadedModel:
     """Quantise, or with a `cache_dir` map the weights that an earlier call quantised."""
     from tulkki_engine.compute.int8 import Int8Backend  # the kernel is optional
 
@@ -51,18 +55,18 @@ def load_int8(folder: Path, threads: int, cache_dir: Path | None, cancel: Cancel
     return build(Int8Backend(threads, arrays))
 
 
-def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], Model]:
+def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], LoadedModel]:
     config, architecture = read_config(folder)
     tokenizer = _tokenizer(config, architecture)
     beam_size = config.whole("num_beams", 1, _MAX_DEFAULT_BEAM, _DEFAULT_BEAM)
 
-    def build(backend: Backend) -> Model:
+    def build(backend: Backend) -> LoadedModel:
         checkpoint = Checkpoint(folder, cancel)
         network: Network = (T5 if architecture == "t5" else Marian)(
             config, checkpoint, backend, tokenizer.target_language_ids
         )
         checkpoint.check_no_layer_is_left()
-        return Model(tokenizer, network, backend, beam_size)
+        return LoadedModel(tokenizer, network, backend, beam_size)
 
     return build
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from tulkki_engine.arrays import Ids, ints
 from tulkki_engine.compute.backend import Shortlist
 from tulkki_engine.errors import InputError, OptionError
-from tulkki_engine.loading import Model
-from tulkki_engine.models.architecture import Shape
+from tulkki_engine.loading import LoadedModel
+from tulkki_engine.models.architecture import NetworkShape
 from tulkki_engine.options import Options, Request
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
 _LENGTH_ALLOWANCE = 10
@@ -19,7 +19,7 @@ _LONGEST_PIECE = 16  # SentencePiece's limit
 class Planner:
     """The members of an ensemble share a vocabulary, so the first speaks for all."""
 
-    def __init__(self, models: Sequence[Model], options: Options, target: str | None) -> None:
+    def __init__(self, models: Sequence[LoadedModel], options: Options, target: str | None) -> None:
         if options.beam_size is None:
             options = replace(options, beam_size=models[0].beam_size)
         self._options = options
@@ -33,7 +33,7 @@ class Planner:
         self.shortlists = self._shortlists(models)
         self.heads = [self._heads(model.network.shape) for model in models]
 
-    def sentence(self, index: int, request: Request) -> Sentence:
+    def sentence(self, index: int, request: Request) -> PlannedSentence:
         options, source = self._options, self.source(index, request.text)
         prefix = self._prefix
         if request.target_prefix is not None:
@@ -53,12 +53,12 @@ class Planner:
             most += len(opening) + sum(max(map(len, term.forms)) for term in request.terms)
         limit = min(most + uncounted, self._positions)
         start = request.beginning if request.beginning.strip() else ""
-        return Sentence(index, source, limit, least + uncounted, prefix, opening, start)
+        return PlannedSentence(index, source, limit, least + uncounted, prefix, opening, start)
 
-    def to_score(self, index: int, text: str, translation: Ids | str) -> Sentence:
+    def to_score(self, index: int, text: str, translation: Ids | str) -> PlannedSentence:
         target = self._sequence("translations", translation)
         self._check_fits(f"translation {index + 1}", len(target) + 1)
-        return Sentence(index, self.source(index, text), len(target) + 1, prefix=target)
+        return PlannedSentence(index, self.source(index, text), len(target) + 1, prefix=target)
 
     def encoded(self, text: str) -> Encoded:
         return self._tokenizer.encode(text, self._lead, raw=self._options.raw)
@@ -68,7 +68,7 @@ class Planner:
         self._check_fits(f"sentence {index + 1}", len(ids))
         return ids
 
-    def own_tokens(self, sentence: Sentence) -> Ids:
+    def own_tokens(self, sentence: PlannedSentence) -> Ids:
         """What a shortlist must also cover for this sentence."""
         copied = sentence.source if self._options.shortlist == "auto" else ()
         forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
@@ -108,7 +108,7 @@ class Planner:
         if counted and most is not None and len(prefix) >= most:
             raise OptionError("target_prefix", f"has {len(prefix)} tokens and fills max_length")
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> SearchPlan:
         options, vocabulary = self._options, self._tokenizer.target_vocabulary
         banned = [self._shape.pad_id, *self._tokens("disable_ids", options.disable_ids)]
         if not (options.raw if options.allow_unk is None else options.allow_unk):
@@ -116,7 +116,7 @@ class Planner:
         sequences = [self._sequence("disable_sequences", s) for s in options.disable_sequences]
         if not all(sequences):
             raise OptionError("disable_sequences", "holds an empty sequence")
-        return Plan(
+        return SearchPlan(
             options=options,
             spelling=self._tokenizer,
             vocabulary_size=self._shape.target_tokens,
@@ -130,7 +130,7 @@ class Planner:
             banned_sequences=tuple(sequences),
         )
 
-    def _shortlists(self, models: Sequence[Model]) -> list[Shortlist | None]:
+    def _shortlists(self, models: Sequence[LoadedModel]) -> list[Shortlist | None]:
         wanted = self._options.shortlist
         if not isinstance(wanted, str):
             listed = [
@@ -145,7 +145,7 @@ class Planner:
             ids = models[0].network.shortlist[0]
         return [(ids, model.network.output.subset(ids)) for model in models]
 
-    def _heads(self, shape: Shape) -> list[tuple[int, int]]:
+    def _heads(self, shape: NetworkShape) -> list[tuple[int, int]]:
         if not self.plan.needs_attention:
             return []
         layers, heads = shape.decoder_layers, shape.decoder_heads

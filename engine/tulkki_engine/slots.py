@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, ints
-from tulkki_engine.search.plan import Form, Slot
+from tulkki_engine.search.plan import TermForm, TermSlot
 from tulkki_engine.terms import Term, capitalised
 from tulkki_engine.tokenizers.tokenizer import Encoded, Tokenizer
 
@@ -21,7 +21,7 @@ def slots_for(
     unaided: Ids,
     given: int,
     attention: Floats,
-) -> Iterator[Slot]:
+) -> Iterator[TermSlot]:
     """`attention` is [unaided, source]. A term within the `given` first tokens is left as it is."""
     binding = tokenizer.lexicon.binding
     for term in terms:
@@ -39,7 +39,7 @@ def slots_for(
         lead = float((focus[given:place] / peak).clip(max=1).sum())
         after = next((n for n in starts if n > place and focus[n] < peak / 2), len(unaided))
         columns = ints(np.flatnonzero(overlaps))
-        yield Slot(columns, peak, lead, forms, tuple(words), unaided[after:])
+        yield TermSlot(columns, peak, lead, forms, tuple(words), unaided[after:])
 
 
 def attention_owed(source: Encoded, attention: Floats) -> Floats:
@@ -49,7 +49,7 @@ def attention_owed(source: Encoded, attention: Floats) -> Floats:
     return owed
 
 
-def _forms(text: str, tokenizer: Tokenizer) -> Iterator[Form]:
+def _forms(text: str, tokenizer: Tokenizer) -> Iterator[TermForm]:
     """Only those that the model can spell exactly."""
     for spelling in dict.fromkeys([text, capitalised(text)]):
         # After an opening mark a word is split differently, as no space comes first.
@@ -57,4 +57,4 @@ def _forms(text: str, tokenizer: Tokenizer) -> Iterator[Form]:
         attached = tuple(t for t, span in zip(marked.ids, marked.spans, strict=True) if span[0] > 0)
         for ids, lead in ((tokenizer.encode_target(spelling).ids, " "), (attached, "")):
             if tokenizer.lexicon.spell(ids) == lead + spelling:
-                yield Form(ids, is_attached=not lead, is_initial=spelling != text)
+                yield TermForm(ids, is_attached=not lead, is_initial=spelling != text)

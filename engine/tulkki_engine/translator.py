@@ -6,15 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from tulkki_engine.alignment import Alignment
 from tulkki_engine.cancel import CancelToken
+from tulkki_engine.compute.blas import blas_threads, with_blas_threads
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
-from tulkki_engine.job import Job, Member
-from tulkki_engine.loading import Model, load_exact, load_int8
+from tulkki_engine.job import EnsembleMember, TranslationJob
+from tulkki_engine.loading import LoadedModel, load_exact, load_int8
 from tulkki_engine.options import Options, Request, list_of, number, one_of, whole
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
@@ -64,10 +63,9 @@ class Translator:
             self._models = [load_int8(folder, count, cache, cancel) for folder in folders]
         else:
             self._models = [load_exact(folder, cancel) for folder in folders]
-            if threads is not None:
-                threadpool_limits(count, "blas")
+        self._blas_limit = threads if self._precision == "float32" else None
         _check_one_vocabulary(self._models, folders)
-        self._members = [Member(model, capacity) for model in self._models]
+        self._members = [EnsembleMember(model, capacity) for model in self._models]
         self._tokenizer = self._models[0].tokenizer
 
     @property
@@ -130,7 +128,7 @@ class Translator:
             each if isinstance(each, Request) else Request(each)
             for each in _several("sentences", sentences)
         )
-        return job.translate(requests, size, drafts)
+        return with_blas_threads(self._blas_limit, job.translate(requests, size, drafts))
 
     def next_words(
         self,
@@ -144,7 +142,8 @@ class Translator:
         """The likeliest words to follow the whole words of `prefix`, as a list that grows."""
         count = whole(1, _MAX_NEXT_WORDS)("count", count)
         job = self._job(Options(), target, cancel)
-        return job.next_words(Request(sentence, beginning=prefix + " "), count)
+        lists = job.next_words(Request(sentence, beginning=prefix + " "), count)
+        return with_blas_threads(self._blas_limit, lists)
 
     def score(
         self,
@@ -164,15 +163,22 @@ class Translator:
         ]
         if len(texts) != len(given):
             raise InputError(f"there are {len(texts)} sentences but {len(given)} translations")
-        return job.score(texts, given)
+        with blas_threads(self._blas_limit):
+            return job.score(texts, given)
 
     def align(self, sentence: str, translation: str, *, target: str | None = None) -> Alignment:
         """Which tokens of the sentence each token of any translation of it comes from."""
         source = self.tokenize(sentence, target=target)
-        return self._members[0].aligner.align(source, self._tokenizer.encode_target(translation))
+        written = self._tokenizer.encode_target(translation)
+        with blas_threads(self._blas_limit):
+            return self._members[0].aligner.align(source, written)
 
-    def _job(self, options: Options, target: str | None, cancel: CancelToken | None) -> Job:
-        return Job(self._members, self._weights, options, target, cancel or CancelToken())
+    def _job(
+        self, options: Options, target: str | None, cancel: CancelToken | None
+    ) -> TranslationJob:
+        return TranslationJob(
+            self._members, self._weights, options, target, cancel or CancelToken()
+        )
 
 
 def _several(name: str, values: Iterable[T]) -> Iterable[T]:
@@ -202,8 +208,8 @@ def checked_weights(weights: Sequence[float] | None, models: int) -> tuple[float
     return checked
 
 
-def _check_one_vocabulary(models: Sequence[Model], folders: Sequence[Path]) -> None:
-    def vocabulary(model: Model) -> object:
+def _check_one_vocabulary(models: Sequence[LoadedModel], folders: Sequence[Path]) -> None:
+    def vocabulary(model: LoadedModel) -> object:
         tokenizer, shape = model.tokenizer, model.network.shape
         return (
             tokenizer.source_vocabulary.pieces,

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from tulkki_engine.arrays import Ids
 from tulkki_engine.events import Draft, Result
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 
 
-def with_beginning(event: Draft | Result, sentence: Sentence, plan: Plan) -> Draft | Result:
+def with_beginning(
+    event: Draft | Result, sentence: PlannedSentence, plan: SearchPlan
+) -> Draft | Result:
     start, spell = sentence.beginning, plan.lexicon.spell
     known = len(spell(sentence.prefix)) + len(sentence.opening)
 

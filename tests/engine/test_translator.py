@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import tulkki_engine
 from tests.support.models import (
@@ -26,7 +27,7 @@ from tulkki_engine import (
     Result,
     Translator,
 )
-from tulkki_engine.models.state_cache import State, StateCache
+from tulkki_engine.models.state_cache import SentenceState, StateCache
 
 
 def texts(results):
@@ -132,7 +133,7 @@ def test_the_state_cache_spares_the_encoder_and_the_known_prefix(monkeypatch):
 
 
 def test_the_state_cache_keeps_to_its_bytes():
-    cache, state = StateCache(10_000), State(np.zeros(1000, np.float32))
+    cache, state = StateCache(10_000), SentenceState(np.zeros(1000, np.float32))
     for key in (1, 2, 1, 3):
         cache.put((key,), state)
     assert [key for key in (1, 2, 3) if cache.get((key,))] == [1, 3]
@@ -148,6 +149,25 @@ def test_threads_can_share_a_translator(precision):
         assert (
             list(pool.map(lambda _: texts(model.translate(requests)), range(8))) == [expected] * 8
         )
+
+
+def test_a_thread_limit_holds_only_while_its_translator_computes():
+    def blas_threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    if not blas_threads():
+        pytest.skip("this BLAS has no limit to set")
+    seen = set()
+    options = Options(logits_processors=[lambda *_: seen.update(blas_threads())], max_length=3)
+    with threadpool_limits(2, "blas"):
+        model = Translator(MODELS / "en-de", precision="float32", threads=1)
+        assert blas_threads() == {2}
+        unfinished = model.stream(["Hi."], options)
+        next(unfinished)
+        assert (seen, blas_threads()) == ({1}, {2})
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(lambda _: model.translate(["Hi."], options), range(6)))
+        assert (seen, blas_threads()) == ({1}, {2})
 
 
 def test_a_stream_starts_with_the_first_sentence_alone_and_reads_lazily(en_de):

@@ -19,7 +19,9 @@ _TUPLE_SIZES = {"TUPLE1": 1, "TUPLE2": 2, "TUPLE3": 3}
 
 
 @dataclass(frozen=True)
-class Storage:
+class TensorStorage:
+    """A run of numbers in the file, which several tensors may share."""
+
     key: str
     dtype: str
     count: int
@@ -29,7 +31,7 @@ class Storage:
 class TensorView:
     """A tensor's place in its storage. Offset and strides count elements."""
 
-    storage: Storage
+    storage: TensorStorage
     offset: int
     shape: tuple[int, ...]
     strides: tuple[int, ...]
@@ -110,12 +112,12 @@ def _known_name(text: str) -> _Name:
     return _Name(text)
 
 
-def _storage(identity: Any) -> Storage:
+def _storage(identity: Any) -> TensorStorage:
     match identity:
         case ("storage", _Name(kind), str(key), _, int(count), *_) if (
             kind in _STORAGE_TYPES and count >= 0
         ):
-            return Storage(key, _STORAGE_TYPES[kind], count)
+            return TensorStorage(key, _STORAGE_TYPES[kind], count)
     raise ValueError("it describes a storage wrongly")
 
 
@@ -123,7 +125,13 @@ def _build(function: Any, arguments: Any) -> Any:
     match function, arguments:
         case _Name(name), () if name == _DICT:
             return {}
-        case _Name(name), (Storage() as storage, offset, tuple(shape), tuple(strides), *_) if (
+        case _Name(name), (
+            TensorStorage() as storage,
+            offset,
+            tuple(shape),
+            tuple(strides),
+            *_,
+        ) if (
             name == _TENSOR
             and len(shape) == len(strides) <= 8
             and all(type(each) is int and each >= 0 for each in (offset, *shape, *strides))

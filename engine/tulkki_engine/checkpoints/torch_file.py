@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from tulkki_engine.checkpoints.state_dict import Storage, TensorView, read_pickle
+from tulkki_engine.checkpoints.state_dict import TensorStorage, TensorView, read_pickle
 
 ZIP_START = b"PK\x03\x04"
 LEGACY_START = bytes.fromhex("80028a0a6cfc9c46f9206aa85019")
@@ -47,7 +47,7 @@ class TorchFile:
         return np.ndarray(view.shape, dtype, values, strides=strides)
 
 
-def _byte_count(storage: Storage) -> int:
+def _byte_count(storage: TensorStorage) -> int:
     return storage.count * np.dtype(storage.dtype).itemsize
 
 

@@ -16,6 +16,8 @@ _LOWEST = np.finfo(np.float32).min
 
 
 class ExactLinear:
+    """A linear layer in float32."""
+
     def __init__(self, matrix: Floats, bias: Floats) -> None:
         self._matrix = matrix
         self._bias = bias
@@ -54,6 +56,8 @@ class ExactLinear:
 
 
 class ExactBackend:
+    """The operations in NumPy, with the weights as the checkpoint has them."""
+
     def linear(self, key: str, load: Loader) -> Linear:
         return ExactLinear(*load())
 

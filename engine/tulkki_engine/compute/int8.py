@@ -10,14 +10,16 @@ import numpy as np
 from tulkki_engine.arrays import Floats, Ints, ints
 from tulkki_engine.compute import _native
 from tulkki_engine.compute.backend import Activation, Likely, Linear, Loader, Shortlist, Spans
-from tulkki_engine.compute.packing import Packed, first_rows, pack, take_rows, unpack_rows
+from tulkki_engine.compute.packing import PackedMatrix, first_rows, pack, take_rows, unpack_rows
 from tulkki_engine.compute.prepared import Arrays
 
 _ACTIVATIONS = {"none": 0, "relu": 1, "swish": 2}
 
 
 class Int8Linear:
-    def __init__(self, packed: Packed, threads: int) -> None:
+    """A linear layer with int8 weights, computed by the kernel."""
+
+    def __init__(self, packed: PackedMatrix, threads: int) -> None:
         self.packed = packed
         self.outputs = int(packed.shape[0])
         self._threads = threads
@@ -81,7 +83,7 @@ class Int8Backend:
             unlisted[ids] = False
             return np.where(unlisted, len(ids) + unlisted.cumsum(), (~unlisted).cumsum()) - 1
 
-        def reordered() -> Packed:
+        def reordered() -> PackedMatrix:
             packed = pack(*load())
             return take_rows(packed, np.argsort(places(packed.shape[0])))
 
@@ -132,8 +134,8 @@ class Int8Backend:
         _native.likeliest(logits, columns, scores, self._threads)
         return columns, scores
 
-    def _packed(self, key: str, make: Callable[[], Packed]) -> Int8Linear:
-        names = [f"{key}:{part}" for part in Packed._fields]
+    def _packed(self, key: str, make: Callable[[], PackedMatrix]) -> Int8Linear:
+        names = [f"{key}:{part}" for part in PackedMatrix._fields]
         if names[0] not in self._arrays:
             self._arrays.update(zip(names, make(), strict=True))
-        return Int8Linear(Packed(*(self._arrays[name] for name in names)), self._threads)
+        return Int8Linear(PackedMatrix(*(self._arrays[name] for name in names)), self._threads)

@@ -6,7 +6,7 @@ from typing import Protocol
 from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.backend import Linear, Shortlist
-from tulkki_engine.models.layers import Context
+from tulkki_engine.models.layers import DecoderContext
 
 # Far above any published translation model, and low enough to refuse nonsense at once.
 MAX_WIDTH = 2**16
@@ -16,7 +16,9 @@ MAX_POSITIONS = 2**14
 
 
 @dataclass(frozen=True)
-class Shape:
+class NetworkShape:
+    """The sizes and special ids that the search needs to know."""
+
     source_tokens: int
     target_tokens: int
     positions: int
@@ -27,7 +29,9 @@ class Shape:
 
 
 class Network(Protocol):
-    shape: Shape
+    """An encoder and a decoder, with their weights."""
+
+    shape: NetworkShape
     output: Linear
     shortlist: Shortlist | None
 
@@ -37,5 +41,5 @@ class Network(Protocol):
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         """[tokens, d] -> what this decoder layer's cross-attention looks at"""
 
-    def decode(self, tokens: Ints, positions: Ints, context: Context) -> Floats:
+    def decode(self, tokens: Ints, positions: Ints, context: DecoderContext) -> Floats:
         """[tokens] -> [tokens, d], ready for `output`"""

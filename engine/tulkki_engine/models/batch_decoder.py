@@ -17,10 +17,10 @@ from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.backend import Backend, Spans
 from tulkki_engine.models.architecture import Network
 from tulkki_engine.models.history import History
-from tulkki_engine.models.layers import Context
+from tulkki_engine.models.layers import DecoderContext
 from tulkki_engine.models.output import OutputLayer
-from tulkki_engine.models.state_cache import State, StateCache
-from tulkki_engine.search.decoder import Output
+from tulkki_engine.models.state_cache import SentenceState, StateCache
+from tulkki_engine.search.decoder import DecoderOutput
 
 
 class BatchDecoder:
@@ -52,7 +52,7 @@ class BatchDecoder:
         width = self._keys_values[0].shape[1]
         self._history = History(len(sources), len(self._keys_values), width)
 
-    def advance(self, tokens: Ints, offsets: Ints | None = None) -> Output:
+    def advance(self, tokens: Ints, offsets: Ints | None = None) -> DecoderOutput:
         sentences = self._sentence_of_row
         if offsets is None:
             offsets = np.arange(len(tokens) + 1)
@@ -60,7 +60,7 @@ class BatchDecoder:
             sentences = sentences[group_and_place(offsets)[0]]
         hidden, attention = self._pass(tokens, offsets)
         averaged = None if attention is None else attention.mean(axis=1)
-        return Output((self._output(hidden, sentences),), averaged)
+        return DecoderOutput((self._output(hidden, sentences),), averaged)
 
     def attention_by_head(self, fed: Ids) -> Floats:
         """For a batch of one: [tokens, heads, source], without the cost of the output layer."""
@@ -84,7 +84,7 @@ class BatchDecoder:
             self._pass(*flatten(rest))
         for row, fed in enumerate(sequences):
             if rest[row] and self._cache.capacity:
-                state = State(self._states[row].encoded, fed, self._history.copy_of(row))
+                state = SentenceState(self._states[row].encoded, fed, self._history.copy_of(row))
                 self._cache.put(self._sources[row], state)
 
     def select(self, parents: Ints) -> None:
@@ -94,13 +94,15 @@ class BatchDecoder:
     def likeliest(self, logits: Floats, count: int) -> tuple[Ints, Floats]:
         return self._backend.likeliest(logits, count)
 
-    def _encode(self, cancel: CancelToken) -> list[State]:
+    def _encode(self, cancel: CancelToken) -> list[SentenceState]:
         states = {source: state for source in self._sources if (state := self._cache.get(source))}
         if new := [source for source in dict.fromkeys(self._sources) if source not in states]:
             tokens, offsets = flatten(new)
             encoded = np.split(self._network.encode(tokens, offsets, cancel), offsets[1:-1])
             for source, part in zip(new, encoded, strict=True):
-                states[source] = State(part.copy())  # a view would keep the whole batch alive
+                states[source] = SentenceState(
+                    part.copy()
+                )  # a view would keep the whole batch alive
                 self._cache.put(source, states[source])
         return [states[source] for source in self._sources]
 
@@ -111,7 +113,7 @@ class BatchDecoder:
             longest = int(self._source_spans.key_counts.max())
             shape = (len(tokens), self._network.shape.decoder_heads, longest)
             attention = {layer: np.zeros(shape, np.float32) for layer in dict(self._heads)}
-        context = Context(
+        context = DecoderContext(
             self._history, history_spans, self._keys_values, self._cross_spans(offsets), attention
         )
         hidden = self._network.decode(tokens, positions, context)

@@ -19,7 +19,7 @@ from tulkki_engine.models.history import History
 
 
 @dataclass(frozen=True)
-class Context:
+class DecoderContext:
     """What one pass through the decoder's layers attends to."""
 
     history: History
@@ -33,6 +33,8 @@ class Context:
 
 @dataclass(frozen=True)
 class Norm:
+    """Layer norm, or RMS norm where there is no bias."""
+
     backend: Backend
     gain: Floats
     bias: Floats | None
@@ -44,6 +46,8 @@ class Norm:
 
 @dataclass(frozen=True)
 class FeedForward:
+    """Two linear layers with an activation between them."""
+
     widen: Linear
     narrow: Linear
     activation: Activation
@@ -54,6 +58,8 @@ class FeedForward:
 
 @dataclass(frozen=True)
 class SelfAttention:
+    """Attention of tokens to their own sentence, or to what the decoder has written."""
+
     backend: Backend
     queries_keys_values: Linear
     output: Linear
@@ -78,6 +84,8 @@ class SelfAttention:
 
 @dataclass(frozen=True)
 class CrossAttention:
+    """Attention of the decoder's tokens to the source."""
+
     backend: Backend
     queries: Linear
     keys_values: Linear
@@ -85,7 +93,7 @@ class CrossAttention:
     heads: int
     scale: float
 
-    def __call__(self, x: Floats, context: Context, layer: int) -> Floats:
+    def __call__(self, x: Floats, context: DecoderContext, layer: int) -> Floats:
         return self.output(
             self.backend.attend(
                 self.queries(x),
@@ -99,7 +107,7 @@ class CrossAttention:
 
 
 @dataclass(frozen=True)
-class Parts:
+class LayerFactory:
     """Makes layers from a checkpoint's tensors. `biased` says whether it stores biases."""
 
     backend: Backend

@@ -15,9 +15,9 @@ from tulkki_engine.models.architecture import (
     MAX_POSITIONS,
     MAX_TOKENS,
     MAX_WIDTH,
-    Shape,
+    NetworkShape,
 )
-from tulkki_engine.models.layers import Context, Parts
+from tulkki_engine.models.layers import DecoderContext, LayerFactory
 
 _SHARED = "model.shared.weight"
 _ENCODER = "model.encoder.embed_tokens.weight"
@@ -26,12 +26,12 @@ _HEAD = "lm_head.weight"
 _BIAS = "final_logits_bias"
 
 
-def marian_shape(config: Config) -> Shape:
+def marian_shape(config: Config) -> NetworkShape:
     source_tokens = target_tokens = config.whole("vocab_size", 3, MAX_TOKENS)
     if not config.get("share_encoder_decoder_embeddings", True):
         target_tokens = config.whole("decoder_vocab_size", 3, MAX_TOKENS, source_tokens)
     pad_id = config.whole("pad_token_id", 0, target_tokens - 1)
-    return Shape(
+    return NetworkShape(
         source_tokens=source_tokens,
         target_tokens=target_tokens,
         positions=config.whole("max_position_embeddings", 8, MAX_POSITIONS, 512),
@@ -43,7 +43,7 @@ def marian_shape(config: Config) -> Shape:
 
 
 @dataclass(frozen=True)
-class _Stack:
+class _MarianStack:
     """The sizes of the encoder's or the decoder's layers."""
 
     side: str
@@ -58,7 +58,7 @@ class _Stack:
         return 1 / math.sqrt(self.width // self.heads)
 
 
-def _stack(config: Config, side: str) -> _Stack:
+def _stack(config: Config, side: str) -> _MarianStack:
     width = config.whole("d_model", 2, MAX_WIDTH)
     heads = config.whole(f"{side}_attention_heads", 1, width)
     if width % heads or width % 2:
@@ -66,15 +66,17 @@ def _stack(config: Config, side: str) -> _Stack:
     activation = config.choice("activation_function", ("relu", "swish", "silu"))
     layers = config.whole(f"{side}_layers", 1, MAX_LAYERS)
     hidden = config.whole(f"{side}_ffn_dim", 1, MAX_WIDTH)
-    return _Stack(side, layers, width, heads, hidden, "relu" if activation == "relu" else "swish")
+    return _MarianStack(
+        side, layers, width, heads, hidden, "relu" if activation == "relu" else "swish"
+    )
 
 
 def _projections(name: str) -> list[str]:
     return [f"{name}.{part}_proj" for part in ("q", "k", "v", "out")]
 
 
-class _Layer:
-    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+class _MarianLayer:
+    def __init__(self, parts: LayerFactory, stack: _MarianStack, index: int) -> None:
         name, d = f"model.{stack.side}.layers.{index}", stack.width
         self.name, self.index = name, index
         self.attention = parts.self_attention(
@@ -87,14 +89,14 @@ class _Layer:
         self.final_norm = parts.norm(f"{name}.final_layer_norm", d)
 
 
-class _EncoderLayer(_Layer):
+class _MarianEncoderLayer(_MarianLayer):
     def __call__(self, x: Floats, spans: Spans) -> Floats:
         x = self.attention_norm(x, plus=self.attention(x, spans))
         return self.final_norm(x, plus=self.feed_forward(x))
 
 
-class _DecoderLayer(_Layer):
-    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+class _MarianDecoderLayer(_MarianLayer):
+    def __init__(self, parts: LayerFactory, stack: _MarianStack, index: int) -> None:
         super().__init__(parts, stack, index)
         d = stack.width
         self.cross = parts.cross_attention(
@@ -102,7 +104,7 @@ class _DecoderLayer(_Layer):
         )
         self.cross_norm = parts.norm(f"{self.name}.encoder_attn_layer_norm", d)
 
-    def __call__(self, x: Floats, context: Context) -> Floats:
+    def __call__(self, x: Floats, context: DecoderContext) -> Floats:
         own = self.attention(x, context.history_spans, context.history, self.index)
         x = self.attention_norm(x, plus=own)
         x = self.cross_norm(x, plus=self.cross(x, context, self.index))
@@ -110,11 +112,13 @@ class _DecoderLayer(_Layer):
 
 
 class Marian:
+    """A Marian network, from a checkpoint in the layout of transformers."""
+
     def __init__(
         self, config: Config, checkpoint: Checkpoint, backend: Backend, likely: Likely
     ) -> None:
         self.shape = marian_shape(config)
-        parts = Parts(backend, checkpoint, biased=True, epsilon=1e-5)
+        parts = LayerFactory(backend, checkpoint, biased=True, epsilon=1e-5)
         encoder, decoder = _stack(config, "encoder"), _stack(config, "decoder")
         d = encoder.width
         shared = config.get("share_encoder_decoder_embeddings", True)
@@ -128,8 +132,8 @@ class Marian:
             self._target = parts.embedding((_DECODER, _SHARED), size)
         if not (tied and shared):
             self._source = parts.embedding((_ENCODER, _SHARED), (self.shape.source_tokens, d))
-        self._encoder = [_EncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
-        self._decoder = [_DecoderLayer(parts, decoder, n) for n in range(decoder.layers)]
+        self._encoder = [_MarianEncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
+        self._decoder = [_MarianDecoderLayer(parts, decoder, n) for n in range(decoder.layers)]
         self._scale = math.sqrt(d) if config.get("scale_embedding") else 1.0
         self._positions = backend.array("positions", lambda: _sinusoids(self.shape.positions, d))
 
@@ -145,7 +149,7 @@ class Marian:
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         return self._decoder[layer].cross.keys_values(encoded)
 
-    def decode(self, tokens: Ints, positions: Ints, context: Context) -> Floats:
+    def decode(self, tokens: Ints, positions: Ints, context: DecoderContext) -> Floats:
         x = self._target.rows(tokens) * self._scale + self._positions[positions]
         for layer in self._decoder:
             x = layer(x, context)

@@ -11,7 +11,7 @@ _BYTES_PER_STATE = 400
 
 
 @dataclass(frozen=True)
-class State:
+class SentenceState:
     """A sentence's encoder output, and the decoder's keys and values after the tokens `fed`."""
 
     encoded: Floats
@@ -19,7 +19,7 @@ class State:
     history: Floats | None = None
 
 
-def _size(source: Ids, state: State) -> int:
+def _size(source: Ids, state: SentenceState) -> int:
     arrays = state.encoded.nbytes + (0 if state.history is None else state.history.nbytes)
     return arrays + _BYTES_PER_ID * (len(source) + len(state.fed)) + _BYTES_PER_STATE
 
@@ -30,16 +30,16 @@ class StateCache:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.size = 0
-        self._states: OrderedDict[Ids, State] = OrderedDict()
+        self._states: OrderedDict[Ids, SentenceState] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, source: Ids) -> State | None:
+    def get(self, source: Ids) -> SentenceState | None:
         with self._lock:
             if source in self._states:
                 self._states.move_to_end(source)
             return self._states.get(source)
 
-    def put(self, source: Ids, state: State) -> None:
+    def put(self, source: Ids, state: SentenceState) -> None:
         if _size(source, state) > self.capacity:
             return
         with self._lock:

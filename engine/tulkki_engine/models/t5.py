@@ -16,19 +16,19 @@ from tulkki_engine.models.architecture import (
     MAX_POSITIONS,
     MAX_TOKENS,
     MAX_WIDTH,
-    Shape,
+    NetworkShape,
 )
-from tulkki_engine.models.layers import Context, Parts
+from tulkki_engine.models.layers import DecoderContext, LayerFactory
 
 _EMBEDDINGS = ("shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight")
 _MAX_HEADS = 256  # each gets a table of every distance; the largest T5 has 128
 
 
-def t5_shape(config: Config) -> Shape:
+def t5_shape(config: Config) -> NetworkShape:
     tokens = config.whole("vocab_size", 3, MAX_TOKENS)
     pad_id = config.whole("pad_token_id", 0, tokens - 1, 0)
     layers = config.whole("num_layers", 1, MAX_LAYERS)
-    return Shape(
+    return NetworkShape(
         source_tokens=tokens,
         target_tokens=tokens,
         positions=config.whole("n_positions", 8, MAX_POSITIONS, 512),
@@ -52,7 +52,7 @@ def translation_tasks(config: Config) -> dict[tuple[str, str], str]:
 
 
 @dataclass(frozen=True)
-class _Stack:
+class _T5Stack:
     """The sizes of the encoder's or the decoder's layers, and the bias they all share."""
 
     side: str
@@ -63,7 +63,7 @@ class _Stack:
     distance_bias: Floats
 
 
-def _stack(parts: Parts, config: Config, side: str) -> _Stack:
+def _stack(parts: LayerFactory, config: Config, side: str) -> _T5Stack:
     heads = config.whole("num_heads", 1, _MAX_HEADS)
     buckets = config.whole("relative_attention_num_buckets", 4, 1024, 32)
     reach = config.whole("relative_attention_max_distance", buckets, MAX_POSITIONS, 128)
@@ -71,7 +71,7 @@ def _stack(parts: Parts, config: Config, side: str) -> _Stack:
     by_bucket = parts.array(name, buckets, heads)
     bias = by_bucket[_distance_buckets(buckets, reach, both_ways=side == "encoder")].T.copy()
     width, inner = config.whole("d_model", 2, MAX_WIDTH), heads * config.whole("d_kv", 1, MAX_WIDTH)
-    return _Stack(side, width, heads, inner, config.whole("d_ff", 1, MAX_WIDTH), bias)
+    return _T5Stack(side, width, heads, inner, config.whole("d_ff", 1, MAX_WIDTH), bias)
 
 
 def _distance_buckets(buckets: int, reach: int, *, both_ways: bool) -> Ints:
@@ -91,8 +91,8 @@ def _projections(name: str) -> list[str]:
     return [f"{name}.{part}" for part in "qkvo"]
 
 
-class _Layer:
-    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+class _T5Layer:
+    def __init__(self, parts: LayerFactory, stack: _T5Stack, index: int) -> None:
         name, d = f"{stack.side}.block.{index}.layer", stack.width
         last = f"{name}.{1 if stack.side == 'encoder' else 2}"
         self.name, self.index = name, index
@@ -110,20 +110,20 @@ class _Layer:
         )
 
 
-class _EncoderLayer(_Layer):
+class _T5EncoderLayer(_T5Layer):
     def __call__(self, x: Floats, spans: Spans) -> Floats:
         x = x + self.attention(self.attention_norm(x), spans)
         return x + self.feed_forward(self.final_norm(x))
 
 
-class _DecoderLayer(_Layer):
-    def __init__(self, parts: Parts, stack: _Stack, index: int) -> None:
+class _T5DecoderLayer(_T5Layer):
+    def __init__(self, parts: LayerFactory, stack: _T5Stack, index: int) -> None:
         super().__init__(parts, stack, index)
         names = _projections(f"{self.name}.1.EncDecAttention")
         self.cross_norm = parts.norm(f"{self.name}.1.layer_norm", stack.width)
         self.cross = parts.cross_attention(names, (stack.inner, stack.width), stack.heads, 1.0)
 
-    def __call__(self, x: Floats, context: Context) -> Floats:
+    def __call__(self, x: Floats, context: DecoderContext) -> Floats:
         normed = self.attention_norm(x)
         x = x + self.attention(normed, context.history_spans, context.history, self.index)
         x = x + self.cross(self.cross_norm(x), context, self.index)
@@ -131,6 +131,8 @@ class _DecoderLayer(_Layer):
 
 
 class T5:
+    """A T5 network, from a checkpoint in the layout of transformers."""
+
     def __init__(
         self, config: Config, checkpoint: Checkpoint, backend: Backend, likely: Likely
     ) -> None:
@@ -139,13 +141,15 @@ class T5:
         if not config.get("tie_word_embeddings", True):
             raise config.refusal("tie_word_embeddings", "true for a T5 model")
         epsilon = config.fraction("layer_norm_epsilon", 1e-6)
-        parts = Parts(backend, checkpoint, biased=False, epsilon=epsilon)
+        parts = LayerFactory(backend, checkpoint, biased=False, epsilon=epsilon)
         encoder, decoder = _stack(parts, config, "encoder"), _stack(parts, config, "decoder")
         d, depth = encoder.width, config.whole("num_layers", 1, MAX_LAYERS)
         size = (self.shape.target_tokens, d)
         self.output, self.shortlist = parts.output(_EMBEDDINGS, size, None, likely)
-        self._encoder = [_EncoderLayer(parts, encoder, n) for n in range(depth)]
-        self._decoder = [_DecoderLayer(parts, decoder, n) for n in range(self.shape.decoder_layers)]
+        self._encoder = [_T5EncoderLayer(parts, encoder, n) for n in range(depth)]
+        self._decoder = [
+            _T5DecoderLayer(parts, decoder, n) for n in range(self.shape.decoder_layers)
+        ]
         self._encoder_norm = parts.norm("encoder.final_layer_norm", d)
         self._decoder_norm = parts.norm("decoder.final_layer_norm", d)
         self._output_scale = 1 / math.sqrt(d)
@@ -161,7 +165,7 @@ class T5:
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         return self._decoder[layer].cross.keys_values(encoded)
 
-    def decode(self, tokens: Ints, positions: Ints, context: Context) -> Floats:
+    def decode(self, tokens: Ints, positions: Ints, context: DecoderContext) -> Floats:
         x = self.output.rows(tokens)
         for layer in self._decoder:
             x = layer(x, context)

@@ -8,34 +8,42 @@ import numpy as np
 from tulkki_engine.arrays import Ints, Mask, flatten, ints, places_in_runs
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.events import Draft, Result
-from tulkki_engine.search.candidates import Proposer
-from tulkki_engine.search.columns import Columns
+from tulkki_engine.search.candidates import CandidateProposer
+from tulkki_engine.search.columns import LogitColumns
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.endings import Endings
 from tulkki_engine.search.finishing import rule_for
-from tulkki_engine.search.guide import Guide
-from tulkki_engine.search.plan import Plan, Sentence
-from tulkki_engine.search.rows import Lanes, Rows, Trace
+from tulkki_engine.search.guide import TermGuide
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.rows import Lanes, Rows, TokenTrace
 from tulkki_engine.search.step import choose
-from tulkki_engine.search.tracing import Recording
+from tulkki_engine.search.tracing import TraceRecorder
 
 
 def search(
-    decoder: Decoder, plan: Plan, sentences: Sequence[Sentence], cancel: CancelToken, drafts: bool
+    decoder: Decoder,
+    plan: SearchPlan,
+    sentences: Sequence[PlannedSentence],
+    cancel: CancelToken,
+    drafts: bool,
 ) -> Iterator[Draft | Result]:
     """A result for each sentence as it finishes and, if asked, a draft after each step before."""
     return _Search(decoder, plan, sentences).run(cancel, drafts)
 
 
 class _Search:
-    def __init__(self, decoder: Decoder, plan: Plan, sentences: Sequence[Sentence]) -> None:
+    def __init__(
+        self, decoder: Decoder, plan: SearchPlan, sentences: Sequence[PlannedSentence]
+    ) -> None:
         self._decoder, self._plan, self._sentences = decoder, plan, sentences
         self._lanes = Lanes(plan, sentences)
-        self._columns = Columns(decoder.ids, plan.vocabulary_size)
+        self._columns = LogitColumns(decoder.ids, plan.vocabulary_size)
         self._guide = None
         if any(sentence.slots for sentence in sentences):
-            self._guide = Guide(decoder, plan, sentences, self._columns)
-        self._proposer = Proposer(decoder, plan, sentences, self._lanes, self._columns, self._guide)
+            self._guide = TermGuide(decoder, plan, sentences, self._columns)
+        self._proposer = CandidateProposer(
+            decoder, plan, sentences, self._lanes, self._columns, self._guide
+        )
         self._rule = rule_for(plan, self._lanes)
         self._endings = Endings(plan, sentences, self._lanes, self._rule.keep)
         self._is_end = np.zeros(plan.vocabulary_size, bool)
@@ -70,12 +78,14 @@ class _Search:
         prefixes = [plan.forced(sentence) for sentence in self._sentences]
         inputs = [(plan.start_id, *prefix) for prefix in prefixes]
         records = plan.needs_attention or plan.options.return_logits
-        traces: list[Trace | None] | None = None
+        traces: list[TokenTrace | None] | None = None
         if records or len(decoder.weights) > 1:
             traces = [None] * len(prefixes)
         if any(prefixes) and records and plan.options.return_prefix:
             tokens, offsets = flatten([each[:-1] for each in inputs])
-            recording = Recording(plan, decoder, self._columns, decoder.advance(tokens, offsets))
+            recording = TraceRecorder(
+                plan, decoder, self._columns, decoder.advance(tokens, offsets)
+            )
             traces = [recording.chain(*offsets[n : n + 2]) for n in range(len(prefixes))]
         elif any(prefixes):
             decoder.prime([each[:-1] for each in inputs])
@@ -89,7 +99,7 @@ class _Search:
     def _grow(self, rows: Rows, tokens: Ints) -> tuple[Rows, Ints, Ints]:
         """Each lane's best continuations, with their parent rows and their ranks in the lane."""
         output = self._decoder.advance(tokens)
-        recording = Recording(self._plan, self._decoder, self._columns, output)
+        recording = TraceRecorder(self._plan, self._decoder, self._columns, output)
         wanted = self._rule.wanted(self._endings)
         if self._guide:
             self._guide.watch(output.attention)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ints, Scores
-from tulkki_engine.search.columns import Columns, log_softmax, weighted_sum
+from tulkki_engine.search.columns import LogitColumns, log_softmax, weighted_sum
 from tulkki_engine.search.constraints import constraints_for
 from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.guide import Guide
+from tulkki_engine.search.guide import TermGuide
 from tulkki_engine.search.opening import Openings
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 from tulkki_engine.search.rows import Lanes, Rows
 from tulkki_engine.search.sampling import Sampler
 
@@ -29,15 +29,17 @@ class Candidates:
     """[rows, candidates, members] in an ensemble."""
 
 
-class Proposer:
+class CandidateProposer:
+    """Applies the constraints to a step's logits and picks each row's candidates."""
+
     def __init__(
         self,
         decoder: Decoder,
-        plan: Plan,
-        sentences: Sequence[Sentence],
+        plan: SearchPlan,
+        sentences: Sequence[PlannedSentence],
         lanes: Lanes,
-        columns: Columns,
-        guide: Guide | None,
+        columns: LogitColumns,
+        guide: TermGuide | None,
     ) -> None:
         self._decoder, self._options, self._sentences = decoder, plan.options, sentences
         self._lanes, self._columns = lanes, columns
@@ -56,7 +58,7 @@ class Proposer:
         return self._rank(logits, rows, count, self._sampler)
 
     def _rank(
-        self, logits: Sequence[Floats], rows: Rows, count: int, sampler: Sampler | Guide | None
+        self, logits: Sequence[Floats], rows: Rows, count: int, sampler: Sampler | TermGuide | None
     ) -> Candidates:
         weights = self._decoder.weights
         unspelled = self._openings.unspelled(rows) if self._openings else {}

@@ -7,7 +7,9 @@ import numpy as np
 from tulkki_engine.arrays import Floats, Ints, ints
 
 
-class Columns:
+class LogitColumns:
+    """Which token id each column of the logits stands for, and the reverse."""
+
     def __init__(self, ids: Ints | None, vocabulary_size: int) -> None:
         self._ids = ids
         self._size = vocabulary_size

@@ -7,14 +7,14 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, ints
 from tulkki_engine.options import LogitsProcessor
-from tulkki_engine.search.columns import Columns
-from tulkki_engine.search.plan import Plan
+from tulkki_engine.search.columns import LogitColumns
+from tulkki_engine.search.plan import SearchPlan
 from tulkki_engine.search.rows import Lanes, Rows
 
 Constraint = Callable[[Floats, Rows], None]
 
 
-def constraints_for(plan: Plan, lanes: Lanes, columns: Columns) -> list[Constraint]:
+def constraints_for(plan: SearchPlan, lanes: Lanes, columns: LogitColumns) -> list[Constraint]:
     options = plan.options
     ends = columns.covering(plan.end_ids)
     at_start = plan.banned_at_start + (plan.end_ids if options.return_alternatives else ())
@@ -40,14 +40,14 @@ def _delay_ending(ends: Ints, min_steps: Ints, logits: Floats, rows: Rows) -> No
     logits[too_short[:, None], ends] = -np.inf
 
 
-def _penalise_repeats(columns: Columns, penalty: float, logits: Floats, rows: Rows) -> None:
+def _penalise_repeats(columns: LogitColumns, penalty: float, logits: Floats, rows: Rows) -> None:
     produced = columns.of(rows.tokens)
     where = np.nonzero(produced >= 0)[0], produced[produced >= 0]
     values = logits[where]
     logits[where] = np.where(values < 0, values * penalty, values / penalty)
 
 
-def _ban_repeated_ngrams(columns: Columns, size: int, logits: Floats, rows: Rows) -> None:
+def _ban_repeated_ngrams(columns: LogitColumns, size: int, logits: Floats, rows: Rows) -> None:
     length = rows.tokens.shape[1]
     if length < size:
         return
@@ -57,7 +57,7 @@ def _ban_repeated_ngrams(columns: Columns, size: int, logits: Floats, rows: Rows
     columns.ban(logits, row, ngrams[row, position, -1])
 
 
-def _ban_sequence(columns: Columns, sequence: Ids, logits: Floats, rows: Rows) -> None:
+def _ban_sequence(columns: LogitColumns, sequence: Ids, logits: Floats, rows: Rows) -> None:
     start = rows.tokens.shape[1] - len(sequence) + 1
     if start >= 0:
         matching = np.flatnonzero((rows.tokens[:, start:] == ints(sequence[:-1])).all(axis=1))
@@ -65,7 +65,7 @@ def _ban_sequence(columns: Columns, sequence: Ids, logits: Floats, rows: Rows) -
 
 
 def _call_user(
-    columns: Columns, lanes: Lanes, processor: LogitsProcessor, logits: Floats, rows: Rows
+    columns: LogitColumns, lanes: Lanes, processor: LogitsProcessor, logits: Floats, rows: Rows
 ) -> None:
     wide = columns.widen(logits)
     processor(wide, rows.tokens.copy(), lanes.index[rows.lane])

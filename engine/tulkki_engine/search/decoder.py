@@ -9,7 +9,7 @@ from tulkki_engine.lexicon import Lexicon
 
 
 @dataclass(frozen=True)
-class Output:
+class DecoderOutput:
     """One row per token fed. The caller may overwrite it; the next `advance` may too."""
 
     logits: tuple[Floats, ...]
@@ -25,7 +25,7 @@ class Decoder(Protocol):
     """The token id of each column of the logits; None if they cover the vocabulary in order."""
     weights: tuple[float, ...]
 
-    def advance(self, tokens: Ints, offsets: Ints | None = None) -> Output:
+    def advance(self, tokens: Ints, offsets: Ints | None = None) -> DecoderOutput:
         """Feed each row one token, or with `offsets` a whole sequence in one pass."""
 
     def prime(self, sequences: Sequence[Ids]) -> None:
@@ -39,6 +39,8 @@ class Decoder(Protocol):
 
 
 class Spelling(Protocol):
+    """Turns token ids into text."""
+
     @property
     def lexicon(self) -> Lexicon: ...
 

@@ -10,8 +10,8 @@ import numpy as np
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, shared_length
 from tulkki_engine.events import Draft, Hypothesis, Reason, Result
 from tulkki_engine.options import Options
-from tulkki_engine.search.plan import Plan, Sentence
-from tulkki_engine.search.rows import Lanes, Rows, Trace
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.rows import Lanes, Rows, TokenTrace
 
 Number = TypeVar("Number", float, Scores)
 
@@ -29,7 +29,7 @@ class Ending:
     token_scores: tuple[float, ...]
     score: float
     reason: Reason
-    trace: Trace | None
+    trace: TokenTrace | None
     steering: float = 0.0
     """The part of `score` that only serves to place terms, and is not reported."""
 
@@ -38,9 +38,9 @@ def shown_length(options: Options, ending: Ending) -> int:
     return len(ending.ids) - (ending.reason == "end" and not options.include_eos)
 
 
-def hypothesis_of(plan: Plan, ending: Ending, source_length: int) -> Hypothesis:
+def hypothesis_of(plan: SearchPlan, ending: Ending, source_length: int) -> Hypothesis:
     options = plan.options
-    traces: list[Trace] = []
+    traces: list[TokenTrace] = []
     trace = ending.trace
     while trace is not None:
         traces.append(trace)
@@ -75,7 +75,7 @@ class Endings:
     """Each lane's finished hypotheses, best first, at most `keep` of them."""
 
     def __init__(
-        self, plan: Plan, sentences: Sequence[Sentence], lanes: Lanes, keep: int | None
+        self, plan: SearchPlan, sentences: Sequence[PlannedSentence], lanes: Lanes, keep: int | None
     ) -> None:
         self._plan, self._sentences, self._lanes, self._keep = plan, sentences, lanes, keep
         self._kept: list[list[Ending]] = [[] for _ in range(lanes.count)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints
-from tulkki_engine.search.decoder import Decoder, Output
+from tulkki_engine.search.decoder import Decoder, DecoderOutput
 
 
 class Ensemble:
@@ -16,10 +16,10 @@ class Ensemble:
         self.weights = tuple(weights)
         self.ids = members[0].ids
 
-    def advance(self, tokens: Ints, offsets: Ints | None = None) -> Output:
+    def advance(self, tokens: Ints, offsets: Ints | None = None) -> DecoderOutput:
         outputs = [member.advance(tokens, offsets) for member in self._members]
         attention = [output.attention for output in outputs if output.attention is not None]
-        return Output(
+        return DecoderOutput(
             tuple(output.logits[0] for output in outputs),
             np.mean(attention, axis=0) if attention else None,
         )

@@ -7,15 +7,17 @@ import numpy as np
 from tulkki_engine.arrays import Ints, Mask
 from tulkki_engine.options import endings_awaited
 from tulkki_engine.search.endings import Endings, normalised
-from tulkki_engine.search.plan import Plan
+from tulkki_engine.search.plan import SearchPlan
 from tulkki_engine.search.rows import Lanes, Rows
 
 
-class Rule(ABC):
+class FinishingRule(ABC):
+    """Says how many candidates a lane takes, and when it stops."""
+
     keep: int | None = None
     """How many finished hypotheses a lane keeps; None is all."""
 
-    def __init__(self, plan: Plan, lanes: Lanes) -> None:
+    def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
         self._plan, self._lanes = plan, lanes
 
     def wanted(self, endings: Endings) -> Ints:
@@ -27,8 +29,8 @@ class Rule(ABC):
         """The lanes that stop although they have live rows."""
 
 
-class _Transformers(Rule):
-    def __init__(self, plan: Plan, lanes: Lanes) -> None:
+class _Transformers(FinishingRule):
+    def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
         super().__init__(plan, lanes)
         self.keep = plan.beam_size
 
@@ -42,7 +44,7 @@ class _Transformers(Rule):
         return (endings.counts >= self._plan.beam_size) & (best <= endings.worst)
 
 
-class _CTranslate2(Rule):
+class _CTranslate2(FinishingRule):
     def is_over(self, endings: Endings, live: Rows) -> Mask:
         options = self._plan.options
         if options.length_penalty == options.coverage_penalty == 0:
@@ -51,7 +53,7 @@ class _CTranslate2(Rule):
         return endings.counts >= endings_awaited(options, self._plan.beam_size)
 
 
-class _Marian(Rule):
+class _Marian(FinishingRule):
     def wanted(self, endings: Endings) -> Ints:
         return self._plan.beam_size - endings.counts
 
@@ -59,7 +61,7 @@ class _Marian(Rule):
         return endings.counts >= self._plan.beam_size
 
 
-def rule_for(plan: Plan, lanes: Lanes) -> Rule:
+def rule_for(plan: SearchPlan, lanes: Lanes) -> FinishingRule:
     if plan.beam_size == 1:  # a beam of one that shrinks is greedy search
         return _Marian(plan, lanes)
     if plan.options.finish == "transformers":

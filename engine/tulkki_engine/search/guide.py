@@ -14,10 +14,10 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
 from tulkki_engine.lexicon import binds
-from tulkki_engine.search.columns import Columns
+from tulkki_engine.search.columns import LogitColumns
 from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.plan import Plan, Sentence, Slot
-from tulkki_engine.search.rows import Placing, Rows
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan, TermSlot
+from tulkki_engine.search.rows import Rows, TermProgress
 from tulkki_engine.search.step import choose
 
 # A term's focus is the attention on it, as a share of its peak. Costs are in log-probability.
@@ -29,25 +29,29 @@ _LEFT_OUT = 5.0  # per source token not attended to, for ending
 _SEQUEL_FLOOR = math.log(0.3)
 _MOST_BANKS = 4
 
-_Offer = tuple[int, float, Placing]
+_Offer = tuple[int, float, TermProgress]
 """A column, what is added to its log-probability, and the row's state after it."""
 
 
-class Guide:
-    """A lane is a sentence here, since terms exclude sampling and alternatives."""
+class TermGuide:
+    """Steers a search to its terms. Each lane is a sentence, since nothing is sampled."""
 
     def __init__(
-        self, decoder: Decoder, plan: Plan, sentences: Sequence[Sentence], columns: Columns
+        self,
+        decoder: Decoder,
+        plan: SearchPlan,
+        sentences: Sequence[PlannedSentence],
+        columns: LogitColumns,
     ) -> None:
         self._decoder, self._plan, self._columns = decoder, plan, columns
         self._sentences, self._ends = sentences, columns.covering(plan.end_ids)
         self._binding = columns.covering(np.flatnonzero(plan.lexicon.binding))
         self._attention = np.zeros((0, 0), np.float32)
-        self._after: list[list[Placing]] = []
+        self._after: list[list[TermProgress]] = []
 
-    def first_placings(self) -> list[Placing]:
+    def first_placings(self) -> list[TermProgress]:
         return [
-            Placing(frozenset(range(len(s.slots))), np.asarray(s.owed), np.zeros(len(s.slots)))
+            TermProgress(frozenset(range(len(s.slots))), np.asarray(s.owed), np.zeros(len(s.slots)))
             for s in self._sentences
         ]
 
@@ -59,7 +63,7 @@ class Guide:
         """Each row's likeliest free tokens, then the tokens of terms; and their keys."""
         assert rows.placings is not None
         free, ending_costs = log_probs.copy(), []
-        usual: list[tuple[float, Placing]] = []
+        usual: list[tuple[float, TermProgress]] = []
         offers: list[list[_Offer]] = []
         for row, placing in enumerate(rows.placings):
             slots, attention = self._sentences[rows.lane[row]].slots, self._attention[row]
@@ -89,7 +93,9 @@ class Guide:
         costs += np.isin(columns, self._ends) * np.array(ending_costs)[:, None]
         return columns, rows.scores[:, None] + np.take_along_axis(log_probs, columns, 1) + costs
 
-    def choose(self, rows: Rows, ids: Ints, keys: Scores) -> tuple[Ints, Ints, Ints, list[Placing]]:
+    def choose(
+        self, rows: Rows, ids: Ints, keys: Scores
+    ) -> tuple[Ints, Ints, Ints, list[TermProgress]]:
         """The best candidates of each bank: their rows, columns, ranks in the bank, and states."""
         possible = np.argwhere(keys > -np.inf)
         found = possible.tolist()
@@ -121,8 +127,8 @@ class Guide:
         self,
         tokens: Ints,
         log_probs: Floats,
-        placing: Placing,
-        slots: Sequence[Slot],
+        placing: TermProgress,
+        slots: Sequence[TermSlot],
         focus: Sequence[float],
     ) -> list[_Offer]:
         offers = self._next_tokens(placing.tails, 0, placing)
@@ -149,7 +155,9 @@ class Guide:
                 ]
         return offers
 
-    def _next_tokens(self, forms: Sequence[Ids], cost: float, placing: Placing) -> list[_Offer]:
+    def _next_tokens(
+        self, forms: Sequence[Ids], cost: float, placing: TermProgress
+    ) -> list[_Offer]:
         tails: dict[int, list[Ids]] = {}
         for form in filter(None, forms):
             tails.setdefault(form[0], []).append(form[1:])
@@ -162,7 +170,7 @@ class Guide:
             for token, rest in tails.items()
         ]
 
-    def _sequel_offers(self, free: Floats, placing: Placing, cost: float) -> list[_Offer]:
+    def _sequel_offers(self, free: Floats, placing: TermProgress, cost: float) -> list[_Offer]:
         """A strange term makes the model lose its way, so its earlier way on is kept open."""
         offers = []
         for column in self._columns.covering(placing.sequel[:1]).tolist():
@@ -173,7 +181,7 @@ class Guide:
         return offers
 
     def _limit(
-        self, free: Floats, placing: Placing, slots: Sequence[Slot], focus: Sequence[float]
+        self, free: Floats, placing: TermProgress, slots: Sequence[TermSlot], focus: Sequence[float]
     ) -> None:
         if placing.is_inside_term:
             free[:] = -np.inf

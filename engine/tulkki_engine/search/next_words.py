@@ -13,9 +13,9 @@ from tulkki_engine.arrays import ints
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.events import NextWord
 from tulkki_engine.lexicon import binds, is_letter
-from tulkki_engine.search.columns import Columns
+from tulkki_engine.search.columns import LogitColumns
 from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 
 PREVIEW_WORDS = 3
 _MOST_STEPS = 14
@@ -45,10 +45,10 @@ class _Row:
 
 
 def next_words(
-    decoder: Decoder, plan: Plan, sentence: Sentence, count: int, cancel: CancelToken
+    decoder: Decoder, plan: SearchPlan, sentence: PlannedSentence, count: int, cancel: CancelToken
 ) -> Iterator[tuple[NextWord, ...]]:
     """The list so far, best first, whenever it changes. Its order never changes."""
-    columns = Columns(decoder.ids, plan.vocabulary_size)
+    columns = LogitColumns(decoder.ids, plan.vocabulary_size)
     fed = (plan.start_id, *sentence.prefix)
     if sentence.prefix:
         decoder.prime([fed[:-1]])
@@ -61,7 +61,8 @@ def next_words(
         members = decoder.advance(ints([row.token for row in live])).logits
         logits = members[0] if len(members) == 1 else np.average(members, 0, decoder.weights)
         logits = logits.astype(np.float32, copy=False)
-        logits[:, columns.covering(plan.banned + plan.end_ids * (step == 0))] = -np.inf
+        banned = plan.banned + plan.end_ids if step == 0 else plan.banned
+        logits[:, columns.covering(banned)] = -np.inf
         best, log_probs = decoder.likeliest(logits, 2 * count if step == 0 else count)
         grown = [row for row in rows if row.is_done]
         for parent, row in enumerate(live):
@@ -78,7 +79,7 @@ def next_words(
 
 
 def _children(
-    plan: Plan, row: _Row, parent: int, tokens: list[int], log_probs: list[float]
+    plan: SearchPlan, row: _Row, parent: int, tokens: list[int], log_probs: list[float]
 ) -> list[_Row]:
     children, endings = [], []
     for log_prob, token in sorted(zip(log_probs, tokens, strict=True), reverse=True):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tulkki_engine.arrays import Floats
-from tulkki_engine.search.columns import Columns
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.columns import LogitColumns
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 from tulkki_engine.search.rows import Lanes, Rows
 
 
@@ -14,7 +14,11 @@ class Openings:
     """Works after the softmax: were the rest renormalised, any odd split would be free."""
 
     def __init__(
-        self, plan: Plan, sentences: Sequence[Sentence], lanes: Lanes, columns: Columns
+        self,
+        plan: SearchPlan,
+        sentences: Sequence[PlannedSentence],
+        lanes: Lanes,
+        columns: LogitColumns,
     ) -> None:
         self._lexicon, self._columns = plan.lexicon, columns
         self._openings = [sentences[sentence].opening for sentence in lanes.sentence]

@@ -9,7 +9,7 @@ from tulkki_engine.options import Options, searches_per_sentence
 from tulkki_engine.search.decoder import Spelling
 
 
-class Form(NamedTuple):
+class TermForm(NamedTuple):
     """One way to write a term."""
 
     ids: Ids
@@ -19,7 +19,7 @@ class Form(NamedTuple):
     """Capitalised, and so only for the sentence's first word."""
 
 
-class Slot(NamedTuple):
+class TermSlot(NamedTuple):
     """A term to be placed."""
 
     columns: Ints
@@ -28,7 +28,7 @@ class Slot(NamedTuple):
     """The attention that they get when the model translates them."""
     lead: float
     """How much of it the words before get, an article for one, in units of the peak."""
-    forms: tuple[Form, ...]
+    forms: tuple[TermForm, ...]
     rivals: Ids
     """The first tokens of what the model would write instead."""
     sequel: Ids
@@ -36,8 +36,8 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sentence:
-    """The limits count every target token, a forced prefix too."""
+class PlannedSentence:
+    """A sentence ready to be searched. The limits count every target token, a forced prefix too."""
 
     index: int
     source: Ids
@@ -48,13 +48,15 @@ class Sentence:
     """What the tokens after the prefix must begin by spelling."""
     beginning: str = ""
     """The text that the prefix and the opening stand for."""
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[TermSlot, ...] = ()
     owed: Floats | None = None
     """With slots: the attention that each source token got in the unaided translation."""
 
 
 @dataclass(frozen=True)
-class Plan:
+class SearchPlan:
+    """What holds for every sentence of a search."""
+
     options: Options
     spelling: Spelling
     vocabulary_size: int
@@ -77,6 +79,6 @@ class Plan:
     def rows_per_sentence(self) -> int:
         return self.beam_size * searches_per_sentence(self.options, self.beam_size)
 
-    def forced(self, sentence: Sentence) -> Ids:
+    def forced(self, sentence: PlannedSentence) -> Ids:
         """A prefix that is only a preference is not forced."""
         return () if self.options.prefix_bias_beta else sentence.prefix

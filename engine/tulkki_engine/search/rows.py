@@ -8,7 +8,7 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
 from tulkki_engine.options import searches_per_sentence
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 
 PADDING = -1
 _PER_UNMET_TERM = 1000.0  # more than any two scores differ
@@ -20,7 +20,7 @@ class Lanes:
     Each array has an entry per lane. Steps are counted after any forced prefix.
     """
 
-    def __init__(self, plan: Plan, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, plan: SearchPlan, sentences: Sequence[PlannedSentence]) -> None:
         self.per_sentence = searches_per_sentence(plan.options, plan.beam_size)
         self.count = len(sentences) * self.per_sentence
         self.sentence, self.ordinal = np.divmod(np.arange(self.count), self.per_sentence)
@@ -28,22 +28,24 @@ class Lanes:
         self.forced = ints([len(plan.forced(each)) for each in sentences])[self.sentence]
         self.min_steps = ints([each.min_length for each in sentences])[self.sentence] - self.forced
         self.max_steps = ints([each.max_length for each in sentences])[self.sentence] - self.forced
-        self.returned_prefix = self.forced * plan.options.return_prefix
+        self.returned_prefix = (
+            self.forced if plan.options.return_prefix else np.zeros_like(self.forced)
+        )
 
     def of_sentence(self, sentence: int) -> range:
         return range(sentence * self.per_sentence, (sentence + 1) * self.per_sentence)
 
 
-class Trace(NamedTuple):
+class TokenTrace(NamedTuple):
     """What was recorded for one token, linked to the record of the token before."""
 
-    before: "Trace | None"
+    before: "TokenTrace | None"
     attention: Floats | None
     logits: Floats | None
     shares: Floats | None
 
 
-class Placing(NamedTuple):
+class TermProgress(NamedTuple):
     """How far a row has come with its sentence's terms."""
 
     unmet: frozenset[int]
@@ -73,14 +75,14 @@ class Rows:
     token_scores: Scores
     """[rows, steps]"""
     scores: Scores
-    traces: Sequence[Trace | None] | None
+    traces: Sequence[TokenTrace | None] | None
     """None unless an option needs them."""
-    placings: Sequence[Placing] | None = None
+    placings: Sequence[TermProgress] | None = None
     """None unless there are terms."""
 
     @classmethod
     def first(
-        cls, lanes: Lanes, prefixes: Sequence[Ids], traces: Sequence[Trace | None] | None
+        cls, lanes: Lanes, prefixes: Sequence[Ids], traces: Sequence[TokenTrace | None] | None
     ) -> Self:
         longest = int(lanes.forced.max())
         padded = [(PADDING,) * (longest - len(prefix)) + prefix for prefix in prefixes]
@@ -97,7 +99,7 @@ class Rows:
         return int(self.token_scores.shape[1])
 
     def extended(
-        self, parents: Ints, tokens: Ints, log_probs: Floats, traces: Sequence[Trace] | None
+        self, parents: Ints, tokens: Ints, log_probs: Floats, traces: Sequence[TokenTrace] | None
     ) -> "Rows":
         return Rows(
             self.lane[parents],

@@ -6,20 +6,22 @@ import numpy as np
 
 from tulkki_engine.arrays import flatten
 from tulkki_engine.events import Hypothesis
-from tulkki_engine.search.columns import Columns, log_softmax
+from tulkki_engine.search.columns import LogitColumns, log_softmax
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.endings import Ending, hypothesis_of, normalised
-from tulkki_engine.search.plan import Plan, Sentence
-from tulkki_engine.search.tracing import Recording
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.tracing import TraceRecorder
 
 
-def score(decoder: Decoder, plan: Plan, sentences: Sequence[Sentence]) -> list[Hypothesis]:
+def score(
+    decoder: Decoder, plan: SearchPlan, sentences: Sequence[PlannedSentence]
+) -> list[Hypothesis]:
     """Each sentence's `prefix` is its whole translation, to which the end token is added."""
     targets = [(*sentence.prefix, plan.end_ids[0]) for sentence in sentences]
     tokens, offsets = flatten([(plan.start_id, *sentence.prefix) for sentence in sentences])
-    columns = Columns(decoder.ids, plan.vocabulary_size)
+    columns = LogitColumns(decoder.ids, plan.vocabulary_size)
     output = decoder.advance(tokens, offsets)
-    recording = Recording(plan, decoder, columns, output)
+    recording = TraceRecorder(plan, decoder, columns, output)
     wanted = np.arange(len(tokens)), columns.of(flatten(targets)[0])
     for logits in output.logits:
         logits[:, columns.covering(plan.banned)] = -np.inf

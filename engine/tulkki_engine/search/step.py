@@ -10,7 +10,7 @@ from tulkki_engine.arrays import Ints, Scores, group_and_place, offsets_of, plac
 from tulkki_engine.errors import InputError
 
 
-class Step(NamedTuple):
+class BeamStep(NamedTuple):
     """The new rows: sentence by sentence, best first."""
 
     tokens: Ints
@@ -43,7 +43,7 @@ def beam_step(
     last_scores: ArrayLike | None = None,
     end_ids: Collection[int] = (),
     accumulated: bool = True,
-) -> Step:
+) -> BeamStep:
     """Pick the best `k` continuations of each sentence, whose rows `offsets` marks out.
 
     Unless `accumulated`, each row's last score is added to its candidates' scores. A row whose
@@ -80,7 +80,7 @@ def beam_step(
         wanted[np.bincount(groups[~ended], minlength=sentences) == 0] = 0
     rows, columns, _ = choose(groups, ids, scores, wanted)
     counts = np.bincount(groups[rows], minlength=sentences)
-    return Step(ids[rows, columns], scores[rows, columns], rows, offsets_of(counts))
+    return BeamStep(ids[rows, columns], scores[rows, columns], rows, offsets_of(counts))
 
 
 def _integers(name: str, values: ArrayLike | None) -> Ints:

@@ -28,6 +28,8 @@ def language_tokens(pieces: Iterable[str]) -> list[str]:
 
 
 class MarianTokenizer(Tokenizer):
+    """The tokenizer of an OPUS-MT folder."""
+
     def __init__(self, folder: Path, source_size: int, target_size: int) -> None:
         self._folder = folder
         self.source_vocabulary = self.target_vocabulary = self._read("vocab.json", source_size)

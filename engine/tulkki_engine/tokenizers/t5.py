@@ -9,6 +9,8 @@ from tulkki_engine.tokenizers.tokenizer import Tokenizer, Vocabulary, all_pieces
 
 
 class T5Tokenizer(Tokenizer):
+    """The tokenizer of a T5 folder, which also writes the task's prefix."""
+
     def __init__(self, folder: Path, size: int, task_prefixes: Mapping[str, str]) -> None:
         path = folder / "spiece.model"
         self.source_splitter = read_sentencepiece(path)

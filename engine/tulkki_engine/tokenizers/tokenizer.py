@@ -32,6 +32,8 @@ class Encoded:
 
 
 class Vocabulary:
+    """Pieces and their ids, both ways."""
+
     def __init__(self, ids: Mapping[str, int], size: int, origin: Path) -> None:
         self.ids = ids
         self.pieces = [""] * size
@@ -69,6 +71,8 @@ def all_pieces(splitter: SentencePieceProcessor) -> list[str]:
 
 
 class Tokenizer(ABC):
+    """Text to token ids and back, for both sides of a model."""
+
     source_vocabulary: Vocabulary
     target_vocabulary: Vocabulary
     source_splitter: SentencePieceProcessor
@@ -94,7 +98,9 @@ class Tokenizer(ABC):
             return ()
         name = (target or "").removeprefix(">>").removesuffix("<<")
         if name not in self.targets:
-            known = ", ".join(sorted(self.targets)[:12]) + (", ..." * (len(self.targets) > 12))
+            known = ", ".join(sorted(self.targets)[:12]) + (
+                ", ..." if len(self.targets) > 12 else ""
+            )
             problem = f"must be one of {known}" if known else "must be left out"
             raise OptionError("target", f"{problem} for this model, not {target!r}")
         return self.targets[name]
