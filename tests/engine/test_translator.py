@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
 import tulkki_engine
 from tests.support.models import (
@@ -39,7 +39,7 @@ def best(model, text, target=None, **options):
 
 
 def test_the_public_surface_is_deliberate():
-    assert len(tulkki_engine.__all__) == 15
+    assert len(tulkki_engine.__all__) == 22
     assert all(hasattr(tulkki_engine, name) for name in tulkki_engine.__all__)
 
 
@@ -155,19 +155,18 @@ def test_a_thread_limit_holds_only_while_its_translator_computes():
     def blas_threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
-    if not blas_threads():
-        pytest.skip("this BLAS has no limit to set")
-    seen = set()
+    usual, seen = blas_threads(), set()
+    if usual <= {1}:
+        pytest.skip("BLAS has no threads to limit")
     options = Options(logits_processors=[lambda *_: seen.update(blas_threads())], max_length=3)
-    with threadpool_limits(2, "blas"):
-        model = Translator(MODELS / "en-de", precision="float32", threads=1)
-        assert blas_threads() == {2}
-        unfinished = model.stream(["Hi."], options)
-        next(unfinished)
-        assert (seen, blas_threads()) == ({1}, {2})
-        with ThreadPoolExecutor(3) as pool:
-            list(pool.map(lambda _: model.translate(["Hi."], options), range(6)))
-        assert (seen, blas_threads()) == ({1}, {2})
+    model = Translator(MODELS / "en-de", precision="float32", threads=1)
+    assert blas_threads() == usual
+    unfinished = model.stream(["Hi."], options)
+    next(unfinished)
+    assert (seen, blas_threads()) == ({1}, usual)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: model.translate(["Hi."], options), range(6)))
+    assert blas_threads() == usual
 
 
 def test_a_stream_starts_with_the_first_sentence_alone_and_reads_lazily(en_de):

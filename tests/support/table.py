@@ -7,9 +7,9 @@ import numpy as np
 from tulkki_engine import CancelToken, Draft, Options
 from tulkki_engine.compute.exact import ExactBackend
 from tulkki_engine.search.beam import search
-from tulkki_engine.search.decoder import Output
+from tulkki_engine.search.decoder import DecoderOutput
 from tulkki_engine.search.ensemble import Ensemble
-from tulkki_engine.search.plan import Plan, Sentence
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 
 END, A, B, C, START = range(5)
 SIZE = 5
@@ -48,7 +48,7 @@ class TableDecoder:
                 fed = (*fed, token)
                 logits.append(self._table(source, fed[1:]))
             self._rows[row] = source, fed
-        return Output((np.array(logits, np.float32),))
+        return DecoderOutput((np.array(logits, np.float32),))
 
     def prime(self, sequences):
         self._rows = [(row[0], fed) for row, fed in zip(self._rows, sequences, strict=True)]
@@ -68,13 +68,13 @@ class Letters:
 
 
 def sentence(index=0, limit=6, **more):
-    return Sentence(index, more.pop("source", (index,)), limit, **more)
+    return PlannedSentence(index, more.pop("source", (index,)), limit, **more)
 
 
 def events(tables, sentences, weights=None, plan=None, cancel=None, drafts=True, **options):
     options = Options(**{"beam_size": 3, "include_eos": True} | options)
     orders = {"end_ids": (END,), "banned": (START,)} | (plan or {})
-    plan = Plan(options, Letters(), SIZE, options.beam_size, START, **orders)
+    plan = SearchPlan(options, Letters(), SIZE, options.beam_size, START, **orders)
     sources = [each.source for each in sentences]
     decoder = (
         Ensemble([TableDecoder(table, sources) for table in tables], weights)

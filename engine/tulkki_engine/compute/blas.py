@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -11,26 +11,20 @@ from threadpoolctl import ThreadpoolController
 T = TypeVar("T")
 
 _controller = cache(ThreadpoolController)
-_lock = threading.Lock()
-_limits: list[int] = []
-_in_force = ExitStack()
+_limiting = threading.Lock()
 
 
 @contextmanager
 def blas_threads(limit: int | None) -> Iterator[None]:
-    """Where the blocks of several threads overlap, the lowest limit holds until it is left."""
-    if limit is None:
+    """One thread limits at a time: a second would take the first's limit for the one to restore."""
+    if limit is None or not _limiting.acquire(blocking=False):
         yield
         return
-    with _lock:
-        _limits.append(limit)
-        _apply()
     try:
-        yield
+        with _controller().limit(limits=limit, user_api="blas"):
+            yield
     finally:
-        with _lock:
-            _limits.remove(limit)
-            _apply()
+        _limiting.release()
 
 
 def with_blas_threads(limit: int | None, events: Iterator[T]) -> Iterator[T]:
@@ -41,9 +35,3 @@ def with_blas_threads(limit: int | None, events: Iterator[T]) -> Iterator[T]:
         if event is None:
             return
         yield event
-
-
-def _apply() -> None:
-    _in_force.close()
-    if _limits:
-        _in_force.enter_context(_controller().limit(limits=min(_limits), user_api="blas"))
