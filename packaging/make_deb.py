@@ -15,7 +15,7 @@ from contents import PYTHONS_LIBRARIES
 from icons import DRAWING, write_icon
 from places import APP_ID, DIST, FOLDER, PACKAGING, ROOT, WORK
 
-from tulkki.formats.opening import SUFFIXES
+from tulkki.formats.table import BY_ENDING
 
 STAGE = WORK / "deb"
 TREE = STAGE / "debian" / "tulkki"  # where dpkg-shlibdeps expects a package's files
@@ -67,9 +67,9 @@ def media_types() -> list[str]:
     known: dict[str, str] = {}
     for _weight, name, pattern, *_ in (each.split(":") for each in lines if each[0] != "#"):
         known.setdefault(pattern.removeprefix("*"), name)  # the likeliest comes first
-    if unknown := set(SUFFIXES) - known.keys():
+    if unknown := set(BY_ENDING) - known.keys():
         print(f"The desktop has no type for {', '.join(sorted(unknown))}", file=sys.stderr)
-    return sorted({known[suffix] for suffix in SUFFIXES if suffix in known})
+    return sorted({known[suffix] for suffix in BY_ENDING if suffix in known})
 
 
 def add_desktop_files() -> None:

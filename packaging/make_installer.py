@@ -9,11 +9,11 @@ from pathlib import Path
 
 from places import DIST, FOLDER, PACKAGING, WORK
 
-from tulkki.formats.opening import SUFFIXES
+from tulkki.formats.table import BY_ENDING
 
 
 def write_suffix_macro(path: Path) -> Path:
-    calls = [f"  !insertmacro ${{ACTION}} {suffix}" for suffix in SUFFIXES]
+    calls = [f"  !insertmacro ${{ACTION}} {suffix}" for suffix in BY_ENDING]
     path.write_text("\n".join(["!macro EachSuffix ACTION", *calls, "!macroend", ""]))
     return path
 

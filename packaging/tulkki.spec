@@ -12,8 +12,8 @@ from icons import write_icon
 from notices import write_notices
 from places import APP_ID, FOLDER, PACKAGING, WORK
 
-from tulkki.formats.opening import SUFFIXES
-from tulkki_engine.compute.kernel import kernel_name
+from tulkki.formats.table import BY_ENDING
+from tulkki_engine import kernel_name
 
 if kernel_name() is None:
     sys.exit("The kernel was not built, or can't run here. `pip install -v .` shows why.")
@@ -70,7 +70,7 @@ if sys.platform == "linux":
 if sys.platform == "darwin":
     documents = {
         "CFBundleTypeName": "Document",
-        "CFBundleTypeExtensions": [suffix.removeprefix(".") for suffix in SUFFIXES],
+        "CFBundleTypeExtensions": [suffix.removeprefix(".") for suffix in BY_ENDING],
         "CFBundleTypeRole": "Viewer",
         "LSHandlerRank": "Alternate",
     }

@@ -8,7 +8,7 @@ import pytest
 from tests.support.files import opened
 from tests.support.models import MODELS
 from tulkki.cli.main import main
-from tulkki.formats.glossary_table import read_glossary
+from tulkki.formats.exchange.glossary_table import read_glossary
 from tulkki.user.glossaries import GlossaryEntry
 
 TRANSLATE = ["translate", "--model", str(MODELS / "en-de")]

@@ -52,7 +52,7 @@ REFUSED = {
     "deep.html": (lambda: b"<b>" * 500 + b"Hello" + b"</b>" * 500, "nested deeper"),
     "deep.md": (lambda: b">" * 500 + b" Hello", "nested deeper"),
     "numbers.txt": (lambda: b"12\n34\n", "no text to translate"),
-    "code.html": (lambda: b"<pre>Hello</pre>", "no text to translate"),
+    "code.html": (lambda: b"<pre>Hello</pre>", "preformatted text"),
     "prose.srt": (lambda: b"Hello", "no subtitle cues"),
 }
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tulkki.formats.glossary_entry import entry_from, tidy, written_forms
-from tulkki.formats.glossary_table import glossary_bytes, read_glossary
+from tulkki.formats.exchange.glossary_entry import entry_from, tidy, written_forms
+from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.user.glossaries import GlossaryEntry, merged
 from tulkki_engine import InputError
 

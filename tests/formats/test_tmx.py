@@ -1,6 +1,6 @@
 import pytest
 
-from tulkki.formats.tmx import read_tmx, tmx_bytes
+from tulkki.formats.exchange.tmx import read_tmx, tmx_bytes
 from tulkki.user.memory import StoredPair, TextPair
 from tulkki_engine import CancelToken, InputError
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tests.support.models import MODELS, translator
-from tulkki.formats.glossary_entry import entry_from
+from tulkki.formats.exchange.glossary_entry import entry_from
 from tulkki.models import installed
 from tulkki.models.routes import Leg
 from tulkki.text.document import ReadOptions

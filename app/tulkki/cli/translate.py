@@ -14,7 +14,7 @@ from tulkki.cli.search_flags import add_search_flags, options_from
 from tulkki.cli.users_words import with_users_words
 from tulkki.errors import UsageError
 from tulkki.formats.encoding import read_text
-from tulkki.formats.opening import SUPPORTED
+from tulkki.formats.table import format_names
 from tulkki.languages.detection import detect
 from tulkki.languages.scripts import has_letters
 from tulkki.models.loaded import LoadedModels, Runtime
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    origin.add_argument("--input", type=Path, metavar="FILE", help=SUPPORTED)
+    origin.add_argument("--input", type=Path, metavar="FILE", help=format_names())
     add("--output", type=Path, metavar="FILE", help="- is standard output; default: beside --input")
     add("--from", dest="source", metavar="L", help="de, deu, de-DE or German; default: detect")
     add("--to", dest="target", metavar="L", help="needed unless the model writes one language")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tulkki.cli.output import warn
 from tulkki.errors import StoreError, describe
-from tulkki.formats.glossary_table import read_glossary
+from tulkki.formats.exchange.glossary_table import read_glossary
 from tulkki.models.routes import Leg, ends_of
 from tulkki.translation.stage import Preferences
 from tulkki.user import glossaries

@@ -53,7 +53,8 @@ class Docx:
 
     encoding: str | None = None
 
-    def __init__(self, package: Package, options: ReadOptions) -> None:
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        package = Package(data)
         self._package, self._options, blocks = package, options, Blocks(options)
         self._paragraphs: dict[str, list[tuple[Element, Block]]] = {}
         skipped = list(kinds_in_package(package))

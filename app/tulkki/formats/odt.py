@@ -31,7 +31,8 @@ class Odt:
 
     encoding: str | None = None
 
-    def __init__(self, package: Package, options: ReadOptions) -> None:
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        package = Package(data)
         if any(name.endswith("manifest.xml") for name in package.names) and _is_locked(package):
             raise InputError("it is locked with a password; save an unlocked copy first")
         self._package, self._options, blocks = package, options, Blocks(options)

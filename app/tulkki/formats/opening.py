@@ -2,39 +2,44 @@
 
 from pathlib import Path
 
+from tulkki.formats.table import BY_ENDING, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
 from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
 
 MAX_FILE_BYTES = 300 * 10**6
-SUPPORTED = "plain text, Markdown, HTML, SRT, WebVTT, DOCX, ODT and PDF"
-SUFFIXES = (
-    ".txt",
-    ".md",
-    ".markdown",
-    ".html",
-    ".htm",
-    ".xhtml",
-    ".srt",
-    ".vtt",
-    ".docx",
-    ".odt",
-    ".pdf",
-)
 # These would read as plain text, and be ruined by it.
-_STRUCTURED = (
-    ".rtf",
-    ".xml",
-    ".json",
-    ".yaml",
-    ".yml",
-    ".csv",
-    ".tex",
-    ".po",
-    ".ass",
-    ".ssa",
-    ".fodt",
-    ".svg",
+_STRUCTURED = frozenset(
+    [
+        ".rtf",
+        ".xml",
+        ".json",
+        ".yaml",
+        ".yml",
+        ".csv",
+        ".tex",
+        ".po",
+        ".ass",
+        ".ssa",
+        ".fodt",
+        ".svg",
+    ]
+)
+_BINARY = frozenset(
+    [
+        ".doc",
+        ".xls",
+        ".xlsx",
+        ".ppt",
+        ".pptx",
+        ".ods",
+        ".odp",
+        ".epub",
+        ".zip",
+        ".png",
+        ".jpg",
+        ".jpeg",
+    ]
 )
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
@@ -47,13 +52,9 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def is_pdf(data: bytes) -> bool:
-    return data.lstrip()[:5] == b"%PDF-"
-
-
 def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     try:
-        document = _open(path.suffix.lower(), data, options)
+        document = format_of(path, data).read(data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
     except InputError as error:
@@ -61,43 +62,27 @@ def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     return document
 
 
-def _open(suffix: str, data: bytes, options: ReadOptions) -> Document:
-    """Each format's library is imported only when it is needed."""
-    if is_pdf(data[:1024]) or suffix == ".pdf":
-        from tulkki.formats.pdf import Pdf
-
-        return Pdf(data, options)
+def format_of(path: Path, data: bytes) -> FileFormat:
+    """By its ending, unless its first bytes say otherwise."""
+    ending = path.suffix.lower()
+    named = BY_ENDING.get(ending, PLAIN_TEXT)
+    if data[:1024].lstrip().startswith(b"%PDF-"):
+        return BY_ENDING[".pdf"]
     if data.startswith(_COMPOUND_FILE):
         raise InputError("it is locked with a password, or in Word's old format; save it as DOCX")
-    if data.startswith(b"PK\3\4") or suffix in (".docx", ".odt"):
-        return _open_office(suffix, data, options)
-    if suffix in (".md", ".markdown"):
-        from tulkki.formats.web.markdown import Markdown
-
-        return Markdown(data, options)
-    if suffix in (".html", ".htm", ".xhtml"):
-        from tulkki.formats.web.html import Html
-
-        return Html(data, options)
-    if suffix in (".srt", ".vtt"):
-        from tulkki.formats.subtitles.document import Subtitles
-
-        return Subtitles(data, options)
-    if suffix in _STRUCTURED:
-        raise InputError(f"the formats are {SUPPORTED}")
-    from tulkki.formats.text_file import TextFile
-
-    return TextFile(data, options)
+    is_zip = data.startswith(b"PK\3\4")
+    if is_zip and named.is_text and b"word/document" in data:  # members' names are not compressed
+        return BY_ENDING[".docx"]
+    if ending in _STRUCTURED or (is_zip and named.is_text):
+        raise InputError(f"the formats are {format_names()}")
+    return named
 
 
-def _open_office(suffix: str, data: bytes, options: ReadOptions) -> Document:
-    from tulkki.formats.docx import Docx
-    from tulkki.formats.odt import Odt
-    from tulkki.formats.package import Package
-
-    package = Package(data)
-    if any(name.startswith("word/") for name in package.names):
-        return Docx(package, options)
-    if suffix == ".odt":
-        return Odt(package, options)
-    raise InputError(f"the formats are {SUPPORTED}")
+def fits_ending(kind: FileFormat, ending: str) -> bool:
+    """Whether a translation of that kind may be saved under the ending. An unknown one fits all."""
+    saved, ending = BY_ENDING[kind.saved_ending] if kind.saved_ending else kind, ending.lower()
+    if ending in saved.endings or (saved.is_text and ending == ".txt"):
+        return True
+    if saved is PLAIN_TEXT and ending in BY_ENDING[".md"].endings:
+        return True
+    return ending not in BY_ENDING and ending not in _STRUCTURED | _BINARY

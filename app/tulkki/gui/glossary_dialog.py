@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki import languages
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.glossary_entry import KEEP, entry_from, forms_text, written_forms
-from tulkki.formats.glossary_table import glossary_bytes, read_glossary
+from tulkki.formats.exchange.glossary_entry import KEEP, entry_from, forms_text, written_forms
+from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.gui import phrases
 from tulkki.gui.stored_glossaries import StoredGlossaries
 from tulkki.gui.text_table import TextTable

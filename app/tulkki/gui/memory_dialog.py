@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, Q
 
 from tulkki import languages
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.tmx import read_tmx, tmx_bytes
+from tulkki.formats.exchange.tmx import read_tmx, tmx_bytes
 from tulkki.gui import phrases
 from tulkki.gui.assistant import Assistant
 from tulkki.gui.text_table import TextTable

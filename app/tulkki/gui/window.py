@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.opening import SUFFIXES
+from tulkki.formats.table import BY_ENDING
 from tulkki.gui import phrases
 from tulkki.gui.about_dialog import AboutDialog
 from tulkki.gui.banner import Banner
@@ -202,7 +202,7 @@ class MainWindow(QWidget):
         self.closed.emit()
 
     def _ask_for_files(self) -> None:
-        kinds = f"Documents ({' '.join('*' + each for each in SUFFIXES)});;All files (*)"
+        kinds = f"Documents ({' '.join('*' + each for each in BY_ENDING)});;All files (*)"
         for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
             self.open_file(Path(name))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from tulkki.formats.opening import is_pdf, open_document, read_bytes
+from tulkki.formats.opening import format_of, open_document, read_bytes
 from tulkki.models.routes import Leg, ends_of
 from tulkki.session.journal import Journal, forget_abandoned
 from tulkki.text.document import Links, ReadOptions
@@ -95,7 +95,7 @@ class FileJob:
 
     def save_beside(self, data: bytes) -> Path:
         """As name.de.ext, or name.de.2.ext and so on if that is taken."""
-        suffix = ".txt" if is_pdf(self._data[:1024]) else self._path.suffix
+        suffix = format_of(self._path, self._data).saved_ending or self._path.suffix
         stem = f"{self._path.stem}.{self._reading.target or 'translated'}"
         for number in count(1):
             path = self._path.with_name(stem + f".{number}" * (number > 1) + suffix)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tulkki import languages
-from tulkki.formats.glossary_entry import tidy
+from tulkki.formats.exchange.glossary_entry import tidy
 from tulkki.languages import base
 
 _TERM = r"(terms?|text|words?|phrases?|strings?|forms?|value|entry)"

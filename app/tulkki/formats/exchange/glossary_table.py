@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tulkki import languages
+from tulkki.formats.delimited import TITLE_ROWS, Row, table_bytes, table_rows
 from tulkki.formats.encoding import decode
-from tulkki.formats.glossary_entry import (
+from tulkki.formats.exchange.glossary_entry import (
     KEEP_WORDS,
     IncompleteEntry,
     entry_in_row,
     within_limits,
     written_forms,
 )
-from tulkki.formats.glossary_header import Columns, columns_named, language_named
-from tulkki.formats.table import TITLE_ROWS, Row, table_bytes, table_rows
+from tulkki.formats.exchange.glossary_header import Columns, columns_named, language_named
 from tulkki.languages import base
 from tulkki.languages.detection import is_rather
 from tulkki.text.protection import prose_of

@@ -1,0 +1,1 @@
+"""Glossaries and memories in the files that other programs read and write."""
