@@ -43,7 +43,7 @@ class Html:
             for name in text_attributes(tag)
             if (block := blocks.add([Run(" ".join(tag.attributes[name].split()), ())]))
         ]
-        self.segments, self.encoding = blocks.segments, self._source.encoding
+        self.segments, self.encoding = blocks.segments, self._source.guessed
         self.skipped = list(dict.fromkeys(untranslated(tokens, elements)))
         if has_prose(self._front_matter):
             self.skipped.insert(0, "front matter")

@@ -17,6 +17,7 @@ from tulkki.formats.web.markdown_anchors import Anchors
 from tulkki.formats.web.markdown_blocks import add_block_rules
 from tulkki.formats.web.markdown_runs import Paragraph, add_inline_rules, has_html_prose
 from tulkki.formats.web.markdown_writing import as_markdown
+from tulkki.languages.scripts import has_letters
 from tulkki.text.document import Links, Range, ReadOptions
 from tulkki_engine import InputError
 
@@ -46,7 +47,7 @@ class Markdown:
         self._definitions: dict[str, Any] = {}
         self._places: list[_Place] = []
         self.skipped = list(dict.fromkeys(self._read(self._source.text)))
-        self.segments, self.encoding = self._blocks.segments, self._source.encoding
+        self.segments, self.encoding = self._blocks.segments, self._source.guessed
         headings = [place.heading for place in self._places if place.heading is not None]
         self._anchors = Anchors(self._source.text, headings)
 
@@ -76,6 +77,9 @@ class Markdown:
                 else:
                     yield "a paragraph that could not be located"
             previous = token.type
+        references = self._definitions.get("references", {}).values()
+        if any(has_letters(each["title"]) for each in references):
+            yield "link titles"
 
     def _add(self, text: str, spans: Sequence[Range], is_heading: bool) -> list[str]:
         content = "\n".join(text[start:end] for start, end in spans)
