@@ -51,6 +51,7 @@ def hub(request, _server, monkeypatch, tmp_path):
     monkeypatch.setenv("TULKKI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hf-cache"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hf-cache"))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # for tests that call it
     if "published" not in request.fixturenames:
         monkeypatch.setenv("HF_ENDPOINT", _server.url)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")

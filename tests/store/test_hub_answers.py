@@ -1,5 +1,6 @@
 """Each way in which a hub may send a model, through huggingface_hub and the command line."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants, get_session, hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 
 from tests.support.hub import Hub
 from tulkki.cli.main import main
@@ -62,11 +63,13 @@ ONLY_TULKKI_ACCEPTS = [
 def _only_loopback(monkeypatch):
     """A slip in these tests must not reach the real hub."""
 
-    def check(request):
-        assert request.url.host == "127.0.0.1"
+    def look_up(host, *more, real=socket.getaddrinfo):
+        assert host == "127.0.0.1"
+        return real(host, *more)
 
-    hooks = get_session().event_hooks
-    monkeypatch.setitem(hooks, "request", [check, *hooks["request"]])
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    for name in [each for each in os.environ if each.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture(scope="module")
@@ -120,8 +123,7 @@ def test_the_library_accepts_these_answers(hub, answering, monkeypatch, answers)
 
 
 @pytest.mark.parametrize("answers", THE_LIBRARY_ACCEPTS + ONLY_TULKKI_ACCEPTS)
-def test_a_model_installs_and_translates(hub, answering, translate, monkeypatch, answers):
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+def test_a_model_installs_and_translates(hub, answering, translate, answers):
     files = answering(answers)
     assert translate()[:2] == TRANSLATED
     folder = installed.folder_of(REPO)
@@ -219,11 +221,38 @@ def test_a_short_wait_can_be_cancelled(hub, answering):
     assert len(hub.requests) <= 1 and paths.size_of(paths.staging_dir()) == 0
 
 
-def test_no_telemetry_even_if_the_library_was_imported_first(hub, answering, monkeypatch, tmp_path):
-    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+HOST_PROGRAM = """
+import os, sys
+import httpx2, huggingface_hub
+from huggingface_hub import constants
+
+def only_loopback(event, arguments):
+    if event == "socket.getaddrinfo" and arguments[0] != "127.0.0.1":
+        os._exit(9)
+
+sys.addaudithook(only_loopback)
+huggingface_hub.set_client_factory(lambda: sys.exit("the host's client was used"))
+before = dict(os.environ), dict(vars(constants))
+
+from tulkki.cli.main import main
+import tulkki.models.hub
+
+assert (dict(os.environ), vars(constants)) == before
+assert main(sys.argv[1:]) == 0
+assert vars(constants) == before[1] and not constants.HF_HUB_DISABLE_TELEMETRY
+"""
+
+
+def test_a_program_that_uses_the_library_neither_leaks_nor_loses_its_settings(
+    hub, answering, monkeypatch, tmp_path
+):
+    for name in ("HF_HUB_DISABLE_TELEMETRY", "DISABLE_TELEMETRY", "DO_NOT_TRACK"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HF_HOME", str(tmp_path))
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
     answering("")
-    code = "import huggingface_hub.constants; from tulkki.cli.main import main; main()"
-    subprocess.run([sys.executable, "-c", code, "models", "install", REPO], check=True)
+    subprocess.run([sys.executable, "-c", HOST_PROGRAM, "models", "install", REPO], check=True)
     assert installed.find(REPO)
     assert [path for _, path, _ in hub.requests if REPO not in path] == []
+    sent = {(h.get("User-Agent"), h.get("Authorization")) for *_, h in hub.requests}
+    assert sent == {("tulkki", None)}

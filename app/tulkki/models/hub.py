@@ -1,14 +1,17 @@
 """The only code that touches the network: one repo's files from Hugging Face or a mirror.
 
-Files are streamed here because `hf_hub_download` neither resumes nor checks a hash.
+The requests are made here. `hf_hub_download` neither resumes nor checks a hash, and the library's
+client and telemetry are process-wide, so they belong to any program that imports Tulkki.
 """
 
 import math
 import os
 import re
+import weakref
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -16,24 +19,18 @@ from urllib.parse import urlsplit
 import httpx2
 import huggingface_hub
 from huggingface_hub import constants
-from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.utils import (  # type: ignore[attr-defined]
-    build_hf_headers,
-    hf_raise_for_status,
-    parse_ratelimit_headers,
-)
+from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from tulkki.errors import DownloadError, Refused
 from tulkki.models.installed import COMMIT
 from tulkki.models.waiting import interruptible, pause
 from tulkki_engine import CancelToken
 
-# The variable of this name would come too late if the library had been imported before us.
-constants.HF_HUB_DISABLE_TELEMETRY = True
-
 T = TypeVar("T")
 _HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _CONTENT_RANGE = re.compile(r"bytes (\d{1,20})-\d+/(\d{1,20})?")
+_HUBS = ("huggingface.co", "hf.co")  # a mirror may send a request on to these
+_HEADERS = {"User-Agent": "tulkki", "Accept-Encoding": "identity"}
 _CHUNK = 2**20
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _PAUSES_SECONDS = (0.5, 1, 2, 4, 8)
@@ -87,23 +84,20 @@ class Repo:
 
     def find(self, name: str) -> RemoteFile | None:
         def ask() -> Generator[RemoteFile | None]:
-            try:
-                found = huggingface_hub.get_hf_file_metadata(
-                    self._url(name), token=False, timeout=self._timeout, endpoint=self._endpoint
-                )
-            except HfHubHTTPError as error:
-                # Some mirrors answer 403 for a file they lack, in a repo that they do serve.
-                if self._commit and error.response.status_code in (403, 404):
-                    yield None
-                    return
-                raise
-            commit, tag = self._commit or found.commit_hash or "", (found.etag or "").lower()
+            response = self._head(name)
+            # Some mirrors answer 403 for a file they lack, in a repo that they do serve.
+            if self._commit and response.status_code in (403, 404):
+                yield None
+                return
+            if response.is_error:
+                response.raise_for_status()
+            commit = self._commit or response.headers.get("X-Repo-Commit", "")
+            tag = response.headers.get("X-Linked-ETag") or response.headers.get("ETag", "")
+            tag = tag.removeprefix("W/").strip('"').lower()
             if not (COMMIT.fullmatch(commit) and tag):
                 raise self._intercepted()
             self._commit = commit
-            # Some servers give every HEAD a length of 0.
-            size = found.size if found.size and found.size > 0 else None
-            yield RemoteFile(name, commit, size, tag if _HASH.fullmatch(tag) else None)
+            yield RemoteFile(name, commit, _size(response), tag if _HASH.fullmatch(tag) else None)
 
         for _ in range(TRIES_WITHOUT_PROGRESS - 1):
             with suppress(Dropped):
@@ -114,19 +108,37 @@ class Repo:
         """The chunks begin before `start` if the server can't begin there."""
         return self._patiently(lambda: self._stream(file, start))
 
+    @cached_property
+    def _client(self) -> httpx2.Client:
+        if constants.is_offline_mode():
+            raise DownloadError(f"{self._repo} can't be downloaded while HF_HUB_OFFLINE is set")
+        client = httpx2.Client(headers=_HEADERS)
+        weakref.finalize(self, client.close)
+        return client
+
+    def _head(self, name: str) -> httpx2.Response:
+        """Only a hub describes a file, so a redirect to any other host is the answer itself."""
+        response = self._client.head(self._url(name), timeout=self._timeout)
+        for _ in range(self._client.max_redirects):
+            onward = response.next_request
+            if not onward or "X-Linked-ETag" in response.headers:
+                break
+            if self._file_server(onward) and onward.url.host not in _HUBS:
+                break
+            response = self._client.send(onward)
+        return response
+
     def _stream(self, file: RemoteFile, start: int) -> Generator[Chunk]:
-        headers = build_hf_headers(token=False) | {"Accept-Encoding": "identity"}
-        if start:
-            headers["Range"] = f"bytes={start}-"
-        with huggingface_hub.get_session().stream(
-            "GET", self._url(file.name), headers=headers, timeout=self._timeout
+        url, headers = self._url(file.name), {"Range": f"bytes={start}-"} if start else {}
+        with self._client.stream(
+            "GET", url, headers=headers, timeout=self._timeout, follow_redirects=True
         ) as response:
             offset, size = _extent(response, start)
             is_compressed_part = response.status_code == 206 and _is_compressed(response)
             if start and (response.status_code == 416 or is_compressed_part or offset > start):
                 yield from self._stream(file, 0)
                 return
-            hf_raise_for_status(response)
+            response.raise_for_status()
             if offset > start or _is_another_page(response, size, file):
                 elsewhere = self._file_server(response.request)
                 problem = "sent a web page instead of the file"
@@ -143,7 +155,7 @@ class Repo:
                 try:
                     yield from interruptible(request, self._cancel)
                     return
-                except HfHubHTTPError as error:
+                except httpx2.HTTPStatusError as error:
                     seconds = _wait_asked(error.response, usual)
                     is_passing = error.response.status_code in _PASSING_STATUSES
                     if not is_passing or seconds > _LONGEST_PAUSE_SECONDS:
@@ -156,9 +168,7 @@ class Repo:
         return constants.HF_HUB_DOWNLOAD_TIMEOUT
 
     def _url(self, name: str) -> str:
-        return huggingface_hub.hf_hub_url(
-            self._repo, name, revision=self._commit, endpoint=self._endpoint
-        )
+        return f"{self._endpoint}/{self._repo}/resolve/{self._commit or 'main'}/{name}"
 
     def _file_server(self, request: httpx2.Request) -> str | None:
         """The host that the hub sent this request on to, if it did."""
@@ -183,10 +193,7 @@ class Repo:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except OfflineModeIsEnabled:
-            problem = f"{self._repo} can't be downloaded while HF_HUB_OFFLINE is set"
-            raise DownloadError(problem) from None
-        except HfHubHTTPError as error:
+        except httpx2.HTTPStatusError as error:
             raise self._bad_status(error.response) from None
         except ImportError:  # a SOCKS proxy needs a package that we lack
             raise DownloadError(f"could not reach {self._host} through the proxy") from None
@@ -241,6 +248,13 @@ def _wait_asked(response: httpx2.Response, otherwise: float) -> float:
         return limit.reset_in_seconds
     seconds = response.headers.get("Retry-After", "")
     return int(seconds) if seconds.isdecimal() else otherwise
+
+
+def _size(head: httpx2.Response) -> int | None:
+    """A redirect's length is its own, and some servers give every HEAD a length of 0."""
+    length = "" if head.is_redirect else head.headers.get("Content-Length", "")
+    stated = head.headers.get("X-Linked-Size") or length
+    return (int(stated) or None) if stated.isdecimal() else None
 
 
 def _is_compressed(response: httpx2.Response) -> bool:
