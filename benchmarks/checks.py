@@ -83,7 +83,7 @@ def invented(text, _, chance):
 DAMAGE = {
     "A digit changed": partial(at_one, r"\d", other_digit),
     "A digit dropped": partial(at_one, r"(?<=\d)\d|\d(?=\d)", lambda *_: ""),
-    "A zero added": partial(at_one, NUMBER, lambda old, *_: old + "0"),
+    "A zero added": partial(at_one, r"(?<![\d.,:])\d+", lambda old, *_: old + "0"),  # 1.50 is 1.5
     "Two digits swapped": partial(at_one, r"(\d)(?!\1)\d", lambda old, *_: old[::-1]),
     "The decimal mark dropped": partial(at_one, r"(?<=\d)[.,](?=\d\d?\b)", lambda *_: ""),
     "A number dropped": partial(at_one, NUMBER, lambda *_: ""),

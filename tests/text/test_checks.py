@@ -46,7 +46,7 @@ def test_at_most_one_human_translation_in_a_hundred_is_flagged(data, name, code)
 
 
 PIECES = [
-    *"0159 .,:-/'$%<½万点٣²\ud800İß",
+    *"0159 .,:-/'$%<½万点๋ी٣²\ud800İß",
     "000",
     "million",
     "two",
@@ -87,6 +87,10 @@ def test_every_flag_has_a_reason_and_is_documented():
         ("Wo ist der Bahnhof?", "en", "de"),
         ("Où est la gare ?", "de", "fr"),
         ("Где вокзал?", "en", "ru"),
+        ("Я устал.", "en", "ru"),
+        ("Я устал.", "ru", None),
+        ("Где је станица?", "sr", None),
+        ("α + β", "en", None),
         ("火车站在哪里？", "en", "zh-Hans"),
         ("這個會議改期了。", "en", "zh-Hant"),
         ("Where is the station?", "de", "en"),

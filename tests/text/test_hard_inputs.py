@@ -76,9 +76,8 @@ def test_overlong_input_is_cut_and_never_truncated(text):
 
 def test_an_empty_output_gives_way_to_another_hypothesis_or_the_source():
     text = "★★★☆☆ 汤太咸了，不过面条不错 (^_^)"
-    second = run(
-        text, saying("", "The soup is too salty, but the noodles are good", reads_everything=True)
-    )
+    model = saying("", "The soup is too salty, but the noodles are good", reads_everything=True)
+    second = run(text, model, path=("zh-Hans", "en"))
     assert (second.text, second.flags) == (
         "★★★☆☆ The soup is too salty, but the noodles are good (^_^)",
         set(),
@@ -192,7 +191,8 @@ def test_meaningful_case_survives_or_is_flagged():
     text, model = "The sensor draws 5 mW, not 5 MW, at pH 7.", Watched()
     outcome = run(text, model)
     assert model.inputs == [text]
-    assert Flag.CASE in outcome.flags or all(each in outcome.text for each in ("mW", "MW", "pH"))
+    is_kept = all(each in outcome.text for each in ("mW", "MW", "pH"))
+    assert is_kept or outcome.flags & {Flag.CASE, Flag.UNIT}
     assert run(text, saying("Der Sensor zieht 5 MW, nicht 5 MW, bei pH 7.")).flags == {Flag.CASE}
 
 

@@ -4,6 +4,8 @@ import threading
 from functools import cache
 from typing import TYPE_CHECKING, NewType
 
+import regex
+
 from tulkki import languages
 from tulkki.languages.scripts import has_letters, is_unspaced, weight
 
@@ -26,6 +28,8 @@ _COMMON_ADVANTAGE = 4  # short text resembles many rare languages by chance
 _EXPECTED_ADVANTAGE = 8
 _TRADITIONAL, _SIMPLIFIED = "們這個來說為會對時國後學與", "们这个来说为会对时国后学与"
 
+_LATIN = regex.compile(r"\p{Latin}")
+_WORD = regex.compile(r"[\p{L}\p{M}]{3}")  # a lone Greek letter is mathematics
 _ALIASES = {"wuu": "zh", "pcm": "en"}
 
 _loading = threading.Lock()
@@ -105,7 +109,10 @@ def other_language(words: Prose, source: str) -> str | None:
         return _with_script(best, words)
     # A few words resemble some rare language by chance, and a name any language.
     best = max(_common(), key=chances.__getitem__)
-    is_clear = chances[best] > max(_LIKELY, _SURE_ODDS * own)
+    if _LATIN.search(words) or not _WORD.search(words) or not _is_written_in_latin(source):
+        is_clear = chances[best] > max(_LIKELY, _SURE_ODDS * own)
+    else:  # the script says the most
+        is_clear = chances[best] > _CLEAR_ODDS * own
     if is_clear and not _is_name(words) and not _may_be_kanji(words, source):
         return _with_script(best, words)
     return None
@@ -118,6 +125,11 @@ def is_unlike(words: Prose, language: str) -> bool:
     chances = _chances(words)
     own = chances.get(languages.base(language), 1)
     return max(chances[code] for code in _common()) > _TELLING_ODDS * own
+
+
+def _is_written_in_latin(code: str) -> bool:
+    language = languages.all_languages().get(code)
+    return bool(language and _LATIN.match(language.own_name))
 
 
 def _is_name(words: str) -> bool:

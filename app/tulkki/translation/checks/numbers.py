@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from tulkki.languages import ENGLISH
 from tulkki.text.protection import protected_spans
 from tulkki.translation.checks.flags import Flag, Pair
 from tulkki.translation.checks.quantities import Quantity, quantities
@@ -28,6 +29,7 @@ _MOST_COMPARED = 300
 
 class _Side(NamedTuple):
     text: str
+    language: str
     words: Vocabulary
     quantities: list[Quantity]
 
@@ -47,7 +49,8 @@ def _differences(pair: Pair) -> frozenset[Flag]:
 
     def read(apart: bool) -> list[_Side]:
         return [
-            _Side(text, vocabulary(code), quantities(text, code, apart)) for text, code in sides
+            _Side(text, code, vocabulary(code), quantities(text, code, apart))
+            for text, code in sides
         ]
 
     whole = read(apart=False)
@@ -87,6 +90,7 @@ def _compare(source: _Side, translation: _Side) -> Iterator[Flag]:
         return (
             _is_replaced(lost, added)
             or any(_needs_a_match(each, translation.words) for each in lost)
+            or any(_is_plain_count(each, source, translation) for each in lost)
             or any(_needs_a_match(each, source.words) for each in added)
         )
 
@@ -229,12 +233,30 @@ def _is_replaced(lost: list[Quantity], added: list[Quantity]) -> bool:
         is_article = numeral.values in ({0}, {1}) and not quantity.is_month
         return not numeral.is_doubtful and (has_digits or not is_article)
 
+    def hints(quantity: Quantity) -> bool:
+        """As "twice" and "achtköpfig" do."""
+        return min(quantity.numeral.values, default=0) > 1
+
+    if any(map(hints, lost)) and any(hints(e) and counts(e, lost) for e in added):
+        return True
     return any(counts(e, added) for e in lost) and any(counts(e, lost) for e in added)
+
+
+def _is_plain_count(quantity: Quantity, source: _Side, translation: _Side) -> bool:
+    """English words for 3 and more mean nothing else, unlike French neuf or Italian sei."""
+    numeral = quantity.numeral
+    if numeral.is_doubtful or quantity.is_month or quantity.is_time or quantity.units & _DURATIONS:
+        return False
+    is_in_unit = source.text[: numeral.start][-1:].isdecimal()  # 5千米
+    is_plain = source.language == ENGLISH or (bool(quantity.units) and not is_in_unit)
+    return is_plain and translation.words.can_spell and min(numeral.values, default=0) > 2
 
 
 def _needs_a_match(quantity: Quantity, other: Vocabulary) -> bool:
     """Whether the other language has no way to say it without a number that we would find."""
     values = quantity.numeral.values
-    if quantity.numeral.is_spelled or values & {0, 1} or (other.has_dual and 2 in values):
+    is_measure = quantity.has_symbol and not quantity.units & _DURATIONS
+    may_vanish = values & {0, 1} or (other.has_dual and 2 in values)
+    if quantity.numeral.is_spelled or (may_vanish and not is_measure):
         return False
     return other.can_spell or not values & _OFTEN_SPELLED

@@ -12,7 +12,7 @@ from tulkki.translation.checks.vocabulary import ATTACHING, Vocabulary, word_end
 _DIGITS = r"(?:(?<![\w.,)\]%])\.)?[0-9]+(?:[.,·:][0-9]+|'[0-9]{3}(?![0-9]))*"
 _SPACED = r"[0-9]{1,3}(?: [0-9]{3}(?![0-9]))+(?:[.,][0-9]+)?"
 _FRACTION = r"(?:[0-9]+ ?)?[¼-¾⅐-⅞]"
-_WORD = rf"[{ATTACHING}]|[\p{{L}}\p{{M}}]+"
+_WORD = rf"(?P<word>[{ATTACHING}]|[\p{{L}}\p{{M}}]+)"
 _TOKENS = regex.compile(rf"{_FRACTION}|{_SPACED}|{_DIGITS}|{_WORD}")
 _TOKENS_APART = regex.compile(rf"{_DIGITS}|{_WORD}")
 _GROUPED = regex.compile(r"[1-9][0-9]{0,2}(?:([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3})")
@@ -47,7 +47,7 @@ def numerals(text: str, words: Vocabulary, *, apart: bool) -> Iterator[Numeral]:
         start, written = token.start(), token[0]
         if start < position:
             continue
-        if written[0].isalpha():
+        if token["word"]:
             could_be = written[:3] in words.openings or len(written) < 3 or not written.isascii()
             found = _spelled(text, start, words) if could_be else []
         else:

@@ -78,7 +78,8 @@ def _read_unit(quantity: Quantity, text: str, floor: int, words: Vocabulary) -> 
             return start if is_signed else first
     position = end + (text[end : end + 1] in (" ", "-"))
     after = words.units.at(text, position)
-    if not after and quantity.numeral.scale > 1 and (link := _LINK.match(text, end)):
+    is_large = quantity.numeral.scale > 1 or max(quantity.numeral.values, default=0) >= 10**6
+    if not after and is_large and (link := _LINK.match(text, end)):
         after = words.units.at(text, position := link.end())
     if after:
         term = text[position : after.end]
@@ -129,7 +130,9 @@ def _read_time(quantity: Quantity, text: str, words: Vocabulary, apart: bool) ->
     quantity.times = {
         (each * 60 + minute) % 1440 for each in readings & (hours or readings) or readings
     }
-    if quantity.units and not marker and not quantity.is_time:
+    # Where CLDR has no word for o'clock, the word for hours often serves: Dutch "14.00 uur".
+    may_tell_time = "hour" in quantity.units and not words.clock.meanings
+    if quantity.units and not (marker or quantity.is_time or may_tell_time):
         quantity.times = set()
 
 
