@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import Any
 
 from tulkki.errors import UsageError
+from tulkki.languages.scripts import UNSPACED_LANGUAGES
 
 ENGLISH = "en"
-_WITHOUT_SPACES = {"zh", "yue", "wuu", "lzh", "gan", "hak", "hsn", "cjy", "nan", "ja"}
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def is_right_to_left(code: str) -> bool:
 
 
 def uses_spaces(code: str) -> bool:
-    return base(code) not in _WITHOUT_SPACES
+    return base(code) not in UNSPACED_LANGUAGES
 
 
 def token_for(code: str, tokens: Collection[str]) -> str | None:

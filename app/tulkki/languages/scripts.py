@@ -4,10 +4,14 @@ import regex
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 """Scripts that put no space between words, for use inside a character class."""
+WIDE_MARKS = r"\u3000-\u303f\uff00-\uff65"
+"""The punctuation and full-width forms of Chinese and Japanese, likewise."""
+UNSPACED_LANGUAGES = {"zh", "yue", "wuu", "lzh", "gan", "hak", "hsn", "cjy", "nan", "ja"}
+"""These put no space between sentences either. Thai and its neighbours do."""
 
 LETTER = regex.compile(r"\p{L}")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+")
-_UNSPACED = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uff65]")
+_UNSPACED = regex.compile(rf"[{UNSPACED}{WIDE_MARKS}]")
 
 
 def has_letters(text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from tulkki.languages import base
+from tulkki.languages import base, quotes
 from tulkki.languages.scripts import LETTER, has_letters
 from tulkki.text.protection import Span, blanked, protected_spans
 
@@ -16,7 +16,7 @@ STAND_INS = (
 """Each kind is tried in turn; `benchmarks/text_layer.py` compares them."""
 
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF, 0x200E, 0x200F])
-_PLAIN = _INVISIBLE | dict.fromkeys(map(ord, "‘’‚‛"), "'") | dict.fromkeys(map(ord, "“”„‟"), '"')
+_PLAIN = _INVISIBLE | quotes.STRAIGHTENED
 _JOINERS = {"\u200c", "\u200d"}  # part of ordinary words in Persian and Hindi
 _SHORTEST_SHOUT = 6
 # Not : ; ! ? « », which French sets apart.

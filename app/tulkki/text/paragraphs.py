@@ -7,6 +7,7 @@ from itertools import accumulate, groupby, pairwise
 
 import regex
 
+from tulkki.languages import quotes
 from tulkki.languages.scripts import has_letters, is_unspaced, weight
 from tulkki.text.fences import copied_lines
 from tulkki.text.scholarly import CITATION
@@ -20,7 +21,7 @@ _LEAD = regex.compile(
 )
 _TEX_LINE = regex.compile(r"\\(?:begin|end|label|chapter|(?:sub)*section)\b")
 _CELL = regex.compile(r"[^\t]+")
-_SENTENCE_END = regex.compile(r"""[.!?:…。！？]["”’')»]*$""")
+_SENTENCE_END = regex.compile(rf"[.!?:…。！？][){quotes.CLOSING}]*$")
 _FIELD = regex.compile(r"\p{Lu}[\w-]{0,20}: ")
 _FIRST_WORD = regex.compile(r"\S{1,40}")
 _HYPHENATED = regex.compile(r"(?<![\p{L}-])\p{L}{1,40}(?:-\p{L}{1,40})+")

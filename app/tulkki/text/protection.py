@@ -6,12 +6,13 @@ from functools import lru_cache
 
 import regex
 
+from tulkki.languages import quotes
 from tulkki.languages.detection import SAMPLE, Prose
-from tulkki.languages.scripts import UNSPACED
+from tulkki.languages.scripts import UNSPACED, WIDE_MARKS
 from tulkki.text.identifiers import identifiers
 from tulkki.text.scholarly import scholarly_marks
 
-_IN_ADDRESS = rf"[^\s<>\"“”«»`{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uff65\p{{So}}]"
+_IN_ADDRESS = rf"[^\s<>`{quotes.DOUBLE}{UNSPACED}\p{{Hangul}}{WIDE_MARKS}\p{{So}}]"
 _NAME = r"[A-Za-z0-9_]"
 _ENDINGS = (
     "com|org|net|edu|gov|io|eu|pdf|txt|docx?|xlsx?|csv|json|ya?ml|xml|html?|png|jpe?g|zip|py|md"
@@ -48,7 +49,8 @@ _PICTURES = regex.compile(
     r"|\x1b\[[0-9;]{0,20}m"  # a terminal's colours
 )
 # Around a span these are part of it, so that they are neither lost nor set apart.
-_PAIRS = {"<>", "()", "[]", '""', "''", "“”", "‘’", "„“", "«»", "»«"}
+_PAIRS = {"<>", "()", "[]", *quotes.PAIRS}
+_TRAILING = ".,;:!?" + quotes.CLOSING
 _UNNUMBERED = regex.compile(r"%(?![0-9]+\$|\(|\{)|\{(?::[^{}]*)?\}")
 _WORD = regex.compile(rf"[[\w\p{{Sc}}\p{{No}}]--[{UNSPACED}]]+|[{UNSPACED}]", regex.VERSION1)
 _FLATTENED = regex.compile(r"\p{No}")  # the tokenizer would turn m² into m2
@@ -124,7 +126,7 @@ def _words(text: str, keep: tuple[str, ...]) -> Iterator[tuple[int, int]]:
 def _without_sentence_marks(address: str) -> str:
     unopened = {end: address.count(end) - address.count(start) for start, end in ("()", "[]")}
     length = len(address)
-    while length > 1 and ((last := address[length - 1]) in ".,;:!?'’" or unopened.get(last, 0) > 0):
+    while length > 1 and ((last := address[length - 1]) in _TRAILING or unopened.get(last, 0) > 0):
         unopened[last] = unopened.get(last, 0) - 1
         length -= 1
     return address[:length]

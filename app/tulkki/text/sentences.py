@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from tulkki.languages import base
+from tulkki.languages import base, quotes
 from tulkki.languages.scripts import weight
 from tulkki.text.document import Range
 from tulkki.text.protection import blanked, protected_spans
@@ -14,7 +14,8 @@ MAX_WEIGHT = 400  # beyond about 60 words, models start to leave things out
 _WINDOW = 2000  # the rules slow down faster than linearly
 _FILLER = "Ẍ"  # reads as a capital letter, and is in no real text
 _CLOSER = "⟧"  # for what clings to the end of a sentence, as a closing quote does
-_CLINGING = regex.compile(r"(?<=[.!?…。！？][\"”’')»]{0,2})(?:[[}]|~?\\(?:cite|label))")
+_CLOSING = quotes.STRAIGHT + quotes.USUALLY_CLOSING
+_CLINGING = regex.compile(rf"(?<=[.!?…。！？][){_CLOSING}]{{0,2}})(?:[[}}]|~?\\(?:cite|label))")
 _LONE_FILLER = regex.compile(rf"(?<!{_FILLER}){_FILLER}(?=\.)")
 _UNCUTTABLE = regex.compile(rf"{_FILLER}+|{_CLOSER}+|.\p{{M}}{{0,8}}", regex.DOTALL)
 _ORDINALS_HAVE_DOTS = {
@@ -33,10 +34,13 @@ _ORDINALS_HAVE_DOTS = {
     "tr",
     "is",
 }
-_QUOTES = str.maketrans(dict.fromkeys('"“”„«»「」『』' + _CLOSER, " "))
+_QUOTES = str.maketrans(dict.fromkeys(quotes.DOUBLE + _CLOSER, " "))
 _CLOSERS = regex.compile(
-    r"""[.!?…。！？"”’')\]」』）»⟧]*(?:“(?!\w)|«(?!\s?\w)|[ \xa0\u202f]»(?!\w))?⟧*"""
+    rf"[.!?…。！？)\]）⟧{_CLOSING}]*"
+    # What opens a quotation elsewhere closes it in German, and French sets its mark apart.
+    rf"(?:(?:[{quotes.CLOSING}]|[ \xa0\u202f][»›])(?!\w))?⟧*"
 )
+_AFTER_STOP = regex.compile(rf"(?<=[.!?…])[{quotes.CLOSING}](?!\w)")
 _IDEOGRAPHIC_END = regex.compile(r"[。！？]|(?:។|(?<=\p{Hangul})\.)(?= )")
 _INITIAL = regex.compile(r"(?<![\w'’])(?:[^\P{Lu}I]|Mme|Mlle|MM|Sra?|Dra?|Prof|St)\.$")
 _ORDINAL = regex.compile(r"(?<![\d.,:])\d{1,2}\.$")
@@ -72,7 +76,7 @@ def _ends(text: str, language: str) -> list[int]:
     start = 0
     while start < len(text):
         # The rules never split inside a quotation, however long it is.
-        window = text[start : start + _WINDOW].translate(_QUOTES)
+        window = _AFTER_STOP.sub(" ", text[start : start + _WINDOW]).translate(_QUOTES)
         found = [start + end for end in possible_ends(window, language)]
         ends += found
         if len(window) < _WINDOW:

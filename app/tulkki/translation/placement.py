@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 import regex
 
+from tulkki.languages.quotes import USUALLY_OPENING
 from tulkki.languages.scripts import is_unspaced
 from tulkki.text.masking import Masked
 from tulkki.text.protection import Span
@@ -13,7 +14,7 @@ from tulkki_engine import Alignment, InputError
 
 _CLOSING_MARKS = regex.compile(r"\W*", regex.REVERSE)
 _HAS_WORD = regex.compile(r"\w")
-_OPENS = "([{¿¡„“«"
+_OPENS = "([{¿¡" + USUALLY_OPENING
 
 
 def restore(

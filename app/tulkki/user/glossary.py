@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import regex
 
+from tulkki.languages.quotes import STRAIGHTENED
 from tulkki.languages.scripts import UNSPACED
 from tulkki.user.glossaries import GlossaryEntry
 from tulkki_engine import Request, Term
 
 _TOKEN = regex.compile(rf"[\w--[{UNSPACED}]]+|[^\s\p{{Cf}}]", regex.VERSION1)
-_PLAIN = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
+_PLAIN = STRAIGHTENED | str.maketrans("‐‑", "--")
 
 
 class TermMatch(NamedTuple):

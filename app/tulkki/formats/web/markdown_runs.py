@@ -14,12 +14,12 @@ from tulkki.formats.web import html_tokens
 from tulkki.formats.web.html_elements import Element, element_of, elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.phrases import has_phrase
-from tulkki.languages.scripts import UNSPACED, has_letters
+from tulkki.languages.scripts import UNSPACED, WIDE_MARKS, has_letters
 
 _Rule = Callable[[StateInline, bool], bool]
 
 _ADDRESS = r"(?<![A-Za-z0-9])(?:https?://|www\.)"
-_NOT_IN_ADDRESS = rf"\s<>\[\]*`{UNSPACED}\u3000-\u303f\uff00-\uff65"
+_NOT_IN_ADDRESS = rf"\s<>\[\]*`{UNSPACED}{WIDE_MARKS}"
 _TEXT_END = re.compile(rf"[\n!$&*:<\[\\\]_`{{~]|{_ADDRESS}|\Z")
 _DIALECTS = regex.compile(
     rf"(?P<word>{_ADDRESS}[^{_NOT_IN_ADDRESS}]{{0,2000}}[^{_NOT_IN_ADDRESS}.,;:!?)_~\\]"

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import regex
 
-from tulkki.languages import detection
+from tulkki.languages import detection, quotes
 from tulkki.languages.scripts import UNSPACED, weight
 from tulkki.text.protection import prose_of
 from tulkki.translation.checks.flags import Pair
@@ -23,9 +23,9 @@ _UNIT = regex.compile(
     r"(?<![A-Za-z])(?:pH|dB|[mkMGT](?:W|Wh|V|A|Ah|Hz|Pa|J|N|B|b|bit))(?![A-Za-z])"
 )
 _WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.VERSION1)
-_FINISHED = regex.compile(r"(?r)\p{Sentence_Terminal}[\"'”“»’]?$")
+_FINISHED = regex.compile(rf"(?r)\p{{Sentence_Terminal}}[{quotes.CLOSING}]?$")
 _UNFINISHED = regex.compile(r"(?r)[\p{Cased}\d,]$")  # some other scripts do without a full stop
-_QUOTED = regex.compile(r"[\"“„«]([^\"“”„«»]{1,200})[\"”“»]")
+_QUOTED = regex.compile(rf"[{quotes.DOUBLE}]([^{quotes.DOUBLE}]{{1,200}})[{quotes.DOUBLE}]")
 _BRACKETED = regex.compile(r"[(\[{（【]([^()\[\]{}（）【】]{0,200})")
 
 
