@@ -21,6 +21,7 @@ _SHORTEST_SURPRISE = 15  # a word or two say too little to call for another mode
 _CONFIDENT = 0.8
 _RULED_OUT = 0.002
 _LIKELY = 0.3
+_OVERWHELMING_ODDS = 100_000
 _SURE_ODDS = 100
 _TELLING_ODDS = 10
 _CLEAR_ODDS = 3
@@ -28,8 +29,7 @@ _COMMON_ADVANTAGE = 4  # short text resembles many rare languages by chance
 _EXPECTED_ADVANTAGE = 8
 _TRADITIONAL, _SIMPLIFIED = "們這個來說為會對時國後學與", "们这个来说为会对时国后学与"
 
-_LATIN = regex.compile(r"\p{Latin}")
-_WORD = regex.compile(r"[\p{L}\p{M}]{3}")  # a lone Greek letter is mathematics
+_WORD = regex.compile(r"[\p{L}\p{M}]{2}")  # a lone Greek letter is mathematics
 _ALIASES = {"wuu": "zh", "pcm": "en"}
 
 _loading = threading.Lock()
@@ -99,7 +99,7 @@ def is_long_enough(paragraph: str) -> bool:
 
 def other_language(words: Prose, source: str) -> str | None:
     """The text's language, if it is surely not `source`."""
-    if not has_letters(words):
+    if not _WORD.search(words):
         return None
     chances = _chances(words)
     # A source that the detector does not know can't be ruled out.
@@ -109,10 +109,9 @@ def other_language(words: Prose, source: str) -> str | None:
         return _with_script(best, words)
     # A few words resemble some rare language by chance, and a name any language.
     best = max(_common(), key=chances.__getitem__)
-    if _LATIN.search(words) or not _WORD.search(words) or not _is_written_in_latin(source):
-        is_clear = chances[best] > max(_LIKELY, _SURE_ODDS * own)
-    else:  # the script says the most
-        is_clear = chances[best] > _CLEAR_ODDS * own
+    # In another script the source is out of the question, even if several languages fit.
+    is_foreign = chances[best] > _OVERWHELMING_ODDS * own
+    is_clear = is_foreign or chances[best] > max(_LIKELY, _SURE_ODDS * own)
     if is_clear and not _is_name(words) and not _may_be_kanji(words, source):
         return _with_script(best, words)
     return None
@@ -125,11 +124,6 @@ def is_unlike(words: Prose, language: str) -> bool:
     chances = _chances(words)
     own = chances.get(languages.base(language), 1)
     return max(chances[code] for code in _common()) > _TELLING_ODDS * own
-
-
-def _is_written_in_latin(code: str) -> bool:
-    language = languages.all_languages().get(code)
-    return bool(language and _LATIN.match(language.own_name))
 
 
 def _is_name(words: str) -> bool:
