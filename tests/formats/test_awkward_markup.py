@@ -81,3 +81,12 @@ def test_xhtml_stays_well_formed():
     page = '<?xml version="1.0" encoding="ISO-8859-1"?><html><head></head><p>Café&#160;X</p></html>'
     data = rendered(opened("a.xhtml", page.encode("latin-1")), str.upper)
     assert re.sub(r"\s", " ", etree.fromstring(data).findtext("p")) == "CAFÉ X"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [("a.html", "<b>The door is open</b>."), ("a.md", "“*The door is open*”, 1!")],
+)
+def test_punctuation_may_be_all_that_is_not_formatted(name, source):
+    result = rendered(opened(name, source.encode()), lambda text: text.replace("door", "gate"))
+    assert result.decode() == source.replace("door", "gate")

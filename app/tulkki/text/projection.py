@@ -70,16 +70,16 @@ def project_styles(
             stretch = (start, start := start + len(list(group)))
             if style != usual.get(style[:depth], style):
                 stretches.append((style, stretch))
-        waiting = Counter(style[:depth] for style, _ in stretches if is_exact(style[-1]))
+        waiting = Counter(style[:depth] for style, _ in stretches if style and is_exact(style[-1]))
         crowded = pair.sharing_a_word([stretch for _, stretch in stretches])
         for style, stretch in sorted(stretches, key=lambda each: each[1][1] - each[1][0]):
             around = usual[style[:depth]]
             free = [each == around for each in projected]
-            if is_exact(style[-1]):
+            if style and is_exact(style[-1]):
                 waiting[style[:depth]] -= 1
             spare = waiting[style[:depth]]
             found = pair.unchanged(stretch, free)
-            if is_emphasis(style[-1]):
+            if not style or is_emphasis(style[-1]):
                 if stretch in crowded or not pair.has_words(stretch):
                     found = found or pair.characters(stretch, free, spare)
                 else:
