@@ -7,6 +7,7 @@ from functools import partial
 from itertools import accumulate, groupby
 
 from tulkki.formats.runs import Role, Run, Style
+from tulkki.languages.quotes import USUALLY_CLOSING
 from tulkki.languages.scripts import has_letters
 from tulkki.text.document import Links, ReadOptions, Segment
 from tulkki.text.plain import PlainText
@@ -51,7 +52,7 @@ def _may_cite(run: Run, previous: Run) -> bool:
     last = previous.text[-1:]
     is_set_off = run.style != previous.style[: len(run.style)]
     touches = last.isalpha() or (
-        last != "" and last in ".,;:!?)”’" and not previous.text[-2:-1].isdigit()
+        last != "" and last in ".,;:!?)" + USUALLY_CLOSING and not previous.text[-2:-1].isdigit()
     )
     return (
         run.role is Role.TEXT
