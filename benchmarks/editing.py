@@ -4,11 +4,14 @@ from pathlib import Path
 
 from benchmarks import material
 from tulkki.models import installed
+from tulkki.models.loaded import LoadedLeg
 from tulkki.models.routes import Leg
 from tulkki.translation.events import Translation
-from tulkki.translation.relay import Relay
-from tulkki.translation.stage import Preferences
-from tulkki_engine import CancelToken, Translator
+from tulkki.translation.plan import Plan
+from tulkki.translation.prepare import Source
+from tulkki.translation.route import translate_route
+from tulkki.user.glossary import Glossary
+from tulkki_engine import CancelToken, Options, Translator
 
 
 class Setup:
@@ -16,11 +19,16 @@ class Setup:
 
     def __init__(self, folder: Path) -> None:
         model = installed.describe(installed.UNLISTED, folder, None, None)
-        self.route, self.translators = [Leg("en", "de", (model,))], [Translator(folder)]
+        self.route = (Leg("en", "de", (model,)),)
+        self.legs = [LoadedLeg("en", "de", model.targets["de"], Translator(folder))]
 
-    def translate(self, text: str, preferences: Preferences) -> Translation:
-        relay = Relay(self.route, self.translators, preferences)
-        return list(relay.run([text], CancelToken(), False))[-1]
+    def plan(self, glossary: Glossary | None = None) -> Plan:
+        return Plan(self.route, Options(beam_size=4), glossary=glossary or Glossary())
+
+    def translate(self, text: str, glossary: Glossary | None = None) -> Translation:
+        plan = self.plan(glossary)
+        source = Source(text, plan.glossary, ())
+        return list(translate_route([source], self.legs, plan, CancelToken(), False))[-1]
 
 
 def editing_sets(data: Path, work: Path) -> dict[str, tuple[Setup, list]]:

@@ -16,10 +16,7 @@ from benchmarks.editing import Setup, editing_sets
 from tulkki.text.projection import word_ranges
 from tulkki.translation.alignment import links_along
 from tulkki.translation.checks import Flag
-from tulkki.translation.stage import Preferences
-from tulkki.user.glossaries import GlossaryEntry
-from tulkki.user.glossary import Glossary
-from tulkki_engine import Options
+from tulkki.user.glossary import Glossary, GlossaryEntry
 
 SURE = 0.5
 SHORTEST = 4
@@ -40,7 +37,7 @@ def words_of(text: str) -> list[str]:
 
 def counterparts(setup: Setup, source: str, translation: str) -> dict[str, tuple[float, str]]:
     """By source word: how sure the link is, and the target word."""
-    links, found = links_along((source, translation), setup.route, setup.translators), {}
+    links, found = links_along((source, translation), setup.legs), {}
     for start, end in word_ranges(source):
         shares = [
             (float(links[first:last, start:end].sum(axis=1).mean()), translation[first:last])
@@ -51,7 +48,7 @@ def counterparts(setup: Setup, source: str, translation: str) -> dict[str, tuple
 
 
 def case_for(setup: Setup, source: str, reference: str) -> Case | None:
-    plain = setup.translate(source, Preferences(Options(beam_size=4))).text
+    plain = setup.translate(source).text
     wanted, chosen = counterparts(setup, source, reference), counterparts(setup, source, plain)
     candidates = [
         (min(share, chosen[word][0]), word, form)
@@ -72,7 +69,7 @@ def measure(setup: Setup, cases: list[Case]) -> list[object]:
     def translated(glossaries: list[Glossary]):
         started = time.perf_counter()
         translations = [
-            setup.translate(case.source, Preferences(Options(beam_size=4), glossary=glossary))
+            setup.translate(case.source, glossary)
             for case, glossary in zip(cases, glossaries, strict=True)
         ]
         return translations, time.perf_counter() - started

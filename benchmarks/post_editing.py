@@ -12,20 +12,17 @@ from benchmarks.editing import Setup, editing_sets
 from tulkki.text.projection import word_ranges
 from tulkki.text.wordwise import first_word
 from tulkki.translation.revising import Reviser
-from tulkki.translation.stage import Preferences
-from tulkki_engine import CancelToken, Options
-
-PREFERENCES = Preferences(Options(beam_size=4))
+from tulkki_engine import CancelToken
 
 
 def reviser_for(setup: Setup, source: str) -> Reviser:
-    return Reviser(source, setup.route, setup.translators, PREFERENCES, CancelToken())
+    return Reviser(source, setup.legs, setup.plan(), CancelToken())
 
 
 def keystrokes(setup: Setup, source: str, reference: str, waits: list[float]) -> tuple[int, int]:
     """All the keys, and those of them that are characters."""
     reviser, typed, keys, characters = reviser_for(setup, source), "", 0, 0
-    ghost = setup.translate(source, PREFERENCES).text
+    ghost = setup.translate(source).text
     while typed != reference:
         keys += 1
         rest, word = reference[len(typed) :], first_word(ghost)
@@ -48,7 +45,7 @@ def keystrokes(setup: Setup, source: str, reference: str, waits: list[float]) ->
 def menu_times(setup: Setup, source: str) -> tuple[float, float, float]:
     """To translate the sentence, to the menu's first words, and to all words with previews."""
     started = time.perf_counter()
-    text = setup.translate(source, PREFERENCES).text
+    text = setup.translate(source).text
     translating = time.perf_counter() - started
     start, end = (words := word_ranges(text))[len(words) // 2]
     started, first = time.perf_counter(), None

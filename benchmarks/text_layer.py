@@ -1,24 +1,25 @@
 """What the text layer costs and catches: chrF, false alarms, protection methods and time."""
 
 import re
+import tempfile
 import textwrap
 import time
+from dataclasses import replace
 from unittest.mock import patch
 
 import sacrebleu
 
 from benchmarks import material
 from tulkki.models import installed
-from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.loaded import Runtime
 from tulkki.models.routes import Leg
+from tulkki.session import Session, TranslatedSegment
+from tulkki.session.request import TranslationRequest
 from tulkki.text import masking
 from tulkki.text.document import ReadOptions
 from tulkki.text.plain import PlainText
 from tulkki.translation.checks import Flag
-from tulkki.translation.events import Translation
 from tulkki.translation.pipeline import Pipeline
-from tulkki.translation.raw import translate_lines
-from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 PER_PARAGRAPH = 4
@@ -38,23 +39,22 @@ class Subject:
     def __init__(self, folder, token, threads) -> None:
         model = installed.describe(installed.UNLISTED, folder, None, None)
         target = next(code for code, own in model.targets.items() if own == (token or ""))
-        self.route = [Leg(model.sources[0], target, (model,))]
-        self.models = LoadedModels(Runtime(threads=threads))
+        self.session = Session(tempfile.mkdtemp())
+        route = (Leg(model.sources[0], target, (model,)),)
+        self.request = TranslationRequest(
+            target=target, route=route, runtime=Runtime(threads=threads)
+        )
+        self.plan = self.session.plan(self.request, str)
 
     def raw(self, lines: list[str]) -> list[str]:
-        done = translate_lines(
-            lines, self.route, self.models, Preferences(Options(raw=True)), CancelToken()
-        )
-        return [each.text for each in sorted(done, key=lambda each: each.index)]
+        plan = replace(self.plan, options=Options(raw=True))
+        return [each.text for each in self.session.translate_raw(lines, plan, CancelToken())]
 
-    def layered(self, blocks: list[str]) -> tuple[list[str], list[Translation]]:
-        document = PlainText(
-            "\n\n".join(blocks), ReadOptions(self.route[0].source, self.route[0].target)
-        )
-        events = Pipeline(self.models).translate(
-            document.segments, self.route, Preferences(Options()), CancelToken(), drafts=False
-        )
-        done = sorted((e for e in events if isinstance(e, Translation)), key=lambda e: e.index)
+    def layered(self, blocks: list[str]) -> tuple[list[str], list[TranslatedSegment]]:
+        text, cancel = "\n\n".join(blocks), CancelToken()
+        document, job = self.session.text_job(text, self.request, self.plan, cancel)
+        job = replace(job, pipeline=Pipeline(self.session.loaded))  # with nothing known
+        done = list(job.results(job.events(cancel)))
         return document.render([each.text for each in done]).split("\n\n"), done
 
 

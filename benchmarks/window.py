@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import material
 from benchmarks.speed import SINGLES
-from tulkki.gui.parts import Spot
-from tulkki.gui.theme import Theme
-from tulkki.gui.window import MainWindow
+from tulkki.editing.parts import Spot
+from tulkki.gui.common.theme import Theme
+from tulkki.gui.window.main_window import MainWindow
 from tulkki.languages.detection import load_detector
 from tulkki.models import installed
+from tulkki.session import Session
 
 MEGABYTE = 1_000_000
 WATCH_SECONDS = 15
@@ -63,7 +64,7 @@ def menu_times(window: MainWindow, text: str) -> list[float]:
     longest_stall(window.tools.menu.isVisible)
     window.tools.menu.repaint()
     menu = time.perf_counter() - started
-    longest_stall(lambda: not window.tools.assistant.is_busy)
+    longest_stall(lambda: not window.context.helper.is_busy)
     return [translating, menu]
 
 
@@ -81,8 +82,8 @@ if __name__ == "__main__":
     }
     application = QApplication([])
     Theme(application)
-    window = MainWindow()
-    window.choice.use(
+    window = MainWindow(Session())
+    window.selection.use(
         installed.describe(installed.UNLISTED, material.t5_small(given.work), None, None)
     )
     window.show()

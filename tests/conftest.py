@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 from pathlib import Path
@@ -11,7 +12,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.hub import Hub
 from tests.support.models import MODELS, translator
+from tulkki.cli.main import main
 from tulkki.models.installing import add_folder
+from tulkki.storage.home import find_home
 from tulkki.system_libraries import advice_for, missing_libraries
 from tulkki_engine import CancelToken
 
@@ -79,4 +82,21 @@ def en_de():
 
 @pytest.fixture
 def add_model():
-    return lambda name: add_folder(MODELS / name, None, None, lambda *_: None, CancelToken())
+    return lambda name: add_folder(
+        find_home(), MODELS / name, None, None, lambda *_: None, CancelToken()
+    )
+
+
+@pytest.fixture
+def tulkki(capsys, monkeypatch):
+    """Runs the command line, and gives its status, output and messages."""
+
+    def call(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main([str(each) for each in arguments])
+        except SystemExit as ending:
+            status = ending.code
+        return status, *capsys.readouterr()
+
+    return call

@@ -1,10 +1,14 @@
 """The application's own errors. Each message is one line fit to show a user."""
 
-from tulkki_engine import TulkkiError
+from tulkki_engine import InputError, TulkkiError
 
 
 class UsageError(TulkkiError):
     """The request itself is wrong or incomplete."""
+
+
+class TargetNeeded(UsageError):
+    """The request does not say which language to translate into."""
 
 
 class StoreError(TulkkiError):
@@ -17,6 +21,10 @@ class DownloadError(TulkkiError):
 
 class Refused(DownloadError):
     """The hub answers, but won't give this model. Another one may work."""
+
+
+class AlreadyInTarget(InputError):
+    """The detected language is the one to translate into."""
 
 
 def describe(error: BaseException) -> str:

@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import signal
@@ -10,31 +9,17 @@ import pytest
 
 from tests.support.hub import Hub
 from tests.support.models import MODELS
+from tests.support.stored import glossaries, memory
 from tulkki import system_libraries
-from tulkki.cli.main import main
 from tulkki.models import installed
-from tulkki.storage import paths
-from tulkki.user import glossaries, memory
-from tulkki.user.glossaries import GlossaryEntry
+from tulkki.storage.home import find_home
+from tulkki.user.glossary import GlossaryEntry
 from tulkki.user.memory import TextPair
 from tulkki_engine import Options
 
 EN_DE, EN_MUL = (["--model", str(MODELS / name)] for name in ("en-de", "en-mul"))
 REPO = "Helsinki-NLP/opus-mt-en-de"
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
-
-
-@pytest.fixture
-def tulkki(capsys, monkeypatch):
-    def call(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        try:
-            status = main([str(each) for each in arguments])
-        except SystemExit as ending:
-            status = ending.code
-        return status, *capsys.readouterr()
-
-    return call
 
 
 def process(*arguments, before="", **environment):
@@ -196,7 +181,7 @@ def test_managing_models(tulkki, hub):
     ]
     assert tulkki("models", "list", "--all")[1].count("\n") == 1537
     assert tulkki("models", "verify")[0] == 0
-    (installed.folder_of(REPO) / "source.spm").unlink()
+    (installed.folder_of(find_home(), REPO) / "source.spm").unlink()
     status, out, err = tulkki("models", "verify")
     assert (status, out, "source.spm is missing" in err) == (1, "local/en-mul: ok\n", True)
     assert [tulkki("models", "remove", REPO)[0] for _ in range(2)] == [0, 1]
@@ -263,13 +248,13 @@ def test_an_interrupted_download_is_not_installed_and_resumes(tulkki, hub, name,
     assert hub.stalled.wait(30)
     run.send_signal(getattr(signal, name))
     assert "Traceback" not in run.communicate()[1]
-    assert (run.returncode, installed.scan()) == (status, ([], {}))
+    assert (run.returncode, installed.scan(find_home())) == (status, ([], {}))
     assert tulkki("models", "install", REPO)[0] == 0
     assert "Range" in hub.gets("pytorch_model.bin")[-1]
 
 
 def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki, tmp_path):
-    glossaries.save(
+    glossaries().change(
         "en", "de", [GlossaryEntry("station", ("Hafen",)), GlossaryEntry("car", ("Karre",))]
     )
     (terms := tmp_path / "terms.tsv").write_text("car\tWagen\n")
@@ -281,18 +266,18 @@ def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki
     assert "Hafen" in out and "Wagen</b>" in out
     assert tulkki("translate", STATION, "--raw", *EN_DE)[1] == BAHNHOF + "\n"
     assert tulkki("translate", STATION, "--raw", "--glossary", terms, *EN_DE)[0] == 2
-    terms.write_text("car\tWagen\nhouse\n")
+    terms.write_text("car\t\nhouse\t\n")
     status, out, error = tulkki("translate", STATION, "--glossary", terms, *EN_DE)
     assert (status, out, error.count("\n")) == (1, "", 1)
-    assert "line 2" in error
+    assert "lines 1 and 2" in error
 
 
 def test_the_memory_is_used_marked_and_can_be_done_without(tulkki):
-    memory.remember([TextPair("en", "de", STATION, "Wo geht's zum Zug?")])
+    memory().remember([TextPair("en", "de", STATION, "Wo geht's zum Zug?")])
     record = json.loads(tulkki("translate", STATION, "--json", *EN_DE)[1])
     assert (record["text"], record["from_memory"]) == ("Wo geht's zum Zug?", True)
     assert tulkki("translate", STATION, "--no-memory", *EN_DE)[1] == BAHNHOF + "\n"
-    paths.memory_file().write_text("x" * 200)
+    find_home().memory_file.write_text("x" * 200)
     status, out, error = tulkki("translate", STATION, *EN_DE)
     assert (status, out) == (0, BAHNHOF + "\n")
     assert "set aside" in error

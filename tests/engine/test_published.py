@@ -10,6 +10,7 @@ import pytest
 from tests.support.models import MODELS
 from tulkki.errors import Refused
 from tulkki.models.installing import install
+from tulkki.storage.home import find_home
 from tulkki_engine import CancelToken, Options, Translator
 
 CARD, LEAST_LIKENESS = "model card example", 0.7
@@ -21,7 +22,7 @@ CASES = {repo: list(rows) for repo, rows in groupby(ROWS, lambda row: row["repo_
 def downloaded(repo):
     """Any failure but the hub's refusal may be Tulkki's, so it is no reason to skip."""
     try:
-        return install(repo, lambda *_: None, CancelToken()).folder
+        return install(find_home(), repo, lambda *_: None, CancelToken()).folder
     except Refused as error:
         pytest.skip(str(error))
 

@@ -10,6 +10,7 @@ import pytest
 from tests.faults import tiny
 from tests.gui.conftest import start, theme  # noqa: F401
 from tulkki.models.installing import install
+from tulkki.storage.home import find_home
 from tulkki_engine import CancelToken
 
 ROOT = Path(__file__).parent.parent.parent
@@ -75,7 +76,7 @@ def tulkki(spawn):
 @pytest.fixture
 def get_tiny(hub):
     hub.repos[tiny.REPO] = dict(tiny.files())
-    return lambda: install(tiny.REPO, lambda *_: None, CancelToken())
+    return lambda: install(find_home(), tiny.REPO, lambda *_: None, CancelToken())
 
 
 @pytest.fixture

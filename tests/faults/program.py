@@ -27,9 +27,11 @@ def _use(window):
     """Yields while there is something to wait for."""
     window.source.replace_text(TEXT)
     yield
-    while window.live.is_busy or any(row.task for row in window.files.rows):
+    while window.live.is_busy or any(row.cancel for row in window.files.rows):
         yield
-    window.choice.refresh()  # which saves the settings
+    window.selection.refresh()  # which saves the settings
+    while window.context.writer.is_busy:
+        yield
     report["translation"] = window.output.text()
     report["notice"] = window.notice.detail.text()
     if model_id := os.environ.get("THEN_DOWNLOAD"):
@@ -49,7 +51,7 @@ def _use(window):
 def _use_the_window_once_shown():
     from PySide6.QtCore import QTimer
 
-    from tulkki.gui.window import MainWindow
+    from tulkki.gui.window.main_window import MainWindow
 
     def show(window):
         super(MainWindow, window).show()

@@ -12,7 +12,7 @@ from tests.faults import tiny, torch_files
 from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.models import PRECISIONS
 from tulkki.models import installed
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki_engine import CancelToken
 
 SHARED = "model.shared.weight"
@@ -75,7 +75,7 @@ DAMAGES = {
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_the_command_line_names_the_cause(tulkki, damage, precision):
     """Within a cap on memory and on processor time."""
-    (name, content, cause), folder = DAMAGES[damage], installed.folder_of(REPO)
+    (name, content, cause), folder = DAMAGES[damage], installed.folder_of(find_home(), REPO)
     model = installed.describe(REPO, tiny.write(folder), None, None)
     installed.write_manifest(model, None, CancelToken())
     (folder / name).write_bytes(content)
@@ -125,7 +125,7 @@ def test_the_window_mends_each_by_downloading_again(start, get_tiny, monkeypatch
         user.click(banner.button)
         user.wait(lambda: not user.window.installer.tasks)
         assert (user.translation(), banner.isVisible()) == (expected, False)
-        installed.verify(installed.find(REPO), CancelToken())
+        installed.verify(installed.find(find_home(), REPO), CancelToken())
 
 
 def test_verify_gives_each_problem_a_remedy_that_can_work(tulkki):
@@ -136,7 +136,7 @@ def test_verify_gives_each_problem_a_remedy_that_can_work(tulkki):
         "local--mine": ("{", "remove it and add it again"),
     }
     for name, (manifest, _) in remedies.items():
-        (tiny.write(paths.models_dir() / name) / installed.MANIFEST).write_text(manifest)
+        (tiny.write(find_home().models / name) / installed.MANIFEST).write_text(manifest)
     status, _, err = tulkki("models", "verify")
     assert status == 1
     for line, (_, ending) in zip(err.splitlines(), remedies.values(), strict=True):
@@ -155,8 +155,8 @@ def open_on_the_unusable_model(start):
     ("manifest", "cause"), [("{", "is damaged"), ('{"format": 2}', "format 2"), (None, "No such")]
 )
 def test_a_model_with_an_unreadable_manifest_is_removed_in_the_window(start, manifest, cause):
-    folder = installed.folder_of("local/mine")
-    stranger = tiny.write(paths.models_dir() / "local--mine (copy)")
+    folder = installed.folder_of(find_home(), "local/mine")
+    stranger = tiny.write(find_home().models / "local--mine (copy)")
     folder.mkdir()
     if manifest:
         (folder / installed.MANIFEST).write_text(manifest)
@@ -176,4 +176,4 @@ def test_a_damaged_manifest_is_mended_in_the_window(start, get_tiny):
     assert [row.id for row in dialog.rows].count(REPO) == 1
     user.click(dialog.download_button)
     user.wait(dialog.use_button.isVisible)
-    assert installed.scan()[1] == {}
+    assert installed.scan(find_home())[1] == {}

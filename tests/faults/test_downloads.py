@@ -15,13 +15,13 @@ from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
 from tulkki.errors import DownloadError, Refused
 from tulkki.models import changes, installed
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 
 HALF = len(tiny.weights()) // 2
 
 
 def partial():
-    return paths.staging_dir() / installed.folder_name(REPO) / COMMIT / WEIGHTS
+    return find_home().staging / installed.folder_name(REPO) / COMMIT / WEIGHTS
 
 
 def has_weights(model):
@@ -51,7 +51,7 @@ def test_a_connection_that_always_stalls_is_given_up(hub, get_tiny, monkeypatch)
     hub.faults = ["silence"] * 9
     with pytest.raises(DownloadError, match="connection to"):
         get_tiny()
-    assert installed.scan() == ([], {})
+    assert installed.scan(find_home()) == ([], {})
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_fault_halfway_is_named_and_costs_nothing_that_arrived(hub, get_tiny, 
     hub.faults = ["drop", *[fault] * 9]
     with pytest.raises(DownloadError, match=cause) as caught:
         get_tiny()
-    assert (type(caught.value), installed.scan()) == (kind, ([], {}))
+    assert (type(caught.value), installed.scan(find_home())) == (kind, ([], {}))
     hub.faults, hub.requests = [], []
     assert has_weights(get_tiny())
     assert [headers.get("Range") for headers in hub.gets(WEIGHTS)] == [f"bytes={HALF}-"]
@@ -83,14 +83,14 @@ def test_a_failed_repair_leaves_the_model_where_it_was(hub, get_tiny):
     hub.faults = [500] * 9
     with pytest.raises(DownloadError):
         get_tiny()
-    assert (installed.all_models(), has_weights(model)) == ([model], True)
+    assert (installed.scan(find_home())[0], has_weights(model)) == ([model], True)
 
 
 def test_a_write_that_finds_the_disk_full(tulkki, get_tiny):
     partial().parent.mkdir(parents=True)
     partial().symlink_to("/dev/full")
     status, _, err = tulkki("models", "install", REPO)
-    assert (status, installed.scan()) == (1, ([], {}))
+    assert (status, installed.scan(find_home())) == (1, ([], {}))
     assert err.endswith("\ntulkki: the disk is full; free some space and try again\n")
     partial().unlink()
     assert has_weights(get_tiny())
@@ -102,10 +102,10 @@ from tulkki.errors import DownloadError
 from tulkki.models import changes
 from tulkki.models import installed
 from tulkki.models import installing
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki_engine import CancelToken
 
-filler = paths.models_dir().with_name("filler")
+filler = find_home().models.with_name("filler")
 
 def fill_up(done, total):
     if done > total // 2 and not filler.exists():
@@ -113,21 +113,21 @@ def fill_up(done, total):
         filler.write_bytes(bytes(free.f_bavail * free.f_frsize))
 
 try:
-    installing.install(sys.argv[1], fill_up, CancelToken())
+    installing.install(find_home(), sys.argv[1], fill_up, CancelToken())
 except DownloadError as error:
-    print(error, installed.scan())
+    print(error, installed.scan(find_home()))
 filler.unlink()
-model = installing.install(sys.argv[1], lambda *_: None, CancelToken())
+model = installing.install(find_home(), sys.argv[1], lambda *_: None, CancelToken())
 fill_up(1, 1)
 installed.verify(model, CancelToken())
-changes.remove(model.id)
-print(installed.disk_used())
+changes.remove(find_home(), model.id)
+print(installed.disk_used(find_home()))
 """
 
 
 def test_a_real_disk_fills_up_then_the_download_resumes_and_can_be_removed(hub):
     """The disk has room for the model's 8 MB, but not for its quantised copy as well."""
-    paths.models_dir().parent.mkdir()
+    find_home().data.mkdir()
     mount = 'mount -t tmpfs -o size=9m tmpfs "$TULKKI_HOME" && exec "$@"'
     on_small_disk = ["sh", "-c", 'exec unshare -rm sh -c "$0" sh "$@"', mount]
     if subprocess.run([*on_small_disk, "true"], capture_output=True).returncode:
@@ -152,10 +152,10 @@ def stalled(hub, get_tiny, spawn):
 def test_two_processes_fetch_one_model_once(hub, spawn, stalled, first_is_killed):
     second = spawn("models", "install", REPO, announces_locking=True)
     wait_for(lambda: second.out.read_text().count("locking") > 4)
-    assert (len(hub.gets(WEIGHTS)), installed.scan()) == (2, ([], {}))
+    assert (len(hub.gets(WEIGHTS)), installed.scan(find_home())) == (2, ([], {}))
     os.kill(stalled.pid, signal.SIGKILL) if first_is_killed else hub.resume.set()
     assert (stalled.result()[0], second.result()[0]) == (-9 * first_is_killed, 0)
-    assert has_weights(installed.find(REPO))
+    assert has_weights(installed.find(find_home(), REPO))
     assert ["Range" in each for each in hub.gets(WEIGHTS)[1:]] == [True] * (1 + first_is_killed)
 
 
@@ -176,6 +176,6 @@ def test_a_damaged_file_in_the_hugging_face_cache_is_not_installed(hub, get_tiny
 def test_removing_a_linked_model_spares_the_folder_it_leads_to(get_tiny, tmp_path):
     folder = get_tiny().folder
     folder.symlink_to(folder.rename(tmp_path / "on-another-disk"))
-    changes.remove(REPO)
+    changes.remove(find_home(), REPO)
     assert has_weights(get_tiny())
     assert (tmp_path / "on-another-disk" / WEIGHTS).exists()

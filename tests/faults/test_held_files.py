@@ -11,7 +11,7 @@ from tests.faults.tiny import REPO
 from tests.support.models import MODELS, needs_kernel, translator
 from tulkki.cli.main import main
 from tulkki.models import installed
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki_engine import Translator
 
 
@@ -37,10 +37,10 @@ def scanner(monkeypatch):
 
 def test_installing_repairing_and_removing_wait_for_a_scanner(get_tiny, scanner):
     assert main(["models", "install", REPO]) == 0
-    (installed.folder_of(REPO) / "vocab.json").write_text("{}")
+    (installed.folder_of(find_home(), REPO) / "vocab.json").write_text("{}")
     assert main(["models", "install", REPO]) == main(["models", "verify"]) == 0
     assert main(["models", "remove", REPO]) == 0
-    assert installed.disk_used() == 0
+    assert installed.disk_used(find_home()) == 0
 
 
 @needs_kernel
@@ -57,9 +57,14 @@ def test_a_loaded_model_holds_no_file_on_windows(tmp_path, monkeypatch, maps):
 
 
 def test_weights_that_could_not_be_deleted_go_with_the_next_change(get_tiny):
-    orphan, unlisted = map(installed.prepared_dir, ("someone/removed", installed.UNLISTED))
+    orphan, unlisted = (
+        installed.prepared_dir(find_home(), each)
+        for each in ("someone/removed", installed.UNLISTED)
+    )
     for folder in (orphan, unlisted):
         folder.mkdir(parents=True)
         (folder / "a.int8").touch()
     assert main(["models", "install", REPO]) == 0
-    assert set(paths.prepared_dir().iterdir()) - {installed.prepared_dir(REPO)} == {unlisted}
+    assert set(find_home().prepared.iterdir()) - {installed.prepared_dir(find_home(), REPO)} == {
+        unlisted
+    }

@@ -8,7 +8,7 @@ import pytest
 from tests.faults import tiny
 from tests.faults.tiny import REPO
 from tulkki.models import installed
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki.user.settings import SettingsFile
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
@@ -16,7 +16,7 @@ STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
 
 @pytest.fixture
 def make_read_only():
-    home = paths.models_dir().parent
+    home = find_home().data
 
     def change(folders, files):
         for path in [home, *home.rglob("*")]:
@@ -27,7 +27,7 @@ def make_read_only():
 
 
 def refusal():
-    home = paths.models_dir().parent
+    home = find_home().data
     return f"{home} is read-only; make it writable, or set TULKKI_HOME to another folder"
 
 
@@ -35,7 +35,7 @@ def test_a_read_only_home_translates_and_says_why_it_cannot_change(
     tulkki, add_model, make_read_only, document, tmp_path
 ):
     add_model("en-de")
-    shutil.rmtree(paths.prepared_dir(), ignore_errors=True)
+    shutil.rmtree(find_home().prepared, ignore_errors=True)
     make_read_only()
 
     def run(*arguments):
@@ -48,13 +48,13 @@ def test_a_read_only_home_translates_and_says_why_it_cannot_change(
     folder = tiny.write(tmp_path / "mine")
     for change in (("install", REPO), ("add", folder), ("remove", "local/en-de")):
         assert run("models", *change) == (1, "", f"tulkki: {refusal()}\n")
-    assert [model.id for model in installed.all_models()] == ["local/en-de"]
+    assert [model.id for model in installed.scan(find_home())[0]] == ["local/en-de"]
 
 
 def test_a_home_that_cannot_be_made(tulkki, make_read_only, monkeypatch):
-    paths.models_dir().parent.mkdir()
+    find_home().data.mkdir()
     make_read_only()
-    monkeypatch.setenv("TULKKI_HOME", str(paths.models_dir().with_name("inner") / "home"))
+    monkeypatch.setenv("TULKKI_HOME", str(find_home().models.with_name("inner") / "home"))
     result = tulkki("models", "install", REPO, obeys_permissions=True)
     assert result == (1, "", f"tulkki: {refusal()}\n")
 
@@ -64,7 +64,7 @@ def test_the_window_in_a_read_only_home(program, add_model, make_read_only, docu
     make_read_only()
     report = program(document[0], THEN_DOWNLOAD="someone/model")
     assert (report["translation"], "Bahnhof" in document[1].read_text()) == (BAHNHOF, True)
-    assert f"{paths.settings_file()}: Permission denied" in report["notice"]
+    assert f"{find_home().settings_file}: Permission denied" in report["notice"]
     assert refusal() in report["notice after download"]
 
 
@@ -86,7 +86,7 @@ def test_the_command_line_in_a_home_of_any_name(tulkki, hub, monkeypatch, tmp_pa
     assert tulkki("translate", STATION, "--from=en", "--to=de")[0] == 0
     assert tulkki("models", "verify") == (0, f"{REPO}: ok\n", "")
     assert tulkki("doctor")[0] == tulkki("models", "remove", REPO)[0] == 0
-    assert installed.disk_used() == 0
+    assert installed.disk_used(find_home()) == 0
 
 
 def test_the_window_in_a_non_ascii_home_under_an_ascii_locale(
@@ -99,5 +99,5 @@ def test_the_window_in_a_non_ascii_home_under_an_ascii_locale(
     report = program(document[0], THEN_DOWNLOAD="someone/model", **locale)
     assert (report["translation"], report["notice after download"]) == (BAHNHOF, "")
     assert "Bahnhof" in document[1].read_text()
-    assert installed.find("someone/model")
-    assert SettingsFile().settings.geometry
+    assert installed.find(find_home(), "someone/model")
+    assert SettingsFile(find_home().settings_file).settings.geometry

@@ -11,7 +11,7 @@ from tests.faults.tiny import REPO, WEIGHTS
 from tests.support.hub import COMMIT
 from tulkki.models import changes, installed
 from tulkki.models.installing import add_folder
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki_engine import CancelToken
 
 OTHER = "local/other"
@@ -19,14 +19,14 @@ OTHER = "local/other"
 
 @pytest.fixture
 def home():
-    return paths.models_dir().parent
+    return find_home().data
 
 
 @pytest.fixture
 def add(tmp_path):
     def add_as(name):
         folder = tmp_path / name if (tmp_path / name).exists() else tiny.write(tmp_path / name)
-        return add_folder(folder, None, None, lambda *_: None, CancelToken())
+        return add_folder(find_home(), folder, None, None, lambda *_: None, CancelToken())
 
     return add_as
 
@@ -43,7 +43,7 @@ def kills(tulkki, home, add, tmp_path):
             if status != -signal.SIGKILL:
                 assert (status, number > 5) == (0, True), err
                 return
-            assert installed.scan()[1] == {}
+            assert installed.scan(find_home())[1] == {}
             assert is_whole(OTHER)
             yield
             shutil.rmtree(home)
@@ -53,25 +53,25 @@ def kills(tulkki, home, add, tmp_path):
 
 
 def contents(model_id):
-    files = installed.folder_of(model_id).iterdir()
+    files = installed.folder_of(find_home(), model_id).iterdir()
     return {path.name: path.read_bytes() for path in files if path.name != installed.MANIFEST}
 
 
 def is_whole(model_id):
-    return installed.find(model_id) is not None and contents(model_id) == tiny.files()
+    return installed.find(find_home(), model_id) is not None and contents(model_id) == tiny.files()
 
 
 def is_absent(model_id):
-    return not installed.folder_of(model_id).exists()
+    return not installed.folder_of(find_home(), model_id).exists()
 
 
 def leftovers():
     """Everything but the models, their prepared weights, and an empty lock for each name."""
-    names = {folder.name for folder in paths.models_dir().iterdir()}
+    names = {folder.name for folder in find_home().models.iterdir()}
     return [
-        *(path for path in paths.staging_dir().iterdir() if path.suffix != ".lock"),
-        *(path for path in paths.prepared_dir().glob("*") if path.name not in names),
-        *paths.models_dir().parent.rglob("*.tmp"),
+        *(path for path in find_home().staging.iterdir() if path.suffix != ".lock"),
+        *(path for path in find_home().prepared.glob("*") if path.name not in names),
+        *find_home().data.rglob("*.tmp"),
     ]
 
 
@@ -79,7 +79,7 @@ def test_installing(kills, get_tiny, hub):
     outcomes = set()
     for _ in kills("install", REPO):
         assert is_absent(REPO) or is_whole(REPO)
-        had_weights = any(path.stat().st_size for path in paths.staging_dir().rglob(WEIGHTS))
+        had_weights = any(path.stat().st_size for path in find_home().staging.rglob(WEIGHTS))
         outcomes.add((had_weights, is_whole(REPO)))
         hub.requests.clear()
         get_tiny()
@@ -90,7 +90,7 @@ def test_installing(kills, get_tiny, hub):
 
 def test_repairing(kills, get_tiny):
     (get_tiny().folder / WEIGHTS).write_bytes(b"damaged")
-    tiny.write(paths.staging_dir() / installed.folder_name(REPO) / COMMIT)  # as if just fetched
+    tiny.write(find_home().staging / installed.folder_name(REPO) / COMMIT)  # as if just fetched
     damaged, outcomes = contents(REPO), set()
     for _ in kills("install", REPO):
         assert is_absent(REPO) or is_whole(REPO) or contents(REPO) == damaged
@@ -117,8 +117,12 @@ def test_removing(kills, get_tiny):
     for _ in kills("remove", REPO):
         assert is_absent(REPO) or is_whole(REPO)
         outcomes.add(is_whole(REPO))
-        changes.remove(REPO if is_whole(REPO) else OTHER)
-        assert (is_absent(REPO), leftovers(), installed.disk_used(REPO)) == (True, [], 0)
+        changes.remove(find_home(), REPO if is_whole(REPO) else OTHER)
+        assert (is_absent(REPO), leftovers(), installed.disk_used(find_home(), REPO)) == (
+            True,
+            [],
+            0,
+        )
     assert outcomes == {False, True}
 
 

@@ -9,7 +9,7 @@ from tests.support.files import opened
 from tests.support.models import MODELS
 from tulkki.cli.main import main
 from tulkki.formats.exchange.glossary_table import read_glossary
-from tulkki.user.glossaries import GlossaryEntry
+from tulkki.user.glossary import GlossaryEntry
 
 TRANSLATE = ["translate", "--model", str(MODELS / "en-de")]
 FINNISH = "Hyvää päivää, mitä sinulle kuuluu tänään?"

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.files import SAMPLES, rewritten, translate_file
 from tulkki.formats import opening, package
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 from tulkki.text.document import ReadOptions
 from tulkki_engine import Cancelled, CancelToken, InputError
 
@@ -116,7 +116,7 @@ def interrupt(path):
             progress=lambda done, total: done > total / 2 and token.cancel(),
             cancel=token,
         )
-    (journal,) = paths.unfinished_dir().iterdir()
+    (journal,) = find_home().unfinished.iterdir()
     return journal
 
 
@@ -133,7 +133,7 @@ def test_an_interrupted_job_goes_on_and_then_forgets(tmp_path, book):
     journal.write_bytes(journal.read_bytes()[:-5])  # as a kill might leave it
     resumed = translate_file(book, tmp_path, progress=lambda *report: reports.append(report))
     assert reports[0][0] > 0.4 * reports[0][1]
-    assert list(paths.unfinished_dir().iterdir()) == []
+    assert list(find_home().unfinished.iterdir()) == []
     assert resumed.read_bytes() == translate_file(book, tmp_path).read_bytes()
 
 
@@ -141,4 +141,4 @@ def test_a_changed_file_starts_afresh_and_old_leftovers_are_deleted(tmp_path, bo
     os.utime(interrupt(book), (0, 0))
     book.write_text("I am tired.")
     assert translate_file(book, tmp_path).read_text("utf-8") == "Ich bin müde."
-    assert list(paths.unfinished_dir().iterdir()) == []
+    assert list(find_home().unfinished.iterdir()) == []

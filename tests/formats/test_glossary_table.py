@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tulkki.formats.exchange.glossary_entry import entry_from, tidy, written_forms
 from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
-from tulkki.user.glossaries import GlossaryEntry, merged
+from tulkki.user.glossary import GlossaryEntry, merged
 from tulkki_engine import InputError
 
 ENTRIES = [

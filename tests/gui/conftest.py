@@ -6,8 +6,9 @@ from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION
-from tulkki.gui.theme import Theme
-from tulkki.gui.window import MainWindow
+from tulkki.gui.common.theme import Theme
+from tulkki.gui.window.main_window import MainWindow
+from tulkki.session import Session
 from tulkki_engine.models.batch_decoder import BatchDecoder
 
 
@@ -16,7 +17,7 @@ class User:
 
     def __init__(self, qtbot):
         self.bot = qtbot
-        self.window = MainWindow()
+        self.window = MainWindow(Session())
         self.window.show()
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
@@ -52,9 +53,9 @@ class User:
         self.bot.mouseClick(pane.viewport(), Qt.MouseButton.LeftButton, pos=point)
 
     def settle(self):
-        """Until the editing tools have answered."""
-        tools = self.window.tools
-        self.wait(lambda: not tools.assistant.is_busy and not tools.matcher.is_busy)
+        """Until the editing tools have answered, and what was to be stored is."""
+        context, matcher = self.window.context, self.window.tools.matcher
+        self.wait(lambda: not (context.helper.is_busy or context.writer.is_busy or matcher.is_busy))
 
     def answer(self, verb):
         box = next(

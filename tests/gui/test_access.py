@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from tulkki.models.installing import install
-from tulkki.translation.stage import Stage
+from tulkki.storage.home import find_home
+from tulkki.translation import route
 from tulkki_engine import CancelToken
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
@@ -92,7 +93,7 @@ def test_zoom_by_keys_and_wheel_is_remembered(user, start):
 
 def test_a_narrow_window_stacks_the_panes_and_keeps_every_command(user):
     window = user.window
-    window.choice.choose("zh-Hant", "zh-Hans")
+    window.selection.choose("zh-Hant", "zh-Hans")
     window.resize(400, 600)
     user.wait(lambda: not window.bar.models_button.isVisible())
     user.bot.wait(20)
@@ -119,7 +120,7 @@ def test_text_from_an_input_method_is_translated_once_committed(user):
 
 def test_the_about_box_credits_the_model_in_use(hub, start):
     hub.publish(repo := "Helsinki-NLP/opus-mt-en-de", "en-de")
-    install(repo, lambda *_: None, CancelToken())
+    install(find_home(), repo, lambda *_: None, CancelToken())
     credits = start().window.open_about().credits.text()
     assert all(each in credits for each in (repo, "University of Helsinki", "Licence: "))
 
@@ -137,7 +138,7 @@ def test_an_unexpected_error_shows_a_dialog_and_keeps_the_text(user, monkeypatch
     dialog.catch_all()
     with monkeypatch.context() as fault:
         if place == "worker":
-            fault.setattr(Stage, "run", fail)
+            fault.setattr(route, "translate_leg", fail)
         user.paste(STATION)
         if place == "slot":
             window.bar.add_command("Fail", fail).trigger()

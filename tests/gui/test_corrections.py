@@ -4,20 +4,21 @@ import pytest
 from PySide6.QtGui import QTextCursor
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, copied
-from tulkki.storage import paths
-from tulkki.user import memory
+from tests.support.stored import memory
+from tulkki.storage.home import find_home
 from tulkki.user.memory import Table, TextPair
 
 MERGED = "Mit dem neuen Auto suche ich den Bahnhof."
 
 
 def stored(user):
-    user.window.live.corrections.save()
-    return [each.unit.target for each in memory.search(Table.MEMORY)]
+    user.window.live.memory.save()
+    user.settle()
+    return [each.unit.target for each in memory().search(Table.MEMORY)]
 
 
 def test_a_correction_survives_edits_elsewhere_and_can_be_undone_after_them(user, output):
-    user.window.choice.settings.memory = False
+    user.window.settings.memory = False
     user.select(output, "Bahnhof")
     user.type("Hauptbahnhof")
     QTextCursor(user.window.source.document()).insertText("I am tired. ")
@@ -29,7 +30,7 @@ def test_a_correction_survives_edits_elsewhere_and_can_be_undone_after_them(user
     user.press("Ctrl+Shift+Z")
     assert output.text().endswith("Hauptbahnhof?")
     user.window.close()
-    assert not paths.memory_file().exists()
+    assert not find_home().memory_file.exists()
 
 
 def test_text_typed_across_sentences_is_kept_but_not_remembered(user, output):
@@ -38,7 +39,7 @@ def test_text_typed_across_sentences_is_kept_but_not_remembered(user, output):
     wanted = "Ich habe mir ein neues Auto bestellt, aber wo ist der Bahnhof?"
     user.window.live.translate()
     assert user.translation() == copied(user) == wanted
-    assert memory.count(memory.Table.MEMORY) == 0
+    assert memory().count(Table.MEMORY) == 0
 
 
 def test_a_deleted_sentence_is_not_missing_from_a_later_text(user, output):
@@ -68,6 +69,8 @@ def test_joining_sentences_key_by_key_stores_nothing(user, output):
     user.type(", aber w")
     assert (output.text(), stored(user)) == (f"{AUTO[:-1]}, aber w{BAHNHOF[1:]}", [])
     user.press("Ctrl+R")
+    assert stored(user) == [] and "aber" in output.text()
+    user.press("Ctrl+Shift+R")
     assert output.text() == f"{AUTO} {BAHNHOF}"
 
 
@@ -79,8 +82,8 @@ def test_joined_sentences_that_a_setting_cuts_differently_go_back(user):
     user.translation()
     user.select(output, "? S")
     user.type(", s")
-    user.window.choice.settings.unwrap = False
-    user.window.choice.refresh()
+    user.window.settings.unwrap = False
+    user.window.selection.refresh()
     assert user.translation().startswith(BAHNHOF)
     user.select(output, "Wo", after=True)
     user.type("!")
@@ -107,7 +110,7 @@ def test_a_slip_is_stored_only_if_confirmed(user, output, replaced, new):
 
 
 def test_text_after_the_last_line_belongs_to_no_sentence(user):
-    memory.remember([TextPair("en", "de", STATION, "Zum Zug?")])
+    memory().remember([TextPair("en", "de", STATION, "Zum Zug?")])
     source, output = user.window.source, user.window.output
     user.paste(f"{STATION}\n")
     user.translation()
@@ -179,8 +182,8 @@ def test_what_is_no_translation_leaves_the_memory_as_it_was(user, output, way):
 
 
 def test_the_memorys_switches_and_erasing_other_entries_keep_the_corrections(user, output):
-    memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
-    user.window.choice.settings.memory = False
+    memory().remember([TextPair("en", "de", "Hi.", "Moin.")])
+    user.window.settings.memory = False
     user.select(output, "Bahnhof")
     user.type("Perron")
     dialog = user.window.open_memory()
@@ -217,12 +220,13 @@ def test_random_edits_keep_pane_and_copy_alike_and_undo_takes_them_all_back(user
         output.setTextCursor(cursor)
         cursor.insertText(chance.choice(["", "e", " ", "\n", "🎉 ja", "\xa0."]))
         assert "".join(part.whole for part in output.parts) == output.text()
-        assert user.window.live.sheet.text() == output.text()
+        assert user.window.live.text.text() == output.text()
     edited = output.text()
     user.window.live.translate()
     assert user.translation().count("🎉") >= edited.count("🎉") > 0
     for _ in range(80):
         user.press("Ctrl+Z")
     assert user.translation() == original
-    user.window.live.corrections.save()
-    assert memory.count(memory.Table.MEMORY) == 0
+    user.window.live.memory.save()
+    user.settle()
+    assert memory().count(Table.MEMORY) == 0

@@ -8,16 +8,17 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QClipboard, QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from tulkki.gui.single_instance import SingleInstance, Wishes
+from tulkki.gui.desktop.single_instance import SingleInstance, StartRequest
+from tulkki.storage.home import find_home
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
 REPORTING = """
 import json, sys
 from tulkki.cli.main import main
-from tulkki.gui.window import MainWindow
+from tulkki.gui.window.main_window import MainWindow
 
-def reporting(window, build=MainWindow.__init__):
-    build(window)
+def reporting(window, session, build=MainWindow.__init__):
+    build(window, session)
     print("window", flush=True)
     def report():
         if window.live.is_complete and window.output.text():
@@ -94,10 +95,10 @@ def test_of_two_at_once_one_stays_and_after_a_kill_the_next_one_starts(spawn):
 
 
 def test_another_home_has_its_own_instance(qapp, monkeypatch, tmp_path):
-    instances = [SingleInstance()]
+    instances = [SingleInstance(find_home())]
     monkeypatch.setenv("TULKKI_HOME", str(tmp_path / "other"))
-    instances.append(SingleInstance())
-    assert [each.claim(Wishes()) for each in instances] == [True, True]
+    instances.append(SingleInstance(find_home()))
+    assert [each.claim(StartRequest()) for each in instances] == [True, True]
     for each in instances:
         each.release()
 

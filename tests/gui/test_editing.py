@@ -4,7 +4,7 @@ from PySide6.QtGui import QInputMethodEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, WAGEN, copied
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 
 
 def menu_rows(user):
@@ -71,7 +71,7 @@ def test_selecting_or_clicking_beside_the_text_opens_nothing_and_stores_nothing(
     assert output.selected() == "Ich"
     assert not user.window.tools.menu.isVisible()
     user.window.close()
-    assert not paths.memory_file().exists()
+    assert not find_home().memory_file.exists()
 
 
 def test_typing_from_mid_word_shows_a_ghost_that_tab_accepts(user, output):

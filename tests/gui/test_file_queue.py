@@ -48,12 +48,12 @@ def test_files_queue_typing_goes_first_and_cancelling_leaves_no_output(user, tmp
 
 def test_a_file_stands_still_while_the_typing_thread_is_busy(user, tmp_path):
     user.translation()
-    user.wait(user.window.live.idle.is_set)
-    user.window.live.idle.clear()
+    user.wait(user.window.context.typist.idle.is_set)
+    user.window.context.typist.idle.clear()
     entry = user.window.open_file(Path(shutil.copy(SAMPLES / "letter.txt", tmp_path)))
     user.bot.wait(300)
     assert entry.status.text() == "Waiting…"
-    user.window.live.idle.set()
+    user.window.context.typist.idle.set()
     user.wait(lambda: "Saved" in entry.status.text())
 
 

@@ -3,10 +3,10 @@ import sqlite3
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from tulkki.gui.glossary_dialog import GlossaryDialog
-from tulkki.storage import paths
-from tulkki.user import glossaries, memory
-from tulkki.user.glossaries import GlossaryEntry
+from tests.support.stored import glossaries, memory, terms
+from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
+from tulkki.storage.home import find_home
+from tulkki.user.glossary import GlossaryEntry
 from tulkki.user.memory import Table, TextPair
 
 CAR = "I bought a new car."
@@ -22,6 +22,7 @@ def test_a_selection_is_added_to_the_glossary_and_the_sentence_is_rebuilt(user, 
     dialog = user.window.findChild(GlossaryDialog)
     assert (dialog.term.text(), dialog.forms.selectedText()) == ("car", "Auto")
     user.bot.keyClicks(dialog.forms, "Wagen | Wagens\r")
+    user.settle()
     assert list(dialog.table.rows) == [("car", "Wagen | Wagens")]
     user.leave(dialog)
     assert "einen neuen Wagen" in user.translation()
@@ -38,39 +39,46 @@ def test_terms_are_changed_removed_imported_and_exported(user, tmp_path):
     dialog = user.window.open_glossary()
     user.bot.keyClicks(dialog.term, "Apple")
     user.click(dialog.add_button)
+    user.settle()
     assert "no translation" in dialog.message.text()
     dialog.keep.setChecked(True)
     user.click(dialog.add_button)
+    user.settle()
     dialog.import_file(table)
+    user.settle()
     assert dialog.message.text() == "Imported 2 terms."
     dialog.table.selectRow(2)
     dialog.forms.setText("Tor")
     assert dialog.add_button.text() == "Change"
     user.click(dialog.add_button)
+    user.settle()
     dialog.export_file(table)
+    user.settle()
     assert table.read_text("utf-8-sig").splitlines()[1:] == [
         "Apple,do not translate",
         "<b>x,'=1",
         "door,Tor",
     ]
     dialog.import_file(tmp_path / "absent.csv")
+    user.settle()
     assert "No such file" in dialog.message.text()
     dialog.table.selectAll()
     user.click(dialog.remove_button)
-    assert len(glossaries.load("en", "de")) == 3
+    assert len(terms("en", "de")) == 3
     user.answer("Remove")
-    assert glossaries.load("en", "de") == []
+    user.settle()
+    assert terms("en", "de") == []
 
 
 def test_a_term_that_cannot_be_met_is_flagged(user):
-    glossaries.save("en", "de", [GlossaryEntry("car", ("汽车",))])
+    glossaries().change("en", "de", [GlossaryEntry("car", ("汽车",))])
     user.paste(CAR)
     assert "Auto" in user.translation()
     assert "glossary" in user.window.output.parts[0].warning
 
 
 def test_a_document_gets_the_glossary_and_the_memory(user, tmp_path):
-    glossaries.save("en", "de", [GlossaryEntry("car", ("Wagen",))])
+    glossaries().change("en", "de", [GlossaryEntry("car", ("Wagen",))])
     user.paste(STATION)
     user.translation()
     user.select(user.window.output, "Bahnhof")
@@ -91,10 +99,12 @@ def test_corrected_and_confirmed_sentences_come_back_marked(user, start):
     user.type("die Haltestelle")
     user.press("F8")
     user.press("Ctrl+R")
+    assert user.window.cards.warnings_button.isVisible()
+    user.press("Ctrl+D")
     assert not user.window.cards.warnings_button.isVisible()
     confirmed = output.parts[1].text
     user.window.close()
-    assert [each.unit.source for each in memory.search(Table.MEMORY, "car")] == []
+    assert [each.unit.source for each in memory().search(Table.MEMORY, "car")] == []
 
     user = start()
     output = user.window.output
@@ -107,15 +117,15 @@ def test_corrected_and_confirmed_sentences_come_back_marked(user, start):
     style = output.textCursor().charFormat().underlineStyle()
     assert style == QTextCharFormat.UnderlineStyle.DotLine
     assert "memory" in output.warning_at(output.cursorRect().center())
-    user.press("Ctrl+R")
+    user.press("Ctrl+Shift+R")
     assert user.translation().endswith(BAHNHOF)
-    assert memory.count(Table.MEMORY) == 1
+    assert memory().count(Table.MEMORY) == 1
     user.press("Ctrl+Z")
     assert output.text().endswith("Wo ist die Haltestelle?")
 
 
 def test_the_memory_is_inspected_exported_erased_and_imported(user, tmp_path):
-    memory.remember(
+    memory().remember(
         [TextPair("en", "de", STATION, "Wo ist <b>Gleis</b> 9?"), TextPair("fi", "en", "Ö", "x")]
     )
     user.paste(STATION)
@@ -132,7 +142,7 @@ def test_the_memory_is_inspected_exported_erased_and_imported(user, tmp_path):
     user.answer("Erase")
     user.settle()
     assert (dialog.count.text(), user.translation()) == ("0 stored", BAHNHOF)
-    assert b"Gleis" not in paths.memory_file().read_bytes()
+    assert b"Gleis" not in find_home().memory_file.read_bytes()
     dialog.import_file(tmp_path / "all.tmx")
     user.settle()
     assert dialog.message.text() == "Imported 2 sentences."
@@ -145,7 +155,7 @@ def test_history_is_kept_only_when_turned_on(user):
     user.paste(CAR)
     user.translation()
     dialog = user.window.open_memory()
-    home = paths.settings_file().parent
+    home = find_home().data
     assert not any(b"secret" in path.read_bytes() for path in home.glob("*") if path.is_file())
     dialog.tabs.setCurrentIndex(1)
     dialog.switch.click()
@@ -167,22 +177,23 @@ def test_history_is_kept_only_when_turned_on(user):
 
 def test_damaged_files_are_set_aside_and_translating_goes_on(start, add_model):
     add_model("en-de")
-    paths.glossaries_file().write_text("{")
+    find_home().glossaries_file.write_text("{")
     user = start()
-    assert "glossaries were damaged" in user.window.notice.detail.text()
-    paths.memory_file().write_bytes(b"not a database, but long enough to look at")
+    user.wait(lambda: "glossaries were damaged" in user.window.notice.detail.text())
+    user.translation()
+    find_home().memory_file.write_bytes(b"not a database, but long enough to look at")
     user.paste(STATION)
     assert user.translation() == BAHNHOF
     assert "memory was damaged" in user.window.notice.detail.text()
-    assert len(list(paths.memory_file().parent.glob("*.damaged-*"))) == 2
+    assert len(list(find_home().memory_file.parent.glob("*.damaged-*"))) == 2
 
 
 def test_with_a_newer_memory_corrections_still_hold_in_the_window(user):
-    memory.remember([TextPair("en", "de", "Hi.", "Moin.")])
-    database = sqlite3.connect(paths.memory_file())
+    memory().remember([TextPair("en", "de", "Hi.", "Moin.")])
+    database = sqlite3.connect(find_home().memory_file)
     database.execute("PRAGMA user_version = 2")
     database.close()
-    before = paths.memory_file().read_bytes()
+    before = find_home().memory_file.read_bytes()
     user.paste(STATION)
     user.translation()
     assert "format 2, from a newer Tulkki" in user.window.notice.detail.text()
@@ -191,7 +202,7 @@ def test_with_a_newer_memory_corrections_still_hold_in_the_window(user):
     user.window.live.translate()
     assert user.translation() == "Wo ist der Perron?"
     assert not user.window.output.parts[0].is_remembered
-    assert paths.memory_file().read_bytes() == before
+    assert find_home().memory_file.read_bytes() == before
 
 
 def test_the_context_menu_offers_each_tool(user):

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractSlider
 
-from tulkki.gui import qt_text
-from tulkki.user import memory
+from tests.support.stored import memory
+from tulkki.gui.common import qt_text
 from tulkki.user.memory import TextPair
 
 
@@ -40,7 +40,7 @@ def test_wrapped_lines_and_lines_broken_for_display(user):
 def test_right_to_left_text(user):
     hebrew = ["אני עייף 😀.", "איפה התחנה?"]
     english = ["I am tired.", "Where is the station?"]
-    memory.remember(TextPair("en", "de", *pair) for pair in zip(english, hebrew, strict=True))
+    memory().remember(TextPair("en", "de", *pair) for pair in zip(english, hebrew, strict=True))
     source, output = user.window.source, user.window.output
     user.paste(" ".join(english))
     user.translation()
@@ -55,7 +55,7 @@ def test_through_a_pivot(start, add_model):
     for name in ("de-en", "en-mul"):
         add_model(name)
     user = start()
-    user.window.choice.choose("de", "fr")
+    user.window.selection.choose("de", "fr")
     user.paste("Ich bin müde. Mein Vater hat ein Haus.")
     user.translation()
     user.select(user.window.source, "Vat", after=True)
@@ -65,7 +65,7 @@ def test_through_a_pivot(start, add_model):
 @pytest.mark.parametrize("leader", ["source", "output"])
 def test_the_panes_scroll_together(user, leader):
     source, output = user.window.source, user.window.output
-    memory.remember(
+    memory().remember(
         TextPair("en", "de", f"Line {n}.", f"Zeile {n} " + "lang " * 30) for n in range(40)
     )
     user.paste("\n\n".join(f"Line {n}." for n in range(40)) + "\n\nI am tired." * 60)

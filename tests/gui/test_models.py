@@ -2,7 +2,7 @@
 
 from tests.support.models import MODELS
 from tulkki.models import installed
-from tulkki.storage import paths
+from tulkki.storage.home import find_home
 
 OPUS = "Helsinki-NLP/opus-mt-"
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
@@ -45,7 +45,7 @@ def test_a_download_can_fail_be_cancelled_and_be_resumed(start, hub):
     assert banner.button.text() == "Cancel"
     user.click(banner.button)
     user.click(user.banner("needs a model").button)
-    user.wait(lambda: user.window.choice.route)
+    user.wait(lambda: user.window.selection.route)
     assert "Range" in hub.gets("pytorch_model.bin")[-1]
 
 
@@ -58,16 +58,16 @@ def test_both_models_of_a_pivot_are_offered_together(start, hub):
     assert "through English" in banner.detail.text()
     assert "600 MB" in banner.button.text()
     user.click(banner.button)
-    user.wait(lambda: len(user.window.choice.route) == 2)
+    user.wait(lambda: len(user.window.selection.route) == 2)
 
 
 def test_a_damaged_model_is_offered_again(start, hub):
     hub.publish(OPUS + "en-de", "en-de")
     first = start()
     first.click(first.window.banner.button)
-    first.wait(lambda: first.window.choice.route)
+    first.wait(lambda: first.window.selection.route)
     first.window.close()
-    (installed.folder_of(OPUS + "en-de") / "pytorch_model.bin").write_bytes(b"")
+    (installed.folder_of(find_home(), OPUS + "en-de") / "pytorch_model.bin").write_bytes(b"")
     user = start()
     user.paste(STATION)
     user.click(user.banner("can't be used").button)
@@ -104,7 +104,7 @@ def test_downloading_in_the_picker_does_not_block_translating(user, hub):
     hub.resume.set()
     user.wait(dialog.use_button.isVisible)
     user.click(dialog.use_button)
-    assert user.window.choice.route[0].models[0].id == OPUS + "en-de"
+    assert user.window.selection.route[0].models[0].id == OPUS + "en-de"
 
 
 def test_adding_and_removing_a_folder(start, tmp_path):
@@ -118,14 +118,15 @@ def test_adding_and_removing_a_folder(start, tmp_path):
 
     user.click(dialog.remove_button)
     user.answer("Remove")
+    user.settle()
     assert "take 0 MB" in dialog.disk.text()
     user.banner("needs a model")
 
 
 def test_damaged_settings_are_mentioned(start):
-    paths.settings_file().parent.mkdir()
-    paths.settings_file().write_text("{")
-    assert "set aside" in start().window.notice.detail.text()
+    find_home().data.mkdir()
+    find_home().settings_file.write_text("{")
+    assert "damaged" in start().window.notice.detail.text()
 
 
 def test_a_download_for_another_pair_neither_hides_the_offer_nor_fails_in_silence(start, hub):
@@ -138,6 +139,8 @@ def test_a_download_for_another_pair_neither_hides_the_offer_nor_fails_in_silenc
 
 def test_refused_models_can_be_tried_again(start):
     user = start()
-    user.window.choice.refused.update([OPUS + "en-de", OPUS + "en-gmw", "google-t5/t5-small"])
-    user.window.choice.refresh()
+    user.window.context.session.models.refused.update(
+        [OPUS + "en-de", OPUS + "en-gmw", "google-t5/t5-small"]
+    )
+    user.window.selection.refresh()
     assert user.banner("could be downloaded").button.text() == "Try again"

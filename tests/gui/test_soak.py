@@ -3,18 +3,14 @@ import random
 import threading
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QThread
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from tests.support.models import SENTENCES
 from tulkki.models import installed
-from tulkki.models.loaded import LoadedModels
-from tulkki.text.document import ReadOptions
-from tulkki.text.plain import PlainText
-from tulkki.translation.events import Translation
-from tulkki.translation.pipeline import Pipeline
-from tulkki_engine import CancelToken
+from tulkki.session import Session
+from tulkki.storage.home import find_home
 
 STEPS = 2000
 PIECES = [*SENTENCES, "Ich bin müde.", "😀", "\n\n", " ", "e", "https://example.org", "- 12 "]
@@ -42,14 +38,14 @@ def use_the_tools(window, chance):
     window.source.setFocus()
 
 
-def translated_afresh(request):
-    pair = request.route[0].source, request.route[-1].target
-    document = PlainText(request.text, ReadOptions(*pair))
-    events = Pipeline(LoadedModels(request.runtime)).translate(
-        document.segments, request.route, request.preferences, CancelToken(), drafts=False
-    )
-    texts = {event.index: event.text for event in events if isinstance(event, Translation)}
-    return document.render([texts[index] for index in range(len(texts))])
+def translated_afresh(window):
+    with Session() as session:
+        source, target, text = (
+            window.selection.source,
+            window.selection.target,
+            window.source.text(),
+        )
+        return session.translate(text, target, source=source, options=window.settings.options).text
 
 
 def living(window):
@@ -59,22 +55,22 @@ def living(window):
 
 
 def soak(user, steps, chance):
-    window, models = user.window, installed.all_models()
+    window, models = user.window, installed.scan(find_home())[0]
     actions = {
         lambda: edit(window.source, chance): 10,
         window.swap: 2,
         window.live.stop: 2,
         window.live.translate: 2,
-        lambda: window.choice.use(chance.choice(models)): 1,
-        lambda: window.choice.choose(*chance.choice(PAIRS)): 2,
+        lambda: window.selection.use(chance.choice(models)): 1,
+        lambda: window.selection.choose(*chance.choice(PAIRS)): 2,
         lambda: use_the_tools(window, chance): 2,
     }
     for action in chance.choices(list(actions), list(actions.values()), k=steps):
         action()
         user.bot.wait(chance.choice([1, 1, 1, 5, 20]))
-    window.choice.choose("de", "fr")
+    window.selection.choose("de", "fr")
     window.live.translate()
-    assert user.translation() == translated_afresh(window.live.request()) != ""
+    assert user.translation() == translated_afresh(window) != ""
     user.settle()
 
 
@@ -90,8 +86,7 @@ def test_two_thousand_random_actions_leave_the_right_text_and_nothing_else(start
     assert later_objects <= objects
     assert later_python_objects - python_objects < 5000  # the bounded caches are still filling
     window.close()
-    workers = window.live._worker, window.tools.assistant._thread, window.files._worker
-    assert not any(each.isRunning() for each in (*workers, window.installer._thread))
+    assert not any(each.isRunning() for each in window.findChildren(QThread))
     assert not [t for t in set(threading.enumerate()) - before if not t.name.startswith("Dummy")]
 
 
@@ -99,11 +94,12 @@ def test_whatever_is_done_in_both_panes_the_copy_is_what_is_shown(user):
     window, output, chance = user.window, user.window.output, random.Random(1)
     user.paste("I am tired. Where is the station?\n\n- 😀 Thank you. Where is the station?\n")
     keys = ("Backspace", "Delete", "Return", "Tab", "Ctrl+Right", "Ctrl+Z", "Ctrl+Y", "Ctrl+R")
+    keys += ("Ctrl+Shift+R", "Ctrl+D")
     actions = [partial(edit, pane, chance) for pane in (window.source, output, output)]
     actions += [window.source.undo, window.source.redo, user.settle]
     actions += [partial(user.press, each) for each in keys]
     for action in chance.choices(actions, k=200):
         user.translation()
-        assert window.live.sheet.text() == output.text()
+        assert window.live.text.text() == output.text()
         output.setFocus()
         action()

@@ -8,10 +8,10 @@ from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QTextCharFormat, Q
 from PySide6.QtWidgets import QApplication, QLabel
 
 from tests.support.models import MODELS
-from tulkki.gui.output_pane import OutputPane
-from tulkki.gui.parts import Part
-from tulkki.gui.theme import DRAFT
-from tulkki.translation.stage import Stage
+from tulkki.editing.parts import Part
+from tulkki.gui.common.theme import DRAFT
+from tulkki.gui.panes.output_pane import OutputPane
+from tulkki.translation import leg, route
 
 LONG = "She has never seen the sea, but she wants to go there next summer."
 MANY = "\n\n".join(f"Tom bought {n} books for Mary yesterday." for n in range(3000))
@@ -53,17 +53,18 @@ def test_drafts_grow_with_the_unsettled_part_dimmed(user, steps):
     assert not any(is_dimmed(output, n) for n in range(len(output.text())))
 
 
-def test_new_input_cancels_the_job_and_its_results_never_show(user, steps):
-    shown = []
+def test_new_input_cancels_the_job_and_its_results_never_show(user, steps, monkeypatch):
+    shown, drafted, restore = [], [], leg.restore_draft
+    monkeypatch.setattr(leg, "restore_draft", lambda *a: drafted.append(a[1].text) or restore(*a))
     user.window.output.textChanged.connect(lambda: shown.append(user.window.output.text()))
     user.paste(LONG)
     user.wait(steps.entered.is_set)
-    stale = user.window.live._job
+    stale = user.window.live._cancel
     user.paste(STATION)
-    user.wait(lambda: stale.cancel.cancelled)
+    user.wait(lambda: stale.cancelled)
     steps.release(1000)
     assert user.translation() == BAHNHOF
-    assert stale.take_news().sentences  # the held step did produce a draft
+    assert drafted[0] != STATION  # the held step did produce a draft
     assert all(text.startswith("Wo") for text in shown if text)
 
 
@@ -94,9 +95,9 @@ def test_an_edit_redoes_one_sentence_and_leaves_scroll_and_selection(user, monke
     cursor.setPosition(420, QTextCursor.MoveMode.KeepAnchor)
     output.setTextCursor(cursor)
     output.verticalScrollBar().setValue(17)
-    selected, asked, run = cursor.selectedText(), [], Stage.run
+    selected, asked, run = cursor.selectedText(), [], route.translate_leg
     monkeypatch.setattr(
-        Stage, "run", lambda self, texts, *more: asked.extend(texts) or run(self, texts, *more)
+        route, "translate_leg", lambda texts, *more: asked.extend(texts) or run(texts, *more)
     )
     edit = QTextCursor(user.window.source.document())
     edit.setPosition(len("12 I am tired."))
@@ -112,10 +113,10 @@ def test_an_edit_redoes_one_sentence_and_leaves_scroll_and_selection(user, monke
 def test_an_input_methods_preedit_starts_no_job(user):
     user.paste(STATION)
     user.translation()
-    job = user.window.live._job
+    job = user.window.live._cancel
     QApplication.sendEvent(user.window.source, QInputMethodEvent("ka", []))
     user.translation()
-    assert user.window.live._job is job
+    assert user.window.live._cancel is job
 
 
 def test_text_stays_text(user):
@@ -178,7 +179,7 @@ def test_swapping_makes_the_translation_the_text(start, add_model):
     assert (user.window.source.text(), user.translation()) == ("Ich bin müde.", "I'm tired.")
     user.window.swap()
     user.window.swap()
-    assert (user.window.source.text(), user.window.choice.source) == ("Ich bin müde.", "de")
+    assert (user.window.source.text(), user.window.selection.source) == ("Ich bin müde.", "de")
 
 
 def test_detection_offers_a_download_pivots_and_never_overrides_a_choice(start, add_model):
@@ -195,7 +196,7 @@ def test_detection_offers_a_download_pivots_and_never_overrides_a_choice(start, 
     user.banner("Finnish → French needs a model")
     user.choose(window.bar.source, "eng")
     user.translation()
-    assert window.choice.source == "en"
+    assert window.selection.source == "en"
 
 
 def test_languages_geometry_and_preferences_are_remembered(user, start):
@@ -210,11 +211,11 @@ def test_languages_geometry_and_preferences_are_remembered(user, start):
     dialog.accept()
     user.window.close()
     window = start().window
-    request = window.live._job.request
-    assert (window.choice.target, window.size().toTuple()) == ("fi", (720, 480))
+    request = window.context.request()
+    assert (window.selection.target, window.size().toTuple()) == ("fi", (720, 480))
     assert (
-        request.preferences.options.beam_size,
-        request.preferences.keep,
+        request.options.beam_size,
+        request.keep,
         request.runtime.threads,
     ) == (1, ("Tulkki",), 1)
 
@@ -230,7 +231,7 @@ CLOSE_WHEN = """
 import sys
 from PySide6.QtCore import QTimer
 from tulkki.cli.main import main
-from tulkki.gui.window import MainWindow
+from tulkki.gui.window.main_window import MainWindow
 
 def show(window, show=MainWindow.show):
     show(window)
@@ -247,8 +248,8 @@ sys.exit(main())
 @pytest.mark.parametrize(
     ("model", "condition"),
     [
-        (MODELS / "en-de", "window.live.is_busy and not window.live.sheet"),
-        (MODELS / "en-de", "window.live.sheet and window.live.sheet.finished"),
+        (MODELS / "en-de", "window.live.is_busy and not window.live.text"),
+        (MODELS / "en-de", "window.live.text and window.live.text.finished"),
         ("someone/stalls", "any(task.share > 0 for task in window.installer.tasks.values())"),
     ],
     ids=["loading", "translating", "downloading"],

@@ -8,13 +8,12 @@ import numpy as np
 from tests.support.models import MODELS
 from tulkki.formats.opening import open_document
 from tulkki.models import installed
-from tulkki.models.loaded import LoadedModels, Runtime
+from tulkki.models.loaded import Runtime
 from tulkki.models.routes import Leg
-from tulkki.session.files import FileJob
+from tulkki.session import Session
+from tulkki.session.request import TranslationRequest
 from tulkki.text.document import ReadOptions
-from tulkki.translation.pipeline import Pipeline
-from tulkki.translation.stage import Preferences
-from tulkki_engine import CancelToken, Options
+from tulkki_engine import CancelToken
 
 SAMPLES = Path(__file__).parent.parent / "formats" / "samples"
 
@@ -32,21 +31,18 @@ def rewritten(name, changes):
     return out.getvalue()
 
 
-def translate_file(sample, folder, models=("en-de",), target="de", progress=None, cancel=None):
+def translate_file(
+    sample, folder, models=("en-de",), target="de", progress=lambda *_: None, cancel=None
+):
     """`sample` is a path, or the name of a sample to copy into `folder`."""
     path = sample if isinstance(sample, Path) else Path(shutil.copy(SAMPLES / sample, folder))
     found = [installed.describe(installed.UNLISTED, MODELS / name, None, None) for name in models]
     stops = [*(model.sources[0] for model in found), target]
     route = [Leg(*stops[n : n + 2], (model,)) for n, model in enumerate(found)]
-    job, saved = (
-        FileJob(path, route, Preferences(Options(), batch_size=4), True, cancel or CancelToken()),
-        [],
+    request = TranslationRequest(
+        stops[0], target, route=tuple(route), runtime=Runtime("float32"), batch_size=4
     )
-    pipeline = Pipeline(LoadedModels(Runtime("float32")))
-    job.run(
-        pipeline, lambda data: saved.append(job.save_beside(data)), progress or (lambda *_: None)
-    )
-    return saved[0]
+    return Session().save_translation(path, request, None, cancel or CancelToken(), progress).path
 
 
 def opened(name, data=None, target="de", encoding=None):

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from tests.support.models import MODELS, translator
+from tests.support.stored import memory
 from tulkki.formats.exchange.glossary_entry import entry_from
 from tulkki.models import installed
+from tulkki.models.loaded import LoadedLeg
 from tulkki.models.routes import Leg
 from tulkki.text.document import ReadOptions
 from tulkki.text.plain import PlainText
 from tulkki.translation.events import Translation
 from tulkki.translation.pipeline import Pipeline
-from tulkki.translation.stage import Preferences
+from tulkki.translation.plan import Plan
 from tulkki.user.glossary import Glossary
 from tulkki_engine import CancelToken, Hypothesis, Options, Result
 
@@ -45,11 +47,13 @@ class _Given:
     def __init__(self, models):
         self._models = models
 
-    def identity(self, route):
-        return tuple((leg.source, leg.target) for leg in route)
+    def load(self, route, runtime, cancel):
+        return legs_of(route, self._models)
 
-    def load(self, route, cancel):
-        return self._models
+
+def legs_of(route, translators):
+    pairs = zip(route, translators, strict=True)
+    return [LoadedLeg(leg.source, leg.target, leg.token, each) for leg, each in pairs]
 
 
 @dataclass
@@ -86,10 +90,9 @@ def run(
     models = models or (Watched(),)
     route = route_of(models, path)
     document = PlainText(text, ReadOptions(path[0], path[-1], unwrap, keep))
-    preferences = Preferences(
-        Options(**options), keep, glossary=glossary_of(terms), uses_memory=True
-    )
+    plan = Plan(tuple(route), Options(**options), keep, glossary_of(terms))
+    own = memory().recall(*plan.pair, [segment.text for segment in document.segments])
     pipeline = pipeline or pipeline_of(*models)
-    events = list(pipeline.translate(document.segments, route, preferences, CancelToken(), True))
+    events = list(pipeline.translate(document.segments, plan, own, CancelToken(), drafts=True))
     done = sorted((e for e in events if isinstance(e, Translation)), key=lambda each: each.index)
     return Outcome(document.render([each.text for each in done]), done, events)

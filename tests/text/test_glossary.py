@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.pipeline import Watched, glossary_of, run
+from tests.support.stored import memory
 from tulkki.translation.checks import Flag
-from tulkki.user import memory
 from tulkki.user.memory import TextPair
 
 KEEP = "do not translate"
@@ -72,7 +72,7 @@ def test_a_long_term_does_not_hide_that_the_rest_is_missing(rest, flags):
 
 
 def test_the_memory_answers_without_the_model_for_its_own_pair_only():
-    memory.remember(
+    memory().remember(
         [TextPair("en", "de", "I  am tired.", "Bin k. o."), TextPair("en", "fr", "Hi.", "Salut.")]
     )
     model = Watched()

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support.models import translator
-from tests.support.pipeline import Watched, glossary_of, route_of
+from tests.support.pipeline import Watched, glossary_of, legs_of, route_of
 from tulkki.text.wordwise import difference
+from tulkki.translation.plan import Plan
 from tulkki.translation.revising import Reviser
-from tulkki.translation.stage import Preferences
 from tulkki_engine import CancelToken, Options
 
 CAR = "I bought a new car."
@@ -13,8 +13,8 @@ ADDRESS = "https://example.org/a"
 
 def reviser(text, names=("en-de",), path=("en", "de"), terms=None):
     route = route_of([Watched(name) for name in names], path)
-    preferences = Preferences(Options(beam_size=4), glossary=glossary_of(terms))
-    return Reviser(text, route, list(map(translator, names)), preferences, CancelToken())
+    plan = Plan(tuple(route), Options(beam_size=4), glossary=glossary_of(terms))
+    return Reviser(text, legs_of(route, map(translator, names)), plan, CancelToken())
 
 
 def completed(text, start, earlier="", ending="", **more):

@@ -1,1 +1,1 @@
-"""The command line: argument parsing and output."""
+"""The command line: it parses, calls the session, and prints."""

@@ -4,8 +4,7 @@ import argparse
 import platform
 from importlib.metadata import PackageNotFoundError, version
 
-from tulkki.models import installed
-from tulkki.storage import paths
+from tulkki.session import Session
 from tulkki.system_libraries import advice_for, missing_libraries
 from tulkki_engine import kernel_name, usable_threads
 
@@ -16,7 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """It has none."""
 
 
-def run(_: argparse.Namespace) -> int:
+def run(session: Session, _: argparse.Namespace) -> int:
+    home = session.home
     kernel, missing = kernel_name(), missing_libraries(real_window=True)
     facts = {package: _version(package) for package in _PACKAGES} | {
         "Python": f"{platform.python_version()} on {platform.platform()}",
@@ -25,11 +25,12 @@ def run(_: argparse.Namespace) -> int:
         else "none: NumPy float32, which is slower. It needs AVX2 or 64-bit ARM, and a C compiler "
         "when Tulkki is installed",
         "Threads": str(usable_threads()),
-        "Models": f"{paths.models_dir()} ({len(installed.all_models())} installed)",
-        "Prepared models": str(paths.prepared_dir()),
-        "Settings": str(paths.settings_file()),
-        "Glossaries": str(paths.glossaries_file()),
-        "Memory": str(paths.memory_file()),
+        "Models": f"{home.models} ({len(session.models.installed)} installed)",
+        "Prepared models": str(home.prepared),
+        "Settings": str(home.settings_file),
+        "Glossaries": str(home.glossaries_file),
+        "Memory": str(home.memory_file),
+        "Fault log": str(home.fault_log),
         "System libraries": advice_for(missing) if missing else "all present",
     }
     for name, fact in facts.items():

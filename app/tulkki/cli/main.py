@@ -3,26 +3,30 @@
 import argparse
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from tulkki.cli import doctor, models, translate
-from tulkki.cli.output import say
-from tulkki.errors import EXPECTED, UsageError, describe
+from tulkki.cli.output import byte_progress, explained, say, warn
+from tulkki.errors import EXPECTED, UsageError
+from tulkki.models.installed import InstalledModel
+from tulkki.session import Session
+from tulkki.storage.fault_log import log_fault
+from tulkki.storage.home import find_home
 from tulkki.system_libraries import why_no_window
-from tulkki_engine import OptionError, Options
+from tulkki_engine import CancelToken, OptionError
 
-_COMMANDS = {"translate": translate, "models": models, "doctor": doctor}
-_OVERVIEW = """\
-commands:
-  tulkki translate   translate text, a document or standard input
-  tulkki models      list, install, add, remove and verify models
-  tulkki doctor      show versions, folders, the kernel and missing system libraries
-"""
+_COMMANDS = {
+    "translate": "translate text, documents or standard input",
+    "models": "list, install, add, remove and verify models",
+    "glossary": "list, import and export a glossary",
+    "memory": "list, import and export the translation memory",
+    "doctor": "show versions, folders, the kernel and missing system libraries",
+}
+"""Each is a module here, with `add_arguments` and `run`."""
+_OVERVIEW = "commands:\n" + "".join(f"  tulkki {n:<12}{use}\n" for n, use in _COMMANDS.items())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,22 +44,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (OptionError, UsageError) as error:
-        say(_with_flags(error) if isinstance(error, OptionError) else str(error))
-        return 2
     except EXPECTED as error:
-        say(describe(error))
+        say(explained(error))
+        return 2 if isinstance(error, OptionError | UsageError) else 1
+    except Exception as error:
+        log_fault(log := find_home().fault_log, error)
+        say(
+            f"Tulkki ran into a fault of its own ({type(error).__name__}); the details are in {log}"
+        )
         return 1
     return status
 
 
 def _run(given: list[str]) -> int:
-    if given and (command := _COMMANDS.get(given[0])):
-        parser = argparse.ArgumentParser(f"tulkki {given[0]}", allow_abbrev=False)
-        parser.description = command.__doc__
-        command.add_arguments(parser)
-        status: int = command.run(parser.parse_args(given[1:]))
-        return status
+    if given and given[0] in _COMMANDS:
+        return _run_command(given[0], given[1:])
 
     parser = argparse.ArgumentParser(
         "tulkki",
@@ -81,12 +84,18 @@ def _run(given: list[str]) -> int:
     return launch(options.file, options.model, options.clipboard)
 
 
-def _with_flags(error: OptionError) -> str:
-    """The engine's message, with options spelled as they are typed here."""
-    if error.option == "target":
-        return f"--to {error.problem}"
-    names = "|".join(each.name for each in fields(Options) if "_" in each.name)
-    problem = re.sub(
-        rf"\b({names}|finish)\b", lambda m: "--" + m[0].replace("_", "-"), error.problem
+def _run_command(name: str, given: list[str]) -> int:
+    command = import_module(f"tulkki.cli.{name}")
+    parser = argparse.ArgumentParser(
+        f"tulkki {name}", description=command.__doc__, allow_abbrev=False
     )
-    return f"--{error.option.replace('_', '-')} {problem}"
+    command.add_arguments(parser)
+    arguments = parser.parse_args(given)
+
+    def download(model_id: str) -> InstalledModel:
+        with byte_progress(model_id) as progress:
+            return session.models.install(model_id, progress, CancelToken())
+
+    with Session() as session:
+        session.warn, session.models.tell, session.models.download = warn, say, download
+        return command.run(session, arguments) or 0

@@ -1,18 +1,46 @@
-"""Standard error: warnings and progress."""
+"""Standard error: errors, warnings and progress."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import fields
 from typing import Any
 
 from tqdm import tqdm
 
+from tulkki.errors import AlreadyInTarget, TargetNeeded, describe
+from tulkki_engine import OptionError, Options
+
 Report = Callable[[int, int], None]
 
 
+def printable(text: str) -> str:
+    """On one line, and without the codes that steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]", " ", text)
+
+
 def say(message: str) -> None:
-    printable = "".join(char if char.isprintable() else " " for char in message)
-    tqdm.write(f"tulkki: {printable}", file=sys.stderr)
+    tqdm.write(f"tulkki: {printable(message)}", file=sys.stderr)
+
+
+def explained(error: BaseException) -> str:
+    """An error's line, with options spelled as they are typed here."""
+    if isinstance(error, TargetNeeded):
+        return f"{error} with --to"
+    if isinstance(error, AlreadyInTarget):
+        return f"{error}; give --from"
+    if not isinstance(error, OptionError):
+        return describe(error)
+    if error.option == "target":
+        return f"--to {error.problem}"
+    names = "|".join(each.name for each in fields(Options) if "_" in each.name)
+    problem = re.sub(rf"\b({names}|finish)\b", lambda name: _flag(name[0]), error.problem)
+    return f"{_flag(error.option)} {problem}"
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
 
 
 def warn(message: str) -> None:

@@ -1,53 +1,64 @@
-"""Writing translations: as JSON lines, and where `--output` says."""
+"""Standard output: translations as text or JSON, and tables."""
 
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tulkki.translation.events import Translation
-from tulkki_engine import Hypothesis, replacing
+from tulkki.cli.output import printable, warn
+from tulkki.session import TranslatedSegment, saving
+from tulkki.translation.checks import REASONS
+from tulkki_engine import Hypothesis
 
-Write = Callable[[bytes], object]
-
-
-def utf8(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
-
-
-@contextmanager
-def destination(path: Path | None) -> Iterator[Write]:
-    """A file is opened first, so that a bad path costs no work, and appears only when whole."""
-    if path is None or str(path) == "-" or _is_standard_output(path):
-        yield sys.stdout.buffer.write
-        return
-    is_ordinary = path.is_file() or not path.exists()  # not a pipe or /dev/null
-    with replacing(path.resolve()) if is_ordinary else path.open("wb") as file:
-        yield file.write
+Write = Callable[[str], object]
+_QUOTED = 50
 
 
-def _is_standard_output(path: Path) -> bool:
+def is_standard_output(path: Path) -> bool:
     try:
-        return os.path.samestat(path.stat(), os.fstat(1))
+        return str(path) == "-" or os.path.samestat(path.stat(), os.fstat(1))
     except OSError:
         return False
 
 
-def json_line(source: str, translation: Translation) -> bytes:
-    record = {"source": source, "text": translation.text, "flags": translation.flags}
-    hypotheses = [_hypothesis_record(each) for each in translation.hypotheses]
-    return utf8(
-        json.dumps(
-            record | {"hypotheses": hypotheses, "from_memory": translation.is_remembered},
-            ensure_ascii=False,
-        )
-        + "\n"
-    )
+@contextmanager
+def text_destination(path: Path | None, originals: Sequence[Path]) -> Iterator[Write]:
+    """A file is opened first, so that a bad path costs no work, and appears only when whole."""
+    if path is None or is_standard_output(path):
+        yield lambda text: print(text, end="", flush=True)
+        return
+    saving.refuse_original(path, originals or [0])
+    saving.refuse_unfit_ending(path, None)
+    with saving.saving(path, originals) as file:
+        yield lambda text: file.write(text.encode("utf-8", "replace"))
+
+
+def report_flags(segment: TranslatedSegment, about: str = "") -> None:
+    """The sentence is quoted only on a terminal, so that it never lands in a log."""
+    source = segment.source
+    quoted = source if len(source) <= _QUOTED else f"{source[:_QUOTED]}…"
+    where = f"{about}sentence {segment.index + 1}" + (f" ({quoted})" if sys.stderr.isatty() else "")
+    for flag in segment.flags:
+        warn(f"{where}: {REASONS[flag]}")
+
+
+def json_line(segment: TranslatedSegment, **more: str) -> str:
+    record = {name: getattr(segment, name) for name in ("source", "text", "flags")}
+    record["hypotheses"] = [_hypothesis_record(each) for each in segment.hypotheses]
+    for name in ("from_memory", "start", "end", "source_language"):
+        record[name] = getattr(segment, name)
+    return json.dumps(record | more, ensure_ascii=False) + "\n"
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [min(60, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, map(printable, row), widths)).rstrip())
 
 
 def _hypothesis_record(hypothesis: Hypothesis) -> dict[str, Any]:

@@ -36,15 +36,15 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
         if option.name not in _NOT_FLAGS:
             parsing = _how_to_parse(option)
             summary = option.metadata["summary"]
-            summary += " (may be repeated)" * (parsing.get("action") == "append")
+            if parsing.get("action") == "append":
+                summary += " (may be repeated)"
             if option.default not in (None, False, (), ""):
                 summary += f" (default: {option.default})"
             group.add_argument("--" + option.name.replace("_", "-"), help=summary, **parsing)
 
 
-def options_from(given: argparse.Namespace) -> Options:
+def typed_options(given: argparse.Namespace) -> dict[str, Any]:
     values = {option.name: getattr(given, option.name, None) for option in fields(Options)}
     if values["shortlist"] in (["auto"], ["off"]):
         values["shortlist"] = given.shortlist[0]
-    typed: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
-    return Options(**typed)
+    return {name: value for name, value in values.items() if value is not None}

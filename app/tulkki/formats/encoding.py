@@ -1,13 +1,22 @@
 """From a text file's bytes to its text."""
 
 import codecs
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO
+from io import BufferedIOBase
 
 from tulkki.errors import UsageError
 from tulkki_engine import InputError
 
 MAX_TEXT_BYTES = 50_000_000
+USUAL_ENCODINGS = (
+    *(f"windows-{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 1258)),
+    *(f"ISO-8859-{part}" for part in (2, 5, 7, 9, 15)),
+    *("KOI8-R", "KOI8-U", "macintosh", "cp437", "cp850", "cp852", "cp866", "TIS-620"),
+    *("GB18030", "Big5", "Shift_JIS", "EUC-JP", "EUC-KR", "UTF-8"),
+)
+"""To choose among, where the guess is wrong."""
+_CHUNK_BYTES = 2**20
 _MARK = "\ufeff"
 # These are guessed by mistake far more often than they occur: mac-latin2 for "don’t" in English.
 _RARE = (
@@ -56,11 +65,26 @@ def encoding_named(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def read_text(file: BinaryIO, name: str, encoding: str | None) -> str:
-    try:
-        return decode(file.read(MAX_TEXT_BYTES + 1), encoding).text
-    except InputError as error:
-        raise InputError(f"{name} can't be read: {error}") from None
+def arriving_lines(stream: BufferedIOBase, name: str, encoding: str | None) -> Iterator[Decoded]:
+    """As many whole lines at a time as have come. A file comes all at once, and so does UTF-16."""
+    waiting, is_whole = bytearray(), stream.seekable()
+    while True:
+        chunk = stream.read1(_CHUNK_BYTES)
+        waiting += chunk
+        is_whole = is_whole or b"\0" in chunk
+        end = len(waiting)
+        if chunk and end <= MAX_TEXT_BYTES:
+            end = 0 if is_whole else waiting.rfind(b"\n", end - len(chunk)) + 1
+        if end:
+            try:
+                decoded = decode(bytes(waiting[:end]), encoding)
+            except InputError as error:
+                raise InputError(f"{name} can't be read: {error}") from None
+            encoding = encoding or decoded.guessed
+            del waiting[:end]
+            yield decoded
+        if not chunk:
+            return
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:

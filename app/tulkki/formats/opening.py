@@ -53,12 +53,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
+    kind = format_of(path, data)
     try:
-        document = format_of(path, data).read(data, options)
+        document = kind.read(data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
     except InputError as error:
-        raise InputError(f"{path.name} can't be translated: {error}") from None
+        raise _refusal(path, str(error)) from None
     return document
 
 
@@ -69,12 +70,14 @@ def format_of(path: Path, data: bytes) -> FileFormat:
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return BY_ENDING[".pdf"]
     if data.startswith(_COMPOUND_FILE):
-        raise InputError("it is locked with a password, or in Word's old format; save it as DOCX")
+        raise _refusal(
+            path, "it is locked with a password, or in Word's old format; save it as DOCX"
+        )
     is_zip = data.startswith(b"PK\3\4")
     if is_zip and named.is_text and b"word/document" in data:  # members' names are not compressed
         return BY_ENDING[".docx"]
     if ending in _STRUCTURED or (is_zip and named.is_text):
-        raise InputError(f"the formats are {format_names()}")
+        raise _refusal(path, f"the formats are {format_names()}")
     return named
 
 
@@ -86,3 +89,13 @@ def fits_ending(kind: FileFormat, ending: str) -> bool:
     if saved is PLAIN_TEXT and ending in BY_ENDING[".md"].endings:
         return True
     return ending not in BY_ENDING and ending not in _STRUCTURED | _BINARY
+
+
+def may_hold_text(ending: str) -> bool:
+    """Whether a file of that ending can be bare text, of any kind."""
+    kind = BY_ENDING.get(ending.lower(), PLAIN_TEXT)
+    return kind.is_text and not kind.saved_ending and ending.lower() not in _BINARY
+
+
+def _refusal(path: Path, cause: str) -> InputError:
+    return InputError(f"{path.name} can't be translated: {cause}")

@@ -15,8 +15,8 @@ class TextFile:
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self._source = decode(data, options.encoding)
         self.encoding = self._source.guessed
-        self._text = PlainText(self._source.text, options)
-        self.segments = self._text.segments
+        self.text = PlainText(self._source.text, options)
+        self.segments = self.text.segments
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
-        return self._source.encode(self._text.render(translations))
+        return self._source.encode(self.text.render(translations))

@@ -3,16 +3,16 @@
 import os
 import signal
 import sys
-import threading
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError
-from tulkki.gui.single_instance import ACTIVATION_TOKEN, SingleInstance, Wishes
+from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, SingleInstance, StartRequest
 from tulkki.languages.detection import load_detector
-from tulkki.models.naming import model_named
+from tulkki.session import Session
+from tulkki.session.selection import require_languages
 
 _DETECTOR_DELAY_MS = 300
 _SIGNAL_CHECK_MS = 250
@@ -22,39 +22,42 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     # What can be refused is refused before a window appears.
     if file and not file.is_file():
         raise UsageError(f"{file} is neither a file nor a command; see 'tulkki --help'")
+    session = Session()
     if model_name:
-        model_named(model_name)
+        if not isinstance(model := session.models.named(model_name), str):
+            require_languages(model)
         if Path(model_name).is_dir():
             model_name = str(Path(model_name).absolute())
     token = os.environ.get(ACTIVATION_TOKEN, "")
-    wishes = Wishes(str(file.absolute()) if file else "", model_name or "", clipboard, token)
+    request = StartRequest(str(file.absolute()) if file else "", model_name or "", clipboard, token)
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Tulkki")
     application.setDesktopFileName("tulkki")
-    instance = SingleInstance()
-    return _show_window(application, instance, wishes) if instance.claim(wishes) else 0
+    instance = SingleInstance(session.home)
+    return _show_window(application, session, instance, request) if instance.claim(request) else 0
 
 
-def _show_window(application: QApplication, instance: SingleInstance, wishes: Wishes) -> int:
+def _show_window(
+    application: QApplication, session: Session, instance: SingleInstance, request: StartRequest
+) -> int:
     # Only now, so that a start which just wakes the running window is quick.
-    from tulkki.gui.servant import Servant
-    from tulkki.gui.theme import Theme
-    from tulkki.gui.window import MainWindow
+    from tulkki.gui.common.theme import Theme
+    from tulkki.gui.window.main_window import MainWindow
+    from tulkki.gui.window.start_handler import StartHandler
 
     Theme(application)
-    window = MainWindow()
+    window = MainWindow(session)
     try:
         window.error_dialog.catch_all()
         application.setQuitOnLastWindowClosed(False)  # it may be in the tray
         window.closed.connect(lambda: application.exit(0))
-        servant = Servant(window)
-        instance.asked.connect(servant.fulfil)
+        handler = StartHandler(window)
+        instance.asked.connect(handler.fulfil)
         if sys.platform == "darwin":
-            application.installEventFilter(servant)
-        servant.fulfil(wishes)
-        detector = threading.Thread(target=load_detector, daemon=True)
-        QTimer.singleShot(_DETECTOR_DELAY_MS, detector.start)
+            application.installEventFilter(handler)
+        handler.fulfil(request)
+        QTimer.singleShot(_DETECTOR_DELAY_MS, lambda: window.context.helper.do(load_detector))
         return _run_until_signalled(application)
     finally:
         instance.release()

@@ -101,3 +101,7 @@ def pair_key(source: str, target: str) -> str:
 def common() -> frozenset[str]:
     """The languages that have a recommended model to or from English."""
     return frozenset(_table()["common"])
+
+
+def pair_name(source: str, target: str) -> str:
+    return f"{name(source)} → {name(target)}"

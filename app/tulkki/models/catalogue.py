@@ -45,6 +45,8 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CatalogueEntry:
+    """A published model."""
+
     id: str
     family: str
     megabytes: int

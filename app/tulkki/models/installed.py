@@ -11,7 +11,7 @@ from pathlib import Path
 from tulkki import languages
 from tulkki.errors import StoreError, UsageError
 from tulkki.models import catalogue
-from tulkki.storage import paths
+from tulkki.storage.home import Home
 from tulkki.storage.records import NewerFormat, read_record, write_record
 from tulkki_engine import CancelToken, ModelError, ModelFolder
 
@@ -27,6 +27,8 @@ _CHUNK = 2**20
 
 @dataclass(frozen=True)
 class InstalledModel:
+    """A model whose files are on this computer."""
+
     id: str
     folder: Path
     sources: tuple[str, ...]
@@ -45,10 +47,6 @@ class InstalledModel:
     def is_listed(self) -> bool:
         return self.id != UNLISTED
 
-    @property
-    def prepared_dir(self) -> Path:
-        return prepared_dir(self.id)
-
     def translates(self, source: str, target: str) -> bool:
         return target in self.targets and catalogue.reads(self.sources, source)
 
@@ -66,12 +64,12 @@ def folder_name(model_id: str) -> str:
     return model_id.replace("/", "--")
 
 
-def folder_of(model_id: str) -> Path:
-    return paths.models_dir() / folder_name(model_id)
+def folder_of(home: Home, model_id: str) -> Path:
+    return home.models / folder_name(model_id)
 
 
-def prepared_dir(model_id: str) -> Path:
-    return paths.prepared_dir() / folder_name(model_id)
+def prepared_dir(home: Home, model_id: str) -> Path:
+    return home.prepared / folder_name(model_id)
 
 
 def local_id(folder: Path) -> str:
@@ -130,10 +128,10 @@ def _read(folder: Path) -> tuple[InstalledModel, dict[str, str]]:
     raise StoreError(f"{folder / MANIFEST} is damaged")
 
 
-def scan() -> tuple[list[InstalledModel], dict[str, str]]:
+def scan(home: Home) -> tuple[list[InstalledModel], dict[str, str]]:
     """The usable models, and by id what is wrong with the others."""
     models, problems = [], {}
-    for folder in sorted(paths.models_dir().glob("*--*")):
+    for folder in sorted(home.models.glob("*--*")):
         try:
             models.append(_read(folder)[0])
         except (StoreError, OSError) as error:
@@ -141,13 +139,9 @@ def scan() -> tuple[list[InstalledModel], dict[str, str]]:
     return models, problems
 
 
-def all_models() -> list[InstalledModel]:
-    return scan()[0]
-
-
-def find(model_id: str) -> InstalledModel | None:
+def find(home: Home, model_id: str) -> InstalledModel | None:
     try:
-        return _read(folder_of(model_id))[0]
+        return _read(folder_of(home, model_id))[0]
     except NewerFormat:
         raise
     except (StoreError, OSError):
@@ -183,11 +177,19 @@ def verify_if_touched(model: InstalledModel, cancel: CancelToken) -> None:
             os.utime(manifest)
 
 
-def roots() -> tuple[Path, ...]:
-    return paths.models_dir(), paths.prepared_dir(), paths.staging_dir()
+def roots(home: Home) -> tuple[Path, ...]:
+    return home.models, home.prepared, home.staging
 
 
-def disk_used(model_id: str | None = None) -> int:
+def disk_used(home: Home, model_id: str | None = None) -> int:
     """By one model or by all, with quantised copies and unfinished downloads."""
     name = folder_name(model_id) if model_id else ""
-    return sum(paths.size_of(root / name) for root in roots())
+    return sum(_size_of(root / name) for root in roots(home))
+
+
+def _size_of(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # removed meanwhile
+            total += path.stat().st_size if path.is_file() else 0
+    return total

@@ -11,15 +11,16 @@ from tulkki.errors import DownloadError, StoreError, UsageError
 from tulkki.models import changes, hub, installed
 from tulkki.models.download import Progress, TooLarge, check_room, download, has_hash
 from tulkki.models.installed import InstalledModel
+from tulkki.storage.home import Home
 from tulkki_engine import CancelToken, ModelError, ModelFolder, Translator, rename
 
 _CHUNK = 2**22
 
 
-def install(model_id: str, progress: Progress, cancel: CancelToken) -> InstalledModel:
+def install(home: Home, model_id: str, progress: Progress, cancel: CancelToken) -> InstalledModel:
     """Download a model, unless it is whole here or in the Hugging Face cache."""
-    with _staging(model_id, cancel) as staging:
-        if model := installed.find(model_id):
+    with _staging(home, model_id, cancel) as staging:
+        if model := installed.find(home, model_id):
             with suppress(ModelError, OSError):  # a file that can't be read is damaged too
                 installed.verify(model, cancel)
                 return model
@@ -29,13 +30,20 @@ def install(model_id: str, progress: Progress, cancel: CancelToken) -> Installed
             with suppress(ModelError):  # the cache may hold only some of the files
                 _check_cached(cached, cancel)
                 copy = _copy(cached, staging / "copy", progress, cancel)
-                return _commit(installed.describe(model_id, copy, None, None), cached.name, cancel)
+                return _commit(
+                    home, installed.describe(model_id, copy, None, None), cached.name, cancel
+                )
         folder = download(model_id, staging, progress, cancel)
-        return _commit(installed.describe(model_id, folder, None, None), folder.name, cancel)
+        return _commit(home, installed.describe(model_id, folder, None, None), folder.name, cancel)
 
 
 def add_folder(
-    folder: Path, source: str | None, target: str | None, progress: Progress, cancel: CancelToken
+    home: Home,
+    folder: Path,
+    source: str | None,
+    target: str | None,
+    progress: Progress,
+    cancel: CancelToken,
 ) -> InstalledModel:
     """Copy a model in, so that it keeps working if the folder moves. The folder is not touched."""
     model_id = installed.local_id(folder)
@@ -44,18 +52,20 @@ def add_folder(
         raise UsageError(
             f"{folder} does not say which languages it translates; give --from and --to"
         )
-    with _staging(model_id, cancel) as staging:
-        if installed.folder_of(model_id).exists():
+    with _staging(home, model_id, cancel) as staging:
+        if installed.folder_of(home, model_id).exists():
             raise StoreError(f"there is already a model {model_id}; remove it or rename the folder")
         copy = _copy(folder, staging / "copy", progress, cancel)
-        return _commit(InstalledModel(model_id, copy, model.sources, model.targets), None, cancel)
+        return _commit(
+            home, InstalledModel(model_id, copy, model.sources, model.targets), None, cancel
+        )
 
 
 @contextmanager
-def _staging(model_id: str, cancel: CancelToken) -> Iterator[Path]:
+def _staging(home: Home, model_id: str, cancel: CancelToken) -> Iterator[Path]:
     """What a failed download leaves here is where the next try resumes."""
     try:
-        with changes.changing(model_id, cancel) as staging:
+        with changes.changing(home, model_id, cancel) as staging:
             try:
                 yield staging
             except (ModelError, TooLarge):  # resuming can't mend these
@@ -89,14 +99,16 @@ def _copy(origin: Path, folder: Path, progress: Progress, cancel: CancelToken) -
     return folder
 
 
-def _commit(staged: InstalledModel, commit: str | None, cancel: CancelToken) -> InstalledModel:
+def _commit(
+    home: Home, staged: InstalledModel, commit: str | None, cancel: CancelToken
+) -> InstalledModel:
     # Loading proves that the files fit each other, and prepares them for the first translation.
-    Translator(staged.folder, cache_dir=staged.prepared_dir, cancel=cancel)
+    Translator(staged.folder, cache_dir=installed.prepared_dir(home, staged.id), cancel=cancel)
     for path in ModelFolder(staged.folder).files():
         with path.open("r+b") as file:
             os.fsync(file.fileno())
     installed.write_manifest(staged, commit, cancel)
-    folder = installed.folder_of(staged.id)
+    folder = installed.folder_of(home, staged.id)
     folder.parent.mkdir(parents=True, exist_ok=True)
     if folder.exists():  # only a damaged model gets this far
         shutil.rmtree(staged.folder.with_name("replaced"), ignore_errors=True)

@@ -1,18 +1,22 @@
 """The models that are in memory, kept within a budget."""
 
+import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from tulkki.errors import StoreError
 from tulkki.models import installed
 from tulkki.models.routes import Leg
+from tulkki.storage.home import Home
 from tulkki_engine import CancelToken, ModelError, ModelFolder, Precision, Translator
 
 BUDGET_BYTES = 1500 * 10**6
 
 
 class BrokenModel(ModelError):
+    """An installed model that can't be loaded."""
+
     def __init__(self, model_id: str, cause: ModelError | StoreError) -> None:
         super().__init__(str(cause))
         self.model_id = model_id
@@ -20,51 +24,64 @@ class BrokenModel(ModelError):
 
 @dataclass(frozen=True)
 class Runtime:
+    """How a model is run."""
+
     precision: Precision = "auto"
     threads: int | None = None
     weights: tuple[float, ...] | None = None
 
 
-class LoadedModels:
-    """The least recently used go first. The route in use stays, whatever its size."""
+@dataclass(frozen=True)
+class LoadedLeg:
+    """One model's part of a route, ready to translate."""
 
-    def __init__(self, runtime: Runtime, budget: int = BUDGET_BYTES) -> None:
-        self.runtime = runtime
-        self._budget = budget
+    source: str
+    target: str
+    token: str | None
+    translator: Translator
+
+
+class LoadedModels:
+    """The least recently used go first. The route in use stays, whatever its size.
+
+    Threads may share it.
+    """
+
+    def __init__(self, home: Home, budget: int = BUDGET_BYTES) -> None:
+        self._home, self._budget = home, budget
         self._loaded: OrderedDict[Hashable, tuple[Translator, int]] = OrderedDict()
+        self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self._loaded)
 
-    def identity(self, route: Sequence[Leg]) -> Hashable:
-        """Equal for routes that translate alike."""
-        return tuple((self._key(leg), leg.source, leg.target) for leg in route)
+    def clear(self) -> None:
+        with self._lock:
+            self._loaded.clear()
 
-    def load(self, route: Sequence[Leg], cancel: CancelToken) -> list[Translator]:
-        keys = [self._key(leg) for leg in route]
+    def load(self, route: Sequence[Leg], runtime: Runtime, cancel: CancelToken) -> list[LoadedLeg]:
+        keys, legs = [identity_of(leg, runtime) for leg in route], []
         for key, leg in zip(keys, route, strict=True):
-            if key not in self._loaded:
-                self._loaded[key] = self._open(leg, cancel)
-            self._loaded.move_to_end(key)
-            for other in [each for each in self._loaded if each not in keys]:
-                if sum(size for _, size in self._loaded.values()) > self._budget:
-                    del self._loaded[other]
-        return [self._loaded[key][0] for key in keys]
+            # Not under the lock: a file's token may wait for the very thread that wants it.
+            model = self._loaded.get(key) or self._open(leg, runtime, cancel)
+            with self._lock:
+                translator, _ = self._loaded.setdefault(key, model)
+                self._loaded.move_to_end(key)
+                for other in [each for each in self._loaded if each not in keys]:
+                    if sum(size for _, size in self._loaded.values()) > self._budget:
+                        del self._loaded[other]
+            legs.append(LoadedLeg(leg.source, leg.target, leg.token, translator))
+        return legs
 
-    def _key(self, leg: Leg) -> Hashable:
-        """Changes when a model is installed anew under the same name."""
-        folders = [model.folder for model in leg.models]
-        return self.runtime, *((f, f.stat().st_ctime_ns if f.exists() else 0) for f in folders)
-
-    def _open(self, leg: Leg, cancel: CancelToken) -> tuple[Translator, int]:
+    def _open(self, leg: Leg, runtime: Runtime, cancel: CancelToken) -> tuple[Translator, int]:
         folders = [model.folder for model in leg.models]
         try:
             translator = Translator(
                 folders,
-                weights=self.runtime.weights,
-                precision=self.runtime.precision,
-                threads=self.runtime.threads,
-                cache_dir=leg.models[0].prepared_dir,
+                weights=runtime.weights,
+                precision=runtime.precision,
+                threads=runtime.threads,
+                cache_dir=installed.prepared_dir(self._home, leg.models[0].id),
                 cancel=cancel,
             )
             for model in leg.models:
@@ -75,3 +92,10 @@ class LoadedModels:
         # At worst the files are float16: int8 halves that, and float32 doubles it.
         stored = sum(ModelFolder(folder).files()[-1].stat().st_size for folder in folders)
         return translator, stored // 2 if translator.precision == "int8" else stored * 2
+
+
+def identity_of(leg: Leg, runtime: Runtime) -> tuple[object, ...]:
+    """Of plain values. It changes when a model is installed anew under the same name."""
+    folders = [model.folder.absolute() for model in leg.models]
+    stamps = ((str(each), each.stat().st_ctime_ns if each.exists() else 0) for each in folders)
+    return astuple(runtime), *stamps

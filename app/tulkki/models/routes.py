@@ -26,7 +26,7 @@ class Leg:
 
 @dataclass(frozen=True)
 class RouteOffer:
-    """It can be travelled once nothing is `missing`."""
+    """A route that can be used once nothing is `missing`."""
 
     legs: tuple[Leg, ...]
     missing: tuple[CatalogueEntry, ...]

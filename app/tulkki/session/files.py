@@ -1,106 +1,77 @@
 """One file's way from bytes to translated bytes."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
-from itertools import count
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tulkki.formats.opening import format_of, open_document, read_bytes
-from tulkki.models.routes import Leg, ends_of
+from tulkki.formats.opening import open_document
+from tulkki.models.loaded import LoadedModels
+from tulkki.session.job import Job
 from tulkki.session.journal import Journal, forget_abandoned
-from tulkki.text.document import Links, ReadOptions
+from tulkki.session.results import FileReport
+from tulkki.text.document import Document, Links, ReadOptions
 from tulkki.translation.alignment import links_along
 from tulkki.translation.events import Translation
-from tulkki.translation.pipeline import Pipeline
-from tulkki.translation.stage import Preferences
-from tulkki_engine import CancelToken, InputError, replacing
+from tulkki_engine import CancelToken
 
+Progress = Callable[[int, int], object]
+"""Called with the source's characters done, and in all."""
 _SAMPLED_SEGMENTS = 40
 
 
-def sample_of(path: Path, language: str, cancel: CancelToken) -> str:
+def sample_of(path: Path, data: bytes, options: ReadOptions) -> str:
     """Sentences from all over the document, to tell its language by."""
-    segments = open_document(
-        path, read_bytes(path), ReadOptions(language, "", cancel=cancel)
-    ).segments
+    segments = open_document(path, data, options).segments
     return " ".join(each.text for each in segments[:: max(1, len(segments) // _SAMPLED_SEGMENTS)])
 
 
+@dataclass(frozen=True)
 class FileJob:
-    def __init__(
-        self,
-        path: Path,
-        route: Sequence[Leg],
-        preferences: Preferences,
-        unwrap: bool,
-        cancel: CancelToken,
-    ) -> None:
-        self._path, self._route, self._preferences, self._cancel = path, route, preferences, cancel
-        self._data = read_bytes(path)
-        self._reading = ReadOptions(*ends_of(route), unwrap, preferences.keep, cancel)
-        self.document = open_document(path, self._data, self._reading)
-        self.translations: list[Translation] = []
+    """A document and its job. An interrupted run goes on from its journal."""
 
-    @property
-    def flagged(self) -> list[Translation]:
-        return [each for each in self.translations if each.flags]
+    document: Document
+    job: Job
+    models: LoadedModels
+    unfinished: Path
 
     def run(
-        self,
-        pipeline: Pipeline,
-        write: Callable[[bytes], object],
-        progress: Callable[[int, int], None],
-    ) -> None:
-        """`progress` gets the source's characters done, and in all."""
-        forget_abandoned()
-        settings = (pipeline.models.identity(self._route), self._preferences, self._reading)
-        segments = self.document.segments
-        with closing(Journal(self._data, repr((settings, segments)))) as journal:
-            done = journal.read(len(segments))
-            if done and self._preferences.uses_memory:  # it may have been corrected meanwhile
-                own = pipeline.recall(segments, self._route)
-                done = {n: each for n, each in done.items() if segments[n].text not in own}
-            left = [index for index in range(len(segments)) if index not in done]
-            total = sum(len(each.text) for each in segments)
-            finished = total - sum(len(segments[index].text) for index in left)
-            progress(finished, total)
-            for event in pipeline.translate(
-                [segments[n] for n in left], self._route, self._preferences, self._cancel, False
-            ):
-                if isinstance(event, Translation):
-                    index = left[event.index]
-                    done[index] = replace(event, index=index, hypotheses=())
-                    if not event.is_remembered:
-                        journal.add(done[index])
-                    progress(finished := finished + len(segments[index].text), total)
-            self.translations = [done[index] for index in range(len(segments))]
+        self, save: Callable[[bytes], Path], progress: Progress, cancel: CancelToken
+    ) -> FileReport:
+        forget_abandoned(self.unfinished)
+        document, segments, plan = self.document, self.job.segments, self.job.plan
+        with closing(Journal(self.unfinished, segments, plan)) as journal:
+            done = self._translate(journal, progress, cancel)
 
             def links(index: int) -> Links:
-                self._cancel.check()
+                cancel.check()
                 texts = (segments[index].text, *done[index].via, done[index].text)
-                return links_along(
-                    texts, self._route, pipeline.models.load(self._route, self._cancel)
-                )
+                return links_along(texts, self.models.load(plan.route, plan.runtime, cancel))
 
-            write(self.document.render([each.text for each in self.translations], links))
+            path = save(document.render([each.text for each in done], links))
             journal.delete()
+        return FileReport(
+            path,
+            plan.pair[0] or None,
+            tuple(self.job.results(done)),
+            tuple(document.skipped),
+            tuple(self.job.warnings()),
+            document.encoding,
+        )
 
-    def check_folder(self) -> None:
-        if not os.access(self._path.parent, os.W_OK):
-            raise InputError(
-                f"the translation can't be saved in {self._path.parent}: it is read-only"
-            )
-
-    def save_beside(self, data: bytes) -> Path:
-        """As name.de.ext, or name.de.2.ext and so on if that is taken."""
-        suffix = format_of(self._path, self._data).saved_ending or self._path.suffix
-        stem = f"{self._path.stem}.{self._reading.target or 'translated'}"
-        for number in count(1):
-            path = self._path.with_name(stem + f".{number}" * (number > 1) + suffix)
-            if not os.path.lexists(path):
-                break
-        with replacing(path) as file:
-            file.write(data)
-        return path
+    def _translate(
+        self, journal: Journal, progress: Progress, cancel: CancelToken
+    ) -> list[Translation]:
+        segments = self.job.segments
+        earlier, done = journal.read(len(segments)), {}
+        total = sum(len(each.text) for each in segments)
+        finished = sum(len(segments[index].text) for index in earlier)
+        progress(finished, total)
+        for event in self.job.events(cancel, done=earlier):
+            if isinstance(event, Translation):
+                done[event.index] = replace(event, hypotheses=())
+                if event.index not in earlier:
+                    if not event.is_remembered:
+                        journal.add(event)
+                    progress(finished := finished + len(segments[event.index].text), total)
+        return [done[index] for index in range(len(segments))]

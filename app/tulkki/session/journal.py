@@ -4,12 +4,17 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
 from typing import TextIO
+from uuid import uuid4
 
-from tulkki.storage import paths
+from tulkki.text.document import Segment
 from tulkki.translation.checks import Flag
 from tulkki.translation.events import Translation
+from tulkki.translation.plan import Plan
 
 FORMAT = 1
 KEPT_DAYS = 14
@@ -18,10 +23,13 @@ KEPT_DAYS = 14
 class Journal:
     """A line of JSON per sentence. It only saves time, so failing to write it is no error."""
 
-    def __init__(self, data: bytes, settings: str) -> None:
-        key = hashlib.sha256(data)
-        key.update(settings.encode("utf-8", "replace"))
-        self._path = paths.unfinished_dir() / f"{key.hexdigest()[:32]}.v{FORMAT}.jsonl"
+    def __init__(self, folder: Path, segments: Sequence[Segment], plan: Plan) -> None:
+        sentences = [(each.paragraph, each.text) for each in segments]
+        # A program's own function among the options may do anything, so that run is never resumed.
+        key = json.dumps(
+            [version("tulkki"), plan.identity(), sentences], default=lambda _: uuid4().hex
+        )
+        self._path = folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.v{FORMAT}.jsonl"
         self._file: TextIO | None = None
 
     def read(self, count: int) -> dict[int, Translation]:
@@ -57,9 +65,9 @@ class Journal:
             self._path.unlink()
 
 
-def forget_abandoned() -> None:
+def forget_abandoned(folder: Path) -> None:
     """They hold the user's text, so they must not pile up."""
-    for path in paths.unfinished_dir().glob("*.jsonl"):
+    for path in folder.glob("*.jsonl"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > KEPT_DAYS * 24 * 3600:
                 path.unlink()

@@ -20,6 +20,22 @@ def copied_lines(lines: Sequence[str]) -> set[int]:
     return {number for block in (*_code(lines), *_formulas(lines)) for number in block}
 
 
+def may_open_block(lines: Sequence[str], most: int) -> bool:
+    """Whether one of the last `most` lines starts a block that later lines may close."""
+    closed = copied_lines(lines)
+    recent = (lines[n] for n in range(max(0, len(lines) - most), len(lines)) if n not in closed)
+    return any(_FENCE.match(line) or _opens_formula(line) for line in recent)
+
+
+def _opens_formula(line: str) -> bool:
+    start = _FORMULA_START.match(line)
+    return start is not None and _closing(start) not in line[start.end() :]
+
+
+def _closing(start: regex.Match[str]) -> str:
+    return {"$$": "$$", "\\[": "\\]"}.get(start[0].strip(), f"\\end{{{start['name']}}}")
+
+
 def _code(lines: Sequence[str]) -> Iterator[range]:
     first, opening = 0, None
     for number, line in enumerate(lines):
@@ -56,8 +72,7 @@ def _formulas(lines: Sequence[str]) -> Iterator[range]:
     for first, line in enumerate(lines):
         if first < after or not (start := _FORMULA_START.match(line)):
             continue
-        closing = {"$$": "$$", "\\[": "\\]"}.get(start[0].strip(), f"\\end{{{start['name']}}}")
-        if closing in line[start.end() :]:
+        if (closing := _closing(start)) in line[start.end() :]:
             continue
         for last in range(first + 1, min(len(lines), first + _LONGEST_FORMULA)):
             if not start["name"] and _PROSE.search(_TEX_TEXT.sub("", lines[last])):

@@ -35,6 +35,8 @@ def _with_capital(text: str) -> str:
 
 @dataclass(frozen=True)
 class Masked:
+    """A sentence with stand-ins in the place of the text that must stay as it is."""
+
     text: str
     stand_ins: dict[str, Span]
     """By the marker that takes each span's place in `text`."""
@@ -58,6 +60,23 @@ class Masked:
         if not self.is_shouted:
             return translation
         return (translation.replace("i", "İ") if target in ("tr", "az") else translation).upper()
+
+    def unmasked(self, translation: str, target: str) -> str:
+        """With each marker's own text back, but without the spans that have no marker."""
+        shown, position = "", 0
+        for start, end, original in sorted(self.marker_places(translation)):
+            shown += self.cased(translation[position:start], target) + original
+            position = end
+        return shown + self.cased(translation[position:], target)
+
+    def before_broken_marker(self, draft: str) -> str:
+        """As much of a draft as can be shown: not half a marker, nor an inflected one."""
+        for marker in self.stand_ins:
+            halves = "|".join(marker[:length] for length in range(1, len(marker)))
+            broken = rf"(?<![\p{{Latin}}\d])(?:(?:{halves})$|{marker}[\p{{Latin}}\d])"
+            if found := regex.search(broken, draft):
+                draft = draft[: found.start()]
+        return draft
 
     def after(self, written: str) -> tuple[str, "Masked"]:
         """A translation's beginning as the model would write it, and what is still to come."""

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from tulkki import languages
 from tulkki.languages.scripts import has_letters
-from tulkki.text.document import ReadOptions, Segment
+from tulkki.text.document import Range, ReadOptions, Segment
 from tulkki.text.paragraphs import Paragraph, paragraphs
 from tulkki.text.sentences import split_sentences
 
 
 class PlainText:
-    """The source is `gaps[0] + originals[0] + gaps[1] + ... + gaps[-1]`, exactly."""
+    """Text cut into sentences: exactly `gaps[0] + originals[0] + gaps[1] + ... + gaps[-1]`."""
 
     def __init__(self, source: str, options: ReadOptions) -> None:
+        self.source = source
         self.segments: list[Segment] = []
         self.originals: list[str] = []
         self.gaps: list[str] = []
@@ -47,6 +48,10 @@ class PlainText:
         """Where in the source a character of a segment stands."""
         paragraph, start = self._places[index]
         return paragraph.origin(start + offset)
+
+    def place(self, index: int) -> Range:
+        """Where in the source a segment stands."""
+        return self.starts[index], self.starts[index] + len(self.originals[index])
 
     def written(self, index: int, translation: str) -> str:
         return self.originals[index] if translation == self.segments[index].text else translation

@@ -24,7 +24,7 @@ def shared_ending(first: str, second: str) -> int:
     length = 0
     for ours, theirs in zip(words_of(first)[::-1], words_of(second)[::-1], strict=False):
         if ours != theirs:
-            return length + len(ours.strip()) * (ours.strip() == theirs.strip())
+            return length + len(ours.strip()) if ours.strip() == theirs.strip() else length
         length += len(ours)
     return length
 
@@ -38,4 +38,4 @@ def difference(current: str, other: str) -> tuple[str, str, str]:
         head, tail = max(0, head - 1), tail + 1
     first, last = max(0, head - _CONTEXT_WORDS), tail + _CONTEXT_WORDS
     before, middle, after = map("".join, (theirs[first:head], theirs[head:tail], theirs[tail:last]))
-    return "…" * bool(first) + before, middle, after + " …" * (last < len(theirs))
+    return f"…{before}" if first else before, middle, f"{after} …" if last < len(theirs) else after

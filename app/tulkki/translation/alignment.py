@@ -5,22 +5,20 @@ from functools import reduce
 
 import numpy as np
 
-from tulkki.models.routes import Leg
+from tulkki.models.loaded import LoadedLeg
 from tulkki.text.document import Links, Range
 from tulkki.text.projection import share_of, word_ranges
-from tulkki_engine import InputError, Translator
+from tulkki_engine import InputError
 
 _LEAST_SHARE = 0.15
 _NEARLY_BEST = 0.7
 
 
-def links_along(
-    texts: Sequence[str], route: Sequence[Leg], translators: Sequence[Translator]
-) -> Links:
+def links_along(texts: Sequence[str], legs: Sequence[LoadedLeg]) -> Links:
     """`texts` are the sentence in each language of the route, the source first."""
-    if len(texts) != len(route) + 1:
+    if len(texts) != len(legs) + 1:
         return _in_proportion(texts[0], texts[-1])
-    steps = zip(texts, texts[1:], route, translators, strict=False)
+    steps = zip(texts, texts[1:], legs, strict=False)
     return reduce(lambda earlier, later: later @ earlier, (_links(*step) for step in steps))
 
 
@@ -40,9 +38,9 @@ def matching_words(
     return [word for word, share in zip(words, shares, strict=True) if share >= least]
 
 
-def _links(source: str, translation: str, leg: Leg, translator: Translator) -> Links:
+def _links(source: str, translation: str, leg: LoadedLeg) -> Links:
     try:
-        alignment = translator.align(source, translation, target=leg.token)
+        alignment = leg.translator.align(source, translation, target=leg.token)
     except InputError:  # too long for one pass
         return _in_proportion(source, translation)
     spread = np.zeros((len(alignment.source_spans), len(source)), np.float32)

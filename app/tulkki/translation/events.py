@@ -12,7 +12,7 @@ class Recalled:
 
 @dataclass(frozen=True)
 class Partial:
-    """`text[:stable]` will stay; the rest may still change."""
+    """A draft of a translation. `text[:stable]` will stay; the rest may still change."""
 
     index: int
     text: str
@@ -21,6 +21,8 @@ class Partial:
 
 @dataclass(frozen=True)
 class Translation:
+    """A finished translation."""
+
     index: int
     text: str
     flags: tuple[Flag, ...] = ()

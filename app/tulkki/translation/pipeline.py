@@ -1,22 +1,20 @@
-"""Document in, translations out. The window and the command line both call this."""
+"""A document's sentences in, translations out. Only those that are not known reach a model."""
 
+import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import islice
 
-from tulkki import languages
-from tulkki.errors import StoreError, describe
-from tulkki.languages import detection
 from tulkki.models.loaded import LoadedModels
-from tulkki.models.routes import Leg, ends_of
 from tulkki.text.document import Segment
-from tulkki.text.protection import prose_of
-from tulkki.translation.checks import Flag
+from tulkki.translation.check import check_own
 from tulkki.translation.events import Partial, Recalled, Translation
-from tulkki.translation.relay import Relay
-from tulkki.translation.stage import Preferences
-from tulkki.user import memory
+from tulkki.translation.foreign import ForeignParagraphs, KnownLanguages
+from tulkki.translation.plan import Plan
+from tulkki.translation.prepare import Source
+from tulkki.translation.route import translate_route
+from tulkki.user.memory import Remembered
 from tulkki_engine import CancelToken
 
 _KEPT = 30_000  # sentences or paragraphs; more than the window's largest text has
@@ -24,107 +22,79 @@ _BATCHES_PER_GROUP = 8
 
 
 class Pipeline:
-    """Keeps finished sentences, so that an edit redoes only its own."""
+    """Keeps finished sentences, so that an edit redoes only its own. Threads may share it."""
 
-    def __init__(self, models: LoadedModels, warn: Callable[[str], object] | None = None) -> None:
-        """With `warn`, a memory that can't be read is reported there and done without."""
-        self.models, self._warn = models, warn
+    def __init__(self, models: LoadedModels) -> None:
+        self._models = models
         self._finished: OrderedDict[Hashable, Translation] = OrderedDict()
-        self._languages: dict[tuple[str, str], str | None] = {}
+        self._languages: KnownLanguages = {}
+        self._lock = threading.Lock()
 
     def translate(
         self,
         segments: Sequence[Segment],
-        route: Sequence[Leg],
-        preferences: Preferences,
+        plan: Plan,
+        own: Mapping[str, Remembered],
         cancel: CancelToken,
-        drafts: bool,
+        *,
+        drafts: bool = False,
+        done: Mapping[int, Translation] = {},
+        goes_on: bool = False,
     ) -> Iterator[Recalled | Partial | Translation]:
-        """One `Translation` per segment: known ones first, the rest about in order."""
-        setting = (self.models.identity(route), preferences)
-        foreign = _ForeignParagraphs(segments, route[0].source, self._languages)
-        target = languages.base(route[-1].target)
+        """One `Translation` per segment: known ones first, the rest about in order.
 
-        def settled(index: int, translation: Translation) -> Translation:
-            language = foreign.language_of(segments[index].paragraph)
-            if language == target and foreign.is_mixed(target):
-                return Translation(index, segments[index].text)
-            flags = translation.flags + (Flag.LANGUAGE,) * bool(language)
-            return replace(translation, index=index, flags=flags)
-
-        own = self.recall(segments, route) if preferences.uses_memory else {}
+        `own` is what the memory holds, and `done` what an interrupted run had finished.
+        """
+        if len(self._languages) > _KEPT:
+            self._languages = {}
+        foreign = ForeignParagraphs(segments, plan.pair, self._languages, goes_on)
+        # What is sampled is never the same twice.
+        setting = plan.identity() if plan.options.sampling_topk == 1 else object()
         waiting: dict[str, list[int]] = {}
         for index, segment in enumerate(segments):
             cancel.check()
-            if segment.text in own:
-                yield Translation(index, own[segment.text], is_remembered=True)
-            elif known := self._finished.get((setting, segment.text)):
-                self._finished.move_to_end((setting, segment.text))
-                yield settled(index, known)
+            if kept := own.get(segment.text):
+                flags = () if kept.is_accepted else check_own(segment.text, kept.text, plan.pair)
+                yield Translation(index, kept.text, flags, is_remembered=True)
+            elif index in done:
+                yield done[index]
+            elif known := self._known((setting, segment.text)):
+                yield foreign.judged(index, known)
             else:
                 waiting.setdefault(segment.text, []).append(index)
         yield Recalled()
-        if not waiting:
-            return
-
-        relay = Relay(route, self.models.load(route, cancel), preferences)
-        # A search takes its first sentence alone, hence the one extra.
-        size = preferences.batch_size + 1 if drafts else preferences.batch_size * _BATCHES_PER_GROUP
-        texts = iter(waiting)
-        group = list(islice(texts, 1 if drafts and len(route) > 1 else size))
-        while group:
-            for event in relay.run(group, cancel, drafts):
+        for group in _groups(iter(waiting), plan, drafts):
+            legs = self._models.load(plan.route, plan.runtime, cancel)
+            sources = [Source(text, plan.glossary, plan.keep) for text in group]
+            for event in translate_route(sources, legs, plan, cancel, drafts):
                 indexes = waiting[group[event.index]]
                 if isinstance(event, Partial):
                     yield replace(event, index=indexes[0])
-                    continue
-                self._finished[setting, group[event.index]] = event
-                if len(self._finished) > _KEPT:
-                    self._finished.popitem(last=False)
-                yield from (settled(index, event) for index in indexes)
-            group = list(islice(texts, size))
+                else:
+                    self._keep((setting, group[event.index]), event)
+                    yield from (foreign.judged(index, event) for index in indexes)
 
-    def recall(self, segments: Sequence[Segment], route: Sequence[Leg]) -> dict[str, str]:
-        try:
-            return memory.recall(*ends_of(route), {s.text for s in segments})
-        except (StoreError, OSError) as error:
-            if self._warn is None:
-                raise
-            self._warn(describe(error))
-            return {}
+    def other_language(self, segments: Sequence[Segment], plan: Plan) -> str | None:
+        """The language of the whole text, if that is surely not the plan's source."""
+        return ForeignParagraphs(segments, plan.pair, self._languages, False).language_of_whole()
+
+    def _known(self, key: Hashable) -> Translation | None:
+        with self._lock:
+            if known := self._finished.get(key):
+                self._finished.move_to_end(key)
+            return known
+
+    def _keep(self, key: Hashable, translation: Translation) -> None:
+        with self._lock:
+            self._finished[key] = translation
+            if len(self._finished) > _KEPT:
+                self._finished.popitem(last=False)
 
 
-class _ForeignParagraphs:
-    """Looks at a paragraph when first asked. A lone paragraph is in the language the user chose."""
-
-    def __init__(
-        self, segments: Sequence[Segment], source: str, known: dict[tuple[str, str], str | None]
-    ) -> None:
-        groups = groupby(segments, lambda segment: segment.paragraph)
-        texts = {
-            number: " ".join(each.text for each in islice(group, 20)) for number, group in groups
-        }
-        self._texts = {n: text for n, text in texts.items() if detection.is_long_enough(text)}
-        self._is_alone = len(texts) < 2 or not source
-        self._has_short = len(self._texts) < len(texts)
-        self._source, self._known = source, known
-        self._mixed: bool | None = None
-        if len(known) > _KEPT:
-            known.clear()
-
-    def language_of(self, paragraph: int) -> str | None:
-        if self._is_alone or paragraph not in self._texts:
-            return None
-        key = self._texts[paragraph], self._source
-        if key not in self._known:
-            self._known[key] = (
-                languages.base(detection.other_language(prose_of(key[0]), key[1]) or "") or None
-            )
-        return self._known[key]
-
-    def is_mixed(self, target: str) -> bool:
-        """If all of it reads as the target, it is still translated as the user asked."""
-        if self._mixed is None:
-            others = (self.language_of(number) != target for number in islice(self._texts, 200))
-            self._mixed = self._has_short or any(others)
-        return self._mixed
+def _groups(texts: Iterator[str], plan: Plan, drafts: bool) -> Iterator[list[str]]:
+    # A search takes its first sentence alone, hence the one extra.
+    size = plan.batch_size + 1 if drafts else plan.batch_size * _BATCHES_PER_GROUP
+    group = list(islice(texts, 1 if drafts and len(plan.route) > 1 else size))
+    while group:
+        yield group
+        group = list(islice(texts, size))

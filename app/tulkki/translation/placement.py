@@ -8,6 +8,7 @@ import regex
 
 from tulkki.languages.quotes import USUALLY_OPENING
 from tulkki.languages.scripts import is_unspaced
+from tulkki.models.loaded import LoadedLeg
 from tulkki.text.masking import Masked
 from tulkki.text.protection import Span
 from tulkki_engine import Alignment, InputError
@@ -17,11 +18,9 @@ _HAS_WORD = regex.compile(r"\w")
 _OPENS = "([{¿¡" + USUALLY_OPENING
 
 
-def restore(
-    masked: Masked, text: str, align: Callable[[str, str], Alignment], target: str, skip: int = 0
-) -> str:
+def with_protected_text(masked: Masked, text: str, leg: LoadedLeg, skip: int = 0) -> str:
     """`text` is the model's translation of `masked.text`. The result begins at `skip`."""
-    alignment = cache(partial(align, masked.text, text))
+    alignment = cache(partial(leg.translator.align, masked.text, text, target=leg.token))
     edits = [(start, end, span, None) for start, end, span in masked.marker_places(text, skip)]
     insertions: list[tuple[int, int, str, Span | None]] = []
     earliest = skip
@@ -33,7 +32,7 @@ def restore(
 
     out, position = text[:skip], skip
     for start, end, new, removed in sorted([*insertions, *edits], key=lambda each: each[:2]):
-        out += masked.cased(text[position:start], target)
+        out += masked.cased(text[position:start], leg.target)
         position = end
         if removed is None:
             out += new
@@ -46,7 +45,7 @@ def restore(
         out += new
         if after and text[position : position + 1].isalnum():
             out += " "
-    return out[skip:] + masked.cased(text[position:], target)
+    return out[skip:] + masked.cased(text[position:], leg.target)
 
 
 def _spacing(original: str, span: Span) -> tuple[bool, bool]:

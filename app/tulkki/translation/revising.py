@@ -6,17 +6,18 @@ from functools import partial
 
 import regex
 
-from tulkki.models.routes import Leg
+from tulkki.models.loaded import LoadedLeg
 from tulkki.text.masking import STAND_INS, Masked
 from tulkki.text.projection import word_ranges
 from tulkki.translation.checks import Flag, problems
 from tulkki.translation.endings import keeping_ending
 from tulkki.translation.events import Translation
-from tulkki.translation.placement import restore
-from tulkki.translation.relay import Relay
-from tulkki.translation.stage import Preferences, Stage
-from tulkki.translation.terminology import with_terms
-from tulkki_engine import CancelToken, Draft, Hypothesis, NextWord, Options, Request, Translator
+from tulkki.translation.leg import translate_leg
+from tulkki.translation.placement import with_protected_text
+from tulkki.translation.plan import Plan
+from tulkki.translation.prepare import Source, prepare, protected
+from tulkki.translation.route import for_last_leg
+from tulkki_engine import CancelToken, Draft, Hypothesis, NextWord, Options, Request
 
 _WORDS = 7
 _SENTENCES = 3
@@ -26,26 +27,21 @@ _MARKS = regex.compile(r"^\W+|\W+$")
 
 
 class Reviser:
-    """For one sentence and one thread. It raises InputError if the model can't take it whole."""
+    """Answers for one sentence on one thread. It raises InputError if that is too long."""
 
     def __init__(
-        self,
-        text: str,
-        route: Sequence[Leg],
-        translators: Sequence[Translator],
-        preferences: Preferences,
-        cancel: CancelToken,
+        self, text: str, legs: Sequence[LoadedLeg], plan: Plan, cancel: CancelToken
     ) -> None:
-        self._text, self._preferences = text, preferences
-        self._translator, self._leg = translators[-1], route[-1]
-        relay = Relay(route, translators, preferences)
-        self._source = relay.for_last_model(text, cancel)
-        self._sentence = relay.last.sentence(self._source.text, self._source.keep)
+        self._text, self._plan = text, plan
+        self._translator, self._leg = legs[-1].translator, legs[-1]
+        source = Source(text, plan.glossary, plan.keep)
+        self._source, _ = for_last_leg([source], legs, plan, cancel)[0]
+        self._sentence = protected(self._source.text, self._source.keep, self._leg)
 
     @property
     def previews_lack_something(self) -> bool:
         """They know nothing of terms, nor of emoji and the like."""
-        masked, terms = with_terms(self._sentence.masked(0), self._source.glossary)
+        masked, terms = prepare(self._sentence, self._source.glossary, 0)
         return bool(terms or masked.removed)
 
     def completions(
@@ -59,10 +55,10 @@ class Reviser:
             return
         unfinished = self._rest_of_protected(start)
         start += unfinished
-        options = self._preferences.options
+        options = self._plan.options
         options = replace(options, num_hypotheses=options.beam_size or self._translator.beam_size)
         for attempt in range(len(STAND_INS) + 1):
-            whole, terms = with_terms(self._sentence.masked(attempt), self._source.glossary)
+            whole, terms = prepare(self._sentence, self._source.glossary, attempt)
             written, masked = whole.after(start)
             skip = len(written) if written.strip() else 0
             for event in self._translator.stream(
@@ -72,12 +68,14 @@ class Reviser:
                 cancel=cancel,
             ):
                 if isinstance(event, Draft):
-                    if not masked.stand_ins:
-                        yield unfinished + masked.cased(event.text[skip:], self._leg.target)
+                    draft = masked.before_broken_marker(event.text[skip:])
+                    yield unfinished + masked.unmasked(draft, self._leg.target)
                     continue
                 if usable := [h for h in event.hypotheses if masked.keeps_stand_ins(h.text[skip:])]:
                     sound = (each for each in usable if not _is_broken(masked, each))
-                    fresh = self._restored(masked, next(sound, usable[0]).text, skip)
+                    fresh = with_protected_text(
+                        masked, next(sound, usable[0]).text, self._leg, skip
+                    )
                     score = partial(self._scores, whole, cancel)
                     kept = keeping_ending(start, fresh, earlier, ending, score)
                     yield unfinished + (kept if self._loses_nothing(start, kept, fresh) else fresh)
@@ -90,14 +88,7 @@ class Reviser:
         whole = self._sentence.masked(0)
         written, masked = whole.after(start.rstrip())
 
-        def shown(text: str) -> str:
-            places = sorted(whole.marker_places(text), reverse=True)
-            parts, end = [], len(text)
-            for first, last, original in places:
-                parts += [masked.cased(text[last:end], self._leg.target), original]
-                end = first
-            return masked.cased(text[:end], self._leg.target) + "".join(parts[::-1])
-
+        shown = partial(whole.unmasked, target=self._leg.target)
         for found in self._translator.next_words(
             masked.text, written, count=_WORDS + 1, target=self._leg.token, cancel=cancel
         ):
@@ -112,13 +103,11 @@ class Reviser:
         """Of the whole sentence, best first. For a lone word, its meanings."""
         if is_one_word(self._text):
             return self._meanings(current, cancel)
-        options = replace(
-            self._preferences.options, beam_size=_WIDE_BEAM, num_hypotheses=_WIDE_BEAM
-        )
-        stage = Stage(self._translator, self._leg, replace(self._preferences, options=options))
+        options = replace(self._plan.options, beam_size=_WIDE_BEAM, num_hypotheses=_WIDE_BEAM)
+        plan = replace(self._plan, options=options)
         texts = (
             hypothesis.text
-            for event in stage.run([self._source], cancel, False)
+            for event in translate_leg([self._source], self._leg, plan, cancel, False)
             if isinstance(event, Translation)
             for hypothesis in event.hypotheses
             if hypothesis.reason == "end"
@@ -155,10 +144,6 @@ class Reviser:
             return len(masked.stand_ins) + len(masked.removed)
 
         return kept == fresh or still_to_come(kept) <= still_to_come(fresh)
-
-    def _restored(self, masked: Masked, text: str, skip: int) -> str:
-        align = partial(self._translator.align, target=self._leg.token)
-        return restore(masked, text, align, self._leg.target, skip)
 
     def _scores(
         self, masked: Masked, cancel: CancelToken, texts: Sequence[str]

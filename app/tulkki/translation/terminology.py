@@ -1,4 +1,4 @@
-"""Bringing a glossary to bear on what a model is given."""
+"""A glossary's terms in a sentence, in its translation, and on the way through English."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,11 @@ import numpy as np
 
 from tulkki.languages.scripts import weight
 from tulkki.text.document import Links
-from tulkki.text.masking import Masked
 from tulkki.text.projection import best_window, share_of, word_ranges
 from tulkki.text.protection import protected_spans
 from tulkki.translation.checks import SHORT_RATIO
-from tulkki.user.glossaries import GlossaryEntry
-from tulkki.user.glossary import Glossary, TermMatch
-from tulkki_engine import Request, Term
+from tulkki.user.glossary import Glossary, GlossaryEntry, TermMatch
+from tulkki_engine import Term
 
 _SHORTEST_REST = 12
 
@@ -49,23 +47,6 @@ def crowds_out(source: str, matches: Sequence[TermMatch], translation: str) -> b
     rest = weight(source) - sum(weight(source[term.start : term.end]) for term, _ in matches)
     terms = sum(min(map(weight, term.forms)) for term, _ in matches)
     return rest >= _SHORTEST_REST and weight(translation) - terms < SHORT_RATIO * rest
-
-
-def with_terms(masked: Masked, glossary: Glossary) -> tuple[Masked, tuple[Term, ...]]:
-    """A term that the model can't read is behind a stand-in, and is translated from that."""
-    if not glossary:
-        return masked, ()
-    stand_ins, terms = dict(masked.stand_ins), []
-    markers = masked.marker_places(masked.text)
-    for marker, (start, end, text) in zip(masked.stand_ins, markers, strict=False):
-        for term, is_kept in glossary.find(text):
-            if not is_kept and (term.start, term.end) == (0, len(text)):
-                terms.append(Term(start, end, term.forms))
-                del stand_ins[marker]
-    for term, _ in glossary.find(masked.text, any_case=masked.is_shouted):
-        if not any(start < term.end and term.start < end for start, end, _ in markers):
-            terms.append(term)
-    return replace(masked, stand_ins=stand_ins), tuple(terms[: Request.MAX_TERMS])
 
 
 def carried(matches: Sequence[TermMatch], english: str, links: Links) -> Glossary:

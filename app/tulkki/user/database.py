@@ -4,9 +4,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from tulkki.errors import StoreError
-from tulkki.storage import paths
 from tulkki.storage.records import NewerFormat, set_aside
 
 FORMAT = 1
@@ -38,16 +38,15 @@ class _Foreign(Exception):
 
 
 @contextmanager
-def transaction(*, creating: bool = False) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, *, creating: bool = False) -> Iterator[sqlite3.Connection]:
     """Without `creating`, a missing file reads as an empty one."""
-    path = paths.memory_file()
     if creating and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     try:
         location = path if path.exists() else ":memory:"
         with closing(sqlite3.connect(location, timeout=_BUSY_SECONDS)) as connection:
-            _prepare(connection)
+            _prepare(connection, path)
             with connection:
                 yield connection
     except (sqlite3.Error, _Foreign) as error:
@@ -58,7 +57,7 @@ def transaction(*, creating: bool = False) -> Iterator[sqlite3.Connection]:
         raise StoreError(f"{path} can't be used: {error}") from None
 
 
-def _prepare(connection: sqlite3.Connection) -> None:
+def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     connection.text_factory = lambda data: data.decode("utf-8", "replace")
     version, owner, tables = connection.execute(
         "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
@@ -68,8 +67,7 @@ def _prepare(connection: sqlite3.Connection) -> None:
         raise _Foreign
     if version > FORMAT:
         raise NewerFormat(
-            f"{paths.memory_file()} has format {version}, from a newer Tulkki; "
-            f"this one reads {FORMAT}"
+            f"{path} has format {version}, from a newer Tulkki; this one reads {FORMAT}"
         )
     connection.execute("PRAGMA secure_delete = ON")  # what is erased is overwritten
     if not tables:

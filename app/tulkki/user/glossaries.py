@@ -1,63 +1,75 @@
 """The user's glossaries, one per language pair, in one file."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from tulkki.errors import StoreError
 from tulkki.languages import pair_key
-from tulkki.storage import paths
 from tulkki.storage.records import NewerFormat, read_record, set_aside, write_record
+from tulkki.user.glossary import MAX_ENTRIES, Glossary, GlossaryEntry
 
 FORMAT = 1
-MAX_ENTRIES = 100_000
-MAX_TERM_CHARS = 200
-MAX_FORMS = 50
 
 
-class GlossaryEntry(NamedTuple):
-    term: str
-    forms: tuple[str, ...]
-    """The allowed translations. None at all means that the term is not translated."""
+class GlossaryStore:
+    """Reads its file when that has changed. It raises StoreError once if the file was damaged."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._read: tuple[object, dict[str, Glossary]] = None, {}
+
+    def all(self) -> dict[str, Glossary]:
+        """By `pair_key`."""
+        stamp = None
+        with suppress(OSError):
+            status = self._path.stat()
+            stamp = status.st_mtime_ns, status.st_size, status.st_ino
+        if stamp != self._read[0]:
+            pairs = self._record()["pairs"].items()
+            self._read = stamp, {pair: Glossary(_entries(rows)) for pair, rows in pairs}
+        return self._read[1]
+
+    def of(self, source: str, target: str) -> Glossary:
+        return self.all().get(pair_key(source, target), Glossary())
+
+    def change(
+        self,
+        source: str,
+        target: str,
+        added: Sequence[GlossaryEntry],
+        removed: Sequence[GlossaryEntry] = (),
+    ) -> int:
+        """Returns how many of the added terms took the place of an earlier one."""
+        record, pair = self._record(), pair_key(source, target)
+        earlier = _entries(record["pairs"].get(pair, []))
+        gone = {entry.term for entry in (*added, *removed)}
+        record["pairs"][pair] = [*(each for each in earlier if each.term not in gone), *added]
+        if len(record["pairs"][pair]) > MAX_ENTRIES:
+            raise StoreError(f"a glossary can hold at most {MAX_ENTRIES:,} terms")
+        write_record(self._path, FORMAT, record)
+        self._read = None, {}
+        return len({entry.term for entry in added} & {entry.term for entry in earlier})
+
+    def _record(self) -> dict[str, Any]:
+        try:
+            record = read_record(self._path, FORMAT)
+            pairs = record.get("pairs")
+            if isinstance(pairs, dict) and all(map(_is_glossary, pairs.values())):
+                return record
+        except (FileNotFoundError, NotADirectoryError):
+            return {"pairs": {}}
+        except NewerFormat:
+            raise
+        except StoreError:
+            pass
+        aside = set_aside(self._path)
+        raise StoreError(f"the glossaries were damaged, and have been set aside as {aside}")
 
 
-def merged(entries: Iterable[GlossaryEntry]) -> list[GlossaryEntry]:
-    """A term that is listed twice is allowed the forms of both rows."""
-    forms: dict[str, dict[str, None]] = {}
-    for entry in entries:
-        forms.setdefault(entry.term, {}).update(dict.fromkeys(entry.forms or [entry.term]))
-    return [GlossaryEntry(term, () if list(f) == [term] else tuple(f)) for term, f in forms.items()]
-
-
-def load(source: str, target: str) -> list[GlossaryEntry]:
-    """Raises StoreError once if the file was damaged, having set it aside."""
-    return [
-        GlossaryEntry(term, tuple(forms))
-        for term, forms in _read()["pairs"].get(pair_key(source, target), [])
-    ]
-
-
-def save(source: str, target: str, entries: Iterable[GlossaryEntry]) -> None:
-    record, rows = _read(), list(entries)
-    if len(rows) > MAX_ENTRIES:
-        raise StoreError(f"a glossary can hold at most {MAX_ENTRIES:,} terms")
-    record["pairs"][pair_key(source, target)] = rows
-    write_record(paths.glossaries_file(), FORMAT, record)
-
-
-def _read() -> dict[str, Any]:
-    path = paths.glossaries_file()
-    try:
-        record = read_record(path, FORMAT)
-        pairs = record.get("pairs")
-        if isinstance(pairs, dict) and all(map(_is_glossary, pairs.values())):
-            return record
-    except (FileNotFoundError, NotADirectoryError):
-        return {"pairs": {}}
-    except NewerFormat:
-        raise
-    except StoreError:
-        pass
-    raise StoreError(f"the glossaries were damaged, and have been set aside as {set_aside(path)}")
+def _entries(rows: list[Any]) -> list[GlossaryEntry]:
+    return [GlossaryEntry(term, tuple(forms)) for term, forms in rows]
 
 
 def _is_glossary(rows: object) -> bool:

@@ -1,6 +1,7 @@
-"""Finding a glossary's terms in a sentence."""
+"""A glossary, and finding its terms in a sentence."""
 
 import hashlib
+import json
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,14 +11,36 @@ import regex
 
 from tulkki.languages.quotes import STRAIGHTENED
 from tulkki.languages.scripts import UNSPACED
-from tulkki.user.glossaries import GlossaryEntry
 from tulkki_engine import Request, Term
 
 _TOKEN = regex.compile(rf"[\w--[{UNSPACED}]]+|[^\s\p{{Cf}}]", regex.VERSION1)
 _PLAIN = STRAIGHTENED | str.maketrans("‐‑", "--")
 
 
+MAX_ENTRIES = 100_000
+MAX_TERM_CHARS = 200
+MAX_FORMS = 50
+
+
+class GlossaryEntry(NamedTuple):
+    """A term, and how it is to be translated."""
+
+    term: str
+    forms: tuple[str, ...]
+    """The allowed translations. None at all means that the term is not translated."""
+
+
+def merged(entries: Iterable[GlossaryEntry]) -> list[GlossaryEntry]:
+    """A term that is listed twice is allowed the forms of both rows."""
+    forms: dict[str, dict[str, None]] = {}
+    for entry in entries:
+        forms.setdefault(entry.term, {}).update(dict.fromkeys(entry.forms or [entry.term]))
+    return [GlossaryEntry(term, () if list(f) == [term] else tuple(f)) for term, f in forms.items()]
+
+
 class TermMatch(NamedTuple):
+    """A term as it was found in a sentence."""
+
     term: Term
     is_kept: bool
     """It is not to be translated, so its one form is the text itself."""
@@ -38,7 +61,7 @@ def _fits_case(wanted: tuple[str, ...], found: tuple[str, ...]) -> bool:
 
 
 class Glossary:
-    """Immutable. Of two entries for one term, the later counts."""
+    """The terms for a language pair. Immutable. Of two entries for one term, the later counts."""
 
     def __init__(self, entries: Iterable[GlossaryEntry] = ()) -> None:
         self.entries = tuple(entries)
@@ -47,13 +70,10 @@ class Glossary:
         return bool(self.entries)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Glossary) and self._digest == other._digest
+        return isinstance(other, Glossary) and self.digest == other.digest
 
     def __hash__(self) -> int:
-        return hash(self._digest)
-
-    def __repr__(self) -> str:
-        return f"Glossary({self._digest})"
+        return hash(self.digest)
 
     def find(self, text: str, *, any_case: bool = False) -> list[TermMatch]:
         """Whole words, from the left, the longest first."""
@@ -74,8 +94,8 @@ class Glossary:
         return matches[: Request.MAX_TERMS]
 
     @cached_property
-    def _digest(self) -> str:
-        return hashlib.sha256(ascii(self.entries).encode()).hexdigest()
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.entries).encode()).hexdigest()
 
     @cached_property
     def _by_first_word(

@@ -1,10 +1,10 @@
-"""What the window remembers. None of it is text that was translated."""
+"""What the user has chosen. None of it is text that was translated."""
 
 from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from tulkki.errors import StoreError, describe
-from tulkki.storage import paths
 from tulkki.storage.records import NewerFormat, read_record, set_aside, write_record
 from tulkki_engine import OptionError, Options
 
@@ -17,6 +17,8 @@ MAX_BEAM = 16
 
 @dataclass
 class Settings:
+    """The window sets them, and every door obeys those that bear on a translation."""
+
     source: str = "en"
     """A language code, or DETECT."""
     target: str = "de"
@@ -43,56 +45,48 @@ class Settings:
 
 
 class SettingsFile:
-    """`problem` says what was last found wrong with the file, on opening or on saving."""
+    """Opening it writes nothing. `problem` says what was wrong with it then."""
 
-    def __init__(self) -> None:
-        self._path = paths.settings_file()
-        self._writable = True
-        self.settings = Settings()
-        self.problem = ""
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.settings, self.problem = Settings(), ""
+        self.is_stored = False
+        self._is_writable = True
         try:
-            self.settings = _parsed(self._sound_record())
+            self.settings, self.is_stored = _parsed(read_record(path, FORMAT)), True
+        except FileNotFoundError:
+            pass
         except (NewerFormat, OSError) as error:
-            self._writable = False
-            self.problem = f"Settings are not being kept: {describe(error)}"
+            self._is_writable = False
+            self.problem = f"the settings are not being kept: {describe(error)}"
+        except (StoreError, OptionError):
+            self.problem = f"the settings in {path} are damaged, so the usual ones are used"
         self._saved = asdict(self.settings)
 
-    def save(self) -> None:
-        """Writes only what changed here, so another window's changes and unknown keys stay."""
-        if not self._writable:
-            return
+    def save(self, now: dict[str, Any]) -> str:
+        """Writes only what changed here, so another window's changes and unknown keys stay.
+
+        `now` is `asdict(settings)`, so that another thread can save. Returns any new problem.
+        """
+        if not self._is_writable:
+            return ""
+        record, problem = {}, ""
         try:
-            record = self._sound_record()
+            _parsed(found := read_record(self._path, FORMAT))
+            record = found
+        except FileNotFoundError:
+            pass
         except NewerFormat as error:
-            self.problem = f"Settings are not being kept: {describe(error)}"
-            return
-        now = asdict(self.settings)
+            self._is_writable = False
+            return f"the settings are not being kept: {describe(error)}"
+        except (StoreError, OptionError):
+            problem = (
+                f"the settings were damaged, and have been set aside as {set_aside(self._path)}"
+            )
         changed = {name: value for name, value in now.items() if value != self._saved[name]}
         write_record(self._path, FORMAT, now | record | changed)
         self._saved = now
-
-    def _sound_record(self) -> dict[str, Any]:
-        """Empty if there is no file, or if it was damaged and has now been set aside."""
-        try:
-            record = read_record(self._path, FORMAT)
-            _parsed(record)
-            return record
-        except FileNotFoundError:
-            return {}
-        except NewerFormat:
-            raise
-        except (StoreError, OptionError):
-            aside = set_aside(self._path)
-            self.problem = f"The settings were damaged, and have been set aside as {aside}"
-            return {}
-
-
-def chosen_models() -> dict[str, str]:
-    """The window's choices, for the command line, which never changes the file."""
-    try:
-        return _parsed(read_record(paths.settings_file(), FORMAT)).chosen_models
-    except (StoreError, OptionError, OSError):
-        return {}
+        return problem
 
 
 def _parsed(record: dict[str, Any]) -> Settings:

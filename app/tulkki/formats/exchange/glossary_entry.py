@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from tulkki.user.glossaries import MAX_FORMS, MAX_TERM_CHARS, GlossaryEntry, merged
+from tulkki.user.glossary import MAX_FORMS, MAX_TERM_CHARS, GlossaryEntry, merged
 from tulkki_engine import InputError
 
 KEEP = "do not translate"

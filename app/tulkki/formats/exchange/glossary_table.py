@@ -17,7 +17,7 @@ from tulkki.formats.exchange.glossary_header import Columns, columns_named, lang
 from tulkki.languages import base
 from tulkki.languages.detection import is_rather
 from tulkki.text.protection import prose_of
-from tulkki.user.glossaries import MAX_ENTRIES, GlossaryEntry, merged
+from tulkki.user.glossary import MAX_ENTRIES, GlossaryEntry, merged
 from tulkki_engine import InputError
 
 MAX_BYTES = 20_000_000
@@ -28,7 +28,7 @@ _Terms = tuple[list[Row], Columns]
 
 
 def read_glossary(
-    path: Path, source: str, target: str, warn: Callable[[str], None], encoding: str | None = None
+    path: Path, source: str, target: str, warn: Callable[[str], object], encoding: str | None = None
 ) -> list[GlossaryEntry]:
     """The languages tell the columns apart. `warn` hears of the rows that are left out."""
     with path.open("rb") as file:

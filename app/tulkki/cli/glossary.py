@@ -1,0 +1,46 @@
+"""List, import and export a glossary. Each is for one pair of languages."""
+
+import argparse
+
+from tulkki.cli.exchange import add_actions
+from tulkki.cli.output import say, warn
+from tulkki.cli.results import print_table
+from tulkki.errors import UsageError
+from tulkki.formats.encoding import encoding_named
+from tulkki.formats.exchange.glossary_entry import written_forms
+from tulkki.session import Session, exchange
+from tulkki.session.request import named_pair
+from tulkki.text.phrases import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    importing = add_actions(parser, "CSV or TSV")["import"]
+    importing.add_argument("--encoding", metavar="E", help="default: a guess")
+
+
+def run(session: Session, given: argparse.Namespace) -> None:
+    source, target = named_pair(given.source, given.target)
+    if given.action == "list":
+        _list(session, source, target)
+    elif not source or not target or source == target:
+        raise UsageError("a glossary is for two languages; give --from and --to")
+    elif given.action == "import":
+        encoding = given.encoding and encoding_named(given.encoding)
+        outcome, *warnings = exchange.import_glossary(session, given.file, source, target, encoding)
+        for warning in warnings:
+            warn(warning)
+        print(outcome)
+    else:
+        count = exchange.export_glossary(session, given.file, source, target)
+        print(f"exported {counted(count, 'term')}")
+
+
+def _list(session: Session, source: str | None, target: str | None) -> None:
+    rows = []
+    for key, glossary in session.glossaries.all().items():
+        first, _, second = key.partition(">")
+        if source in (None, first) and target in (None, second):
+            rows += [(first, second, e.term, written_forms(e)) for e in glossary.entries]
+    print_table(rows)
+    if not rows:
+        say("no terms")

@@ -1,0 +1,4 @@
+"""The glossary, the memory, preferences, About and faults.
+
+It may import `common`.
+"""

@@ -1,0 +1,109 @@
+"""Preferences. Each change takes effect when the dialog is accepted."""
+
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QPlainTextEdit,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from tulkki.gui.common.clipboard import CAN_WATCH
+from tulkki.gui.common.widgets import STRETCH, button, column, label, row
+from tulkki.user.settings import MAX_BEAM, QUALITIES, Settings
+from tulkki_engine import Translator
+
+_EXPLANATIONS = {
+    "Fast": "takes the likeliest word at each step",
+    "Balanced": "weighs four wordings at once",
+    "Careful": "weighs eight, and takes longer",
+}
+
+
+class PreferencesDialog(QDialog):
+    """Changes the settings when it is accepted."""
+
+    def __init__(self, settings: Settings, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Preferences – Tulkki")
+        self._settings = settings
+        self.qualities = {
+            name: QRadioButton(f"{name}: {_EXPLANATIONS[name]}") for name in QUALITIES
+        }
+        self._group = QButtonGroup(self)
+        for name, choice in self.qualities.items():
+            self._group.addButton(choice, QUALITIES[name])
+        self.unwrap = QCheckBox("Join lines that a PDF or an e-mail has wrapped")
+        self.unwrap.setChecked(settings.unwrap)
+        self.keep = QPlainTextEdit("\n".join(settings.keep), tabChangesFocus=True)
+        self.keep.setPlaceholderText("Names and terms, one a line")
+        self.keep.setAccessibleName("Never translate")
+        self.keep.setFixedHeight(84)
+        self.tray = QCheckBox("Stay in the system tray when the window is closed")
+        self.tray.setChecked(settings.tray)
+        self.watch = QCheckBox("Translate whatever I copy, except passwords marked as secret")
+        self.watch.setChecked(settings.watch_clipboard)
+        self.watch.setEnabled(CAN_WATCH)
+
+        self.beam_size = QSpinBox(minimum=1, maximum=MAX_BEAM, value=settings.beam_size)
+        self.length_penalty = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.1, decimals=1)
+        self.length_penalty.setValue(settings.length_penalty)
+        self.length_penalty.setToolTip("Higher values favour longer translations")
+        self.threads = QSpinBox(maximum=Translator.MAX_THREADS, value=settings.threads)
+        self.threads.setSpecialValueText("Automatic")
+        self._advanced = QWidget(visible=False)
+        form = QFormLayout(self._advanced)
+        form.addRow("Beam size", self.beam_size)
+        form.addRow("Length penalty", self.length_penalty)
+        form.addRow("Threads", self.threads)
+        self.advanced_button = button("Advanced…", self._show_advanced)
+
+        save = button("Save", self.accept, "primary")
+        save.setDefault(True)
+        layout = column(
+            label("Quality", "heading"),
+            *self.qualities.values(),
+            label("Text", "heading"),
+            self.unwrap,
+            label("Never translate, in any language", "heading"),
+            self.keep,
+            label("Desktop", "heading"),
+            self.tray,
+            self.watch,
+            self._advanced,
+            row(self.advanced_button, STRETCH, button("Cancel", self.reject), save),
+        )
+        layout.setSpacing(10)
+        layout.setContentsMargins(22, 18, 22, 18)
+        layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self._group.idClicked.connect(self.beam_size.setValue)
+        self.beam_size.valueChanged.connect(self._mark_quality)
+        self._mark_quality(settings.beam_size)
+        if self._group.checkedButton() is None:
+            self._show_advanced()
+
+    def accept(self) -> None:
+        settings = self._settings
+        settings.beam_size, settings.threads = self.beam_size.value(), self.threads.value()
+        settings.length_penalty = self.length_penalty.value()
+        settings.unwrap = self.unwrap.isChecked()
+        settings.tray, settings.watch_clipboard = self.tray.isChecked(), self.watch.isChecked()
+        settings.keep = [
+            line.strip() for line in self.keep.toPlainText().splitlines() if line.strip()
+        ]
+        super().accept()
+
+    def _show_advanced(self) -> None:
+        self._advanced.show()
+        self.advanced_button.hide()
+
+    def _mark_quality(self, beam_size: int) -> None:
+        self._group.setExclusive(False)  # so that a beam size of one's own marks none
+        for name, choice in self.qualities.items():
+            choice.setChecked(QUALITIES[name] == beam_size)
+        self._group.setExclusive(True)

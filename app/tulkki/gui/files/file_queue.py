@@ -1,0 +1,145 @@
+"""The files being translated: a row each, under the panes."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from tulkki import languages
+from tulkki.errors import EXPECTED, describe
+from tulkki.gui.common import phrases
+from tulkki.gui.common.context import Context
+from tulkki.gui.common.progress import thinned
+from tulkki.gui.common.widgets import column
+from tulkki.gui.files.file_row import FileRow
+from tulkki.gui.picker.installer import Installer
+from tulkki.models.routes import Leg, RouteOffer
+from tulkki.session import FileReport
+from tulkki_engine import Cancelled, CancelToken
+
+_MOST_HEIGHT = 190
+
+
+class _YieldingToken(CancelToken):
+    """Checked at every decoder step, so waiting here gives typing the whole processor."""
+
+    def __init__(self, may_run: threading.Event) -> None:
+        super().__init__()
+        self._may_run = may_run
+
+    def check(self) -> None:
+        while not self.cancelled and not self._may_run.wait(0.02):
+            pass
+        super().check()
+
+
+class FileQueue(QScrollArea):
+    """Takes each row from its language, through its model, to its saved translation."""
+
+    def __init__(self, context: Context, installer: Installer) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("Files")
+        self._context, self._installer, self._worker = context, installer, context.new_worker()
+        self.rows: list[FileRow] = []
+        self._list = column()
+        self._list.setContentsMargins(0, 0, 0, 0)
+        holder = QWidget()
+        holder.setLayout(self._list)
+        self.setWidget(holder)
+        self.hide()
+        context.changed.connect(self._retry_waiting)
+        installer.changed.connect(self._retry_waiting)
+
+    def add(self, path: Path) -> FileRow:
+        request = self._context.request()
+        source = None if self._context.selection.detects else request.source
+        entry = FileRow(path, replace(request, source=source, route=()))
+        entry.close_button.clicked.connect(self._tidy)
+        entry.encoding_chosen.connect(partial(self._read_again, entry))
+        self.rows.append(entry)
+        self._list.insertWidget(0, entry)
+        entry.show()
+        self._start(entry)
+        self._tidy()
+        return entry
+
+    def stop(self) -> None:
+        for cancel in (entry.cancel for entry in self.rows if entry.cancel):
+            cancel.cancel()
+
+    def _tidy(self) -> None:
+        for entry in [entry for entry in self.rows if entry.isHidden()]:
+            self.rows.remove(entry)
+            self._list.removeWidget(entry)
+            entry.deleteLater()
+        self.setFixedHeight(min(_MOST_HEIGHT, 70 * len(self.rows)))
+        self.setVisible(bool(self.rows))
+
+    def _start(self, entry: FileRow) -> None:
+        source, target, entry.needed = entry.request.source, entry.request.target or "", []
+        if not source:
+            self._detect(entry)
+        elif not (offer := self._context.session.models.offer(source, target)):
+            entry.say(f"There is no model to be had for {languages.pair_name(source, target)}.")
+        elif offer.missing:
+            self._await_models(entry, offer, languages.pair_name(source, target))
+        else:
+            self._translate(entry, offer.legs)
+
+    def _begin_task(self, entry: FileRow) -> CancelToken:
+        entry.cancel = _YieldingToken(self._context.typist.idle)
+        entry.say("Waiting…")
+        return entry.cancel
+
+    def _detect(self, entry: FileRow) -> None:
+        def note_language(language: str) -> None:
+            entry.request, entry.cancel = replace(entry.request, source=language), None
+            self._start(entry)
+
+        session, cancel = self._context.session, self._begin_task(entry)
+        detect = partial(session.file_language, entry.path, entry.request, cancel)
+        self._worker.do(detect, note_language, partial(self._note_failure, entry))
+
+    def _translate(self, entry: FileRow, route: tuple[Leg, ...]) -> None:
+        context, cancel, output = self._context, self._begin_task(entry), entry.own_output
+        request = replace(entry.request, route=route)
+        progress = thinned(self._worker.relay(entry.show_progress))
+
+        def translate() -> FileReport:
+            context.writer.idle.wait()
+            cancel.check()
+            return context.session.save_translation(entry.path, request, output, cancel, progress)
+
+        def show(report: FileReport) -> None:
+            entry.cancel = None
+            entry.show_report(report)
+
+        self._worker.do(translate, show, partial(self._note_failure, entry))
+
+    def _note_failure(self, entry: FileRow, error: Exception) -> None:
+        entry.cancel, again = None, partial(self._start, entry)
+        if isinstance(error, Cancelled):
+            entry.say("Cancelled.", ("Go on", again))
+        else:
+            cause = describe(error) if isinstance(error, EXPECTED) else "Tulkki ran into a fault"
+            entry.say(phrases.sentence(cause), ("Try again", again))
+
+    def _await_models(self, entry: FileRow, offer: RouteOffer, pair: str) -> None:
+        needed = entry.needed = [each.id for each in offer.missing]
+        if task := next(filter(None, map(self._installer.tasks.get, needed)), None):
+            entry.say(f"Getting a model: {task.status}")
+        else:
+            size = phrases.size(sum(each.megabytes for each in offer.missing) * 1e6)
+            download = partial(self._installer.download, *needed)
+            entry.say(f"{pair} needs a model.", (f"Download (about {size})", download))
+
+    def _read_again(self, entry: FileRow, encoding: str) -> None:
+        entry.request = replace(entry.request, encoding=encoding)
+        self._start(entry)
+
+    def _retry_waiting(self) -> None:
+        for entry in (entry for entry in self.rows if entry.needed):
+            self._start(entry)

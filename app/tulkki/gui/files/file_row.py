@@ -1,0 +1,121 @@
+"""One document's row: what is happening to it, and what can be done next."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QPlainTextEdit
+
+from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
+from tulkki.gui.common import phrases
+from tulkki.gui.common.progress import Pace
+from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
+from tulkki.session import FileReport
+from tulkki.session.request import TranslationRequest
+from tulkki.translation.checks import REASONS
+from tulkki_engine import CancelToken
+
+
+class FileRow(QFrame):
+    """It keeps the languages and preferences that were chosen when its file was added."""
+
+    encoding_chosen = Signal(str)
+
+    def __init__(self, path: Path, request: TranslationRequest) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.path, self.request = path, request
+        self.cancel: CancelToken | None = None
+        """Of its task, while it has one."""
+        self.needed: list[str] = []
+        self.summary = ""
+        self._saved: tuple[Path, int] | None = None
+        self._pace = Pace()
+        self.status, self.progress = label(style="muted", wrap=True), ProgressLine()
+        self.encoding = QComboBox()
+        self.encoding.hide()
+        self.encoding.setAccessibleName("Encoding")
+        self.encoding.setToolTip("The file's encoding is a guess. If letters look wrong, choose it")
+        self.encoding.activated.connect(
+            lambda: self.encoding_chosen.emit(self.encoding.currentData())
+        )
+        self.summary_button = button("Summary", self.show_summary)
+        self.action_button = button("", lambda: self._action())
+        self.close_button = button("Cancel", self._close)
+        self._action: Callable[[], object] = lambda: None
+        words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
+        words.setSpacing(2)
+        buttons = self.summary_button, self.action_button, self.close_button
+        layout = row(words, self.encoding, *buttons, grow=words)
+        layout.setContentsMargins(14, 8, 10, 8)
+        self.setLayout(layout)
+
+    @property
+    def own_output(self) -> Path | None:
+        """What it saved before, if nobody has changed that since."""
+        path, stamp = self._saved or (None, 0)
+        return path if path and path.exists() and path.stat().st_mtime_ns == stamp else None
+
+    def say(
+        self,
+        status: str,
+        action: tuple[str, Callable[[], object]] | None = None,
+        share: float | None = None,
+    ) -> None:
+        self.status.setText(status)
+        self.progress.show_share(share)
+        self.encoding.setEnabled(not self.cancel)
+        self.summary_button.setVisible(bool(self.summary))
+        self.action_button.setVisible(action is not None)
+        self.close_button.setText("Cancel" if self.cancel else "Dismiss")
+        if action:
+            self.action_button.setText(action[0])
+            self._action = action[1]
+
+    def show_summary(self) -> QDialog:
+        dialog = QDialog(self.window())
+        dialog.setWindowTitle("Summary – Tulkki")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        text = QPlainTextEdit(self.summary, readOnly=True)
+        text.setAccessibleName("Sentences to check")
+        dialog.setLayout(column(text, row(STRETCH, button("Close", dialog.accept))))
+        set_size(dialog, 720, 480)
+        dialog.show()
+        return dialog
+
+    def show_progress(self, done: int, total: int) -> None:
+        status = "Putting it together…" if done == total else f"Translating… {done / total:.0%}"
+        if done < total and (rate := self._pace.per_second(done)):
+            status += f" · {phrases.time_left((total - done) / rate)}"
+        self.say(status, share=done / total)
+
+    def show_report(self, report: FileReport) -> None:
+        self._saved = report.path, report.path.stat().st_mtime_ns
+        flagged = [segment for segment in report.segments if segment.flags]
+        notes = [*map(phrases.sentence, report.notes)]
+        notes += [f"Not translated: {kind}." for kind in report.skipped]
+        doubts = [
+            "\n".join([*map(REASONS.__getitem__, s.flags), s.source, s.text]) for s in flagged
+        ]
+        self.summary = "\n\n".join(notes + doubts)
+        if flagged:
+            notes.insert(0, f"{len(flagged):,} of {len(report.segments):,} sentences to check.")
+        if report.encoding:
+            self._offer_encodings(report.encoding)
+        opening = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(report.path.absolute()))
+        self.say(" ".join([f"Saved as {report.path.name}.", *notes]), ("Open", opening))
+
+    def _offer_encodings(self, guessed: str) -> None:
+        names = {encoding_named(name): name for name in (guessed, *USUAL_ENCODINGS)}
+        self.encoding.clear()
+        for code, name in names.items():
+            self.encoding.addItem(name, code)
+        self.encoding.show()
+
+    def _close(self) -> None:
+        if self.cancel:
+            self.cancel.cancel()
+        else:
+            self.close()

@@ -1,0 +1,4 @@
+"""The two panes, and what keeps the translation in step with the text.
+
+It may import `common`.
+"""

@@ -1,0 +1,110 @@
+"""What the two text panes share."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from tulkki import languages
+from tulkki.editing.long_lines import with_soft_breaks
+from tulkki.gui.common import clipboard, qt_text, theme
+from tulkki.text.document import Range
+
+_POINT_SIZE = 15
+_WHEEL_NOTCH = 120
+
+
+class Pane(QPlainTextEdit):
+    """Plain text with a direction, a zoom and marks."""
+
+    zoomed = Signal(int)
+    """By the wheel, in steps."""
+
+    def __init__(self, name: str, prompt: str) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=prompt)
+        self.setObjectName("pane")
+        self.setAccessibleName(name)
+        self._wheeled = 0
+        self.set_zoom(100)
+
+    @property
+    def direction(self) -> Qt.LayoutDirection:
+        return self.document().defaultTextOption().textDirection()
+
+    def text(self) -> str:
+        return qt_text.text_of(self.document())
+
+    def selected(self) -> str:
+        return qt_text.selected_text(self.textCursor())
+
+    def set_zoom(self, per_cent: int) -> None:
+        font = self.font()
+        font.setPointSizeF(_POINT_SIZE * per_cent / 100)
+        self.setFont(font)
+
+    def set_language(self, code: str | None) -> None:
+        """The language sets the direction, since a sentence's first word may be foreign."""
+        direction = Qt.LayoutDirection.LayoutDirectionAuto
+        if code:
+            rtl = languages.is_right_to_left(code)
+            direction = Qt.LayoutDirection.RightToLeft if rtl else Qt.LayoutDirection.LeftToRight
+        option = self.document().defaultTextOption()
+        if option.textDirection() != direction:
+            option.setTextDirection(direction)
+            option.setAlignment(qt_text.line_alignment(direction))
+            self.document().setDefaultTextOption(option)
+
+    def mark(self, sentence: Range | None, words: Sequence[Range] = ()) -> None:
+        tinted = [(sentence, theme.SENTENCE_TINT)] if sentence else []
+        selections = []
+        for (start, end), colour in tinted + [(word, theme.WORD_TINT) for word in words]:
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor = self._cursor_at(start)
+            selection.cursor.setPosition(
+                self._cursor_at(end).position(), QTextCursor.MoveMode.KeepAnchor
+            )
+            selection.format.setBackground(QColor(colour))
+            selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def shows(self, position: int) -> bool:
+        corners = QPoint(0, 0), self.viewport().rect().bottomRight()
+        first, last = (self.cursorForPosition(corner).blockNumber() for corner in corners)
+        cursor = self._cursor_at(position)
+        if not first <= cursor.blockNumber() <= last:
+            return False
+        line = self.cursorRect(cursor)
+        return line.top() >= 0 and line.bottom() < self.viewport().height()
+
+    def scroll_to(self, position: int, height: int) -> None:
+        """So that the position is about `height` pixels from the top."""
+        block, layout = self._cursor_at(position).block(), self.document().documentLayout()
+        layout.blockBoundingRect(block)  # a block's lines are not counted until it is laid out
+        line = block.layout().lineForTextPosition(position - block.position())
+        above = round(height / line.height()) - line.lineNumber() if line.isValid() else 0
+        while above > 0 and block.previous().isValid():
+            layout.blockBoundingRect(block := block.previous())
+            above -= block.lineCount()
+        self.verticalScrollBar().setValue(block.firstLineNumber() + max(0, -above))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+            return
+        self._wheeled += event.angleDelta().y()  # a touchpad sends many small turns
+        steps = int(self._wheeled / _WHEEL_NOTCH)
+        self._wheeled -= steps * _WHEEL_NOTCH
+        self.zoomed.emit(steps)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        return clipboard.own_copy(self.selected())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(with_soft_breaks(source.text()))
+        self.ensureCursorVisible()
+
+    def _cursor_at(self, position: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(min(position, self.document().characterCount() - 1))
+        return cursor

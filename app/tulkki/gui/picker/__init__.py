@@ -1,0 +1,4 @@
+"""Choosing, downloading and removing models.
+
+It may import `common`.
+"""

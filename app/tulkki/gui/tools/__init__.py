@@ -1,0 +1,4 @@
+"""Alternatives, completion and matching words.
+
+It may import `panes` and `common`.
+"""

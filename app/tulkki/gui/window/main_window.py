@@ -1,0 +1,243 @@
+"""The main window: a language bar, banners, two panes, and the commands that join them."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tulkki.errors import EXPECTED, describe
+from tulkki.formats.table import BY_ENDING
+from tulkki.gui.common import phrases
+from tulkki.gui.common.banner import Banner
+from tulkki.gui.common.context import Context
+from tulkki.gui.common.theme import icon
+from tulkki.gui.common.widgets import column, open_dialog, set_size
+from tulkki.gui.desktop.desktop import Desktop
+from tulkki.gui.dialogs.about_dialog import AboutDialog
+from tulkki.gui.dialogs.error_dialog import ErrorDialog
+from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
+from tulkki.gui.dialogs.memory_dialog import MemoryDialog
+from tulkki.gui.dialogs.preferences_dialog import PreferencesDialog
+from tulkki.gui.files.file_queue import FileQueue
+from tulkki.gui.files.file_row import FileRow
+from tulkki.gui.panes.history import HistoryKeeper
+from tulkki.gui.panes.source_pane import local_files
+from tulkki.gui.panes.text_cards import TextCards
+from tulkki.gui.picker.installer import Installer
+from tulkki.gui.picker.model_banner import ModelBanner
+from tulkki.gui.picker.model_dialog import ModelDialog
+from tulkki.gui.tools.editing_tools import GLOSSARY_KEYS, EditingTools
+from tulkki.gui.window.language_bar import LanguageBar
+from tulkki.gui.window.language_warning import LanguageWarning
+from tulkki.models.loaded import BrokenModel
+from tulkki.session import Session
+from tulkki.user.memory import TextPair
+
+LARGE_TEXT_CHARS = 100_000
+_NARROW_PIXELS = 700
+
+
+class MainWindow(QWidget):
+    """Puts the parts together around one session."""
+
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setWindowTitle("Tulkki")
+        self.setWindowIcon(icon("tulkki"))
+        self.setAcceptDrops(True)
+        self.context = context = Context(session, self)
+        self.selection, self.settings = session.selection, session.settings
+        self.installer = Installer(context)
+        self.bar = LanguageBar(context, self.swap, self._ask_for_files, self.open_models)
+        self.banner, self.notice = ModelBanner(context, self.installer), Banner()
+        self.cards = TextCards(context)
+        self.source, self.output, self.live = self.cards.source, self.cards.output, self.cards.live
+        self.files = FileQueue(context, self.installer)
+        self.language_warning = LanguageWarning(self.live)
+        banners = self.banner, self.language_warning, self.notice
+        layout = column(self.bar, *banners, self.cards, self.files, grow=self.cards)
+        layout.setContentsMargins(18, 12, 18, 18)
+        layout.setSpacing(10)
+        self.setLayout(layout)
+        self.setMinimumWidth(400)
+        self.tools = EditingTools(self.source, self.output, self.live, self.open_glossary)
+        self.history = HistoryKeeper(self.live)
+        self.desktop = Desktop(self, self.source, context, self.quit)
+        self.error_dialog = ErrorDialog(context, self)
+        self._is_large = False
+        self._swapped = ("", "")
+        self._connect()
+        self._add_commands()
+
+        set_size(self, 1080, 640)
+        self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
+        context.warn_of_settings(session.settings_file.problem)
+        self.source.setFocus()
+        self.live.translate()  # loads the model before the first paste
+
+    def _connect(self) -> None:
+        self.source.file_dropped.connect(self.open_file)
+        self.context.changed.connect(self._save_settings_once_shown)
+        self.live.progressed.connect(self._advise_on_size)
+        self.live.started.connect(self.banner.note_working)
+        self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
+        self.tools.editor.changed.connect(self.cards.show_progress)
+        self.tools.editor.changed.connect(self.history.note)
+        self.banner.failed_elsewhere.connect(self._show_download_failure)
+        self.live.failed.connect(self._show_failure)
+        self.context.warned.connect(self.warn)
+        self.desktop.refused.connect(partial(self.warn, "The clipboard was not translated"))
+
+    def _add_commands(self) -> None:
+        add, zoom = self.bar.add_command, self.cards.zoom
+        add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
+        add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
+        add("Preferences…", self.open_preferences, "Ctrl+,")
+        self.bar.menu.addSeparator()
+        add("Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=")
+        add("Smaller text", partial(zoom, -1), "Ctrl+-")
+        add("Usual size", partial(zoom, None), "Ctrl+0")
+        self.bar.menu.addSeparator()
+        add("About Tulkki", self.open_about, "F1")
+        add("Quit", self.quit, "Ctrl+Q")
+        for keys, action in (
+            ("Esc", self.live.stop),
+            ("Ctrl+Return", self.live.translate),
+            ("Ctrl+Enter", self.live.translate),
+            ("F6", self._switch_panes),
+        ):
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+
+    def swap(self) -> None:
+        """A finished translation becomes the text; undo brings the original back."""
+        text, (original, swapped_in) = self.source.text(), self._swapped
+        if self.live.is_complete and self.live.text and self.live.text.finished:
+            self._swapped = text, self.live.text.text()
+            self.source.replace_text(self._swapped[1])
+        elif text == swapped_in:  # swapped back before the translation was ready
+            self._swapped = swapped_in, original
+            self.source.replace_text(original)
+        self.selection.swap()
+
+    def open_file(self, path: Path) -> FileRow:
+        self.live.memory.save()
+        return self.files.add(path)
+
+    def open_models(self) -> ModelDialog:
+        self.selection.rescan()  # the command line may have changed them
+        return open_dialog(ModelDialog(self.context, self.installer, self))
+
+    def open_preferences(self) -> PreferencesDialog:
+        dialog = PreferencesDialog(self.settings, self)
+        dialog.accepted.connect(self.selection.refresh)
+        return open_dialog(dialog)
+
+    def open_glossary(self) -> GlossaryDialog | None:
+        source, target = self.selection.source, self.selection.target
+        if not source:
+            self.warn("A glossary is for two languages", "choose the source language first")
+            return None
+        dialog = GlossaryDialog(self.context, (source, target), self.tools.selected_term(), self)
+        dialog.changed.connect(self.live.translate)
+        return open_dialog(dialog)
+
+    def open_memory(self) -> MemoryDialog:
+        self.live.memory.save()
+        self.history.save()
+        dialog = MemoryDialog(self.context, self)
+        dialog.changed.connect(self._reread_memory)
+        dialog.reopened.connect(self._reopen)
+        return open_dialog(dialog)
+
+    def open_about(self) -> AboutDialog:
+        return open_dialog(AboutDialog(self.selection.route, self))
+
+    def warn(self, heading: str, detail: str) -> None:
+        dismiss = ("Dismiss", self.notice.hide)
+        self.notice.say(heading, phrases.sentence(detail), dismiss, problem=True, quiet=True)
+
+    def quit(self) -> None:
+        """Unlike closing, never into the tray."""
+        self.desktop.leave()
+        self.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_files(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in local_files(event.mimeData()):
+            self.open_file(path)
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+        event.accept()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for part in (self.bar, self.cards):
+            part.set_narrow(self.width() < _NARROW_PIXELS)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self.context.save_settings()
+        self.hide()
+        if self.desktop.keeps_running:
+            event.ignore()
+            return
+        self.history.save()
+        self.desktop.leave()
+        self.live.close()
+        self.files.stop()
+        self.installer.stop()
+        self.context.stop()
+        self.closed.emit()
+
+    def _ask_for_files(self) -> None:
+        kinds = f"Documents ({' '.join('*' + each for each in BY_ENDING)});;All files (*)"
+        for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
+            self.open_file(Path(name))
+
+    def _switch_panes(self) -> None:
+        (self.output if self.source.hasFocus() else self.source).setFocus()
+
+    def _reread_memory(self) -> None:
+        self.live.memory.reread(self.live.translate)
+        self.context.save_settings()
+
+    def _reopen(self, unit: TextPair) -> None:
+        self.selection.choose(unit.source_language, unit.target_language)
+        self.source.replace_text(unit.source)
+        self.tools.editor.reopen(unit.source, unit.target)
+
+    def _save_settings_once_shown(self) -> None:
+        if self.isVisible():
+            self.context.save_settings()
+
+    def _advise_on_size(self) -> None:
+        was_large = self._is_large
+        self._is_large = self.source.document().characterCount() > LARGE_TEXT_CHARS
+        if self._is_large and not was_large:
+            detail = "Save it as a file and drop that here: it is quicker, and can be resumed."
+            self.notice.say(
+                "This is a long text", detail, ("Dismiss", self.notice.hide), quiet=True
+            )
+        elif was_large and not self._is_large:
+            self.notice.hide()
+
+    def _show_download_failure(self, model_id: str, error: Exception) -> None:
+        if not any(dialog.isVisible() for dialog in self.findChildren(ModelDialog)):
+            self.warn(f"{phrases.short_name(model_id)} could not be installed", describe(error))
+
+    def _show_failure(self, error: Exception) -> None:
+        if isinstance(error, BrokenModel):
+            self.banner.note_broken(error)
+        elif isinstance(error, EXPECTED):
+            self.warn("The text could not be translated", describe(error))

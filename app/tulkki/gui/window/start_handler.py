@@ -1,0 +1,74 @@
+"""Doing what a start of the program asks for: a model, a file, the clipboard."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
+
+from tulkki.errors import EXPECTED, describe
+from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, StartRequest
+from tulkki.gui.window.main_window import MainWindow
+from tulkki.models import installed
+from tulkki.models.installed import InstalledModel
+
+
+def _has_dock() -> bool:
+    return QGuiApplication.platformName() == "cocoa"
+
+
+class StartHandler(QObject):
+    """Serves this start, and each later one that finds the window running."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        window.installer.succeeded.connect(self._use_if_requested)
+        application = QGuiApplication.instance()
+        if isinstance(application, QGuiApplication) and _has_dock():
+            application.applicationStateChanged.connect(self._reopen)
+
+    def fulfil(self, request: StartRequest) -> None:
+        window = self._window
+        if request.activation_token:
+            os.environ[ACTIVATION_TOKEN] = request.activation_token  # where Qt looks for it
+        if request.model:
+            self._use(request.model)
+        if request.clipboard:
+            window.desktop.translate_clipboard()
+        else:
+            window.desktop.bring_up()
+        if request.file:
+            window.open_file(Path(request.file))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS sends the application its documents, instead of naming them as arguments."""
+        if isinstance(event, QFileOpenEvent):
+            self.fulfil(StartRequest(file=event.file()))
+            return True
+        if event.type() == QEvent.Type.Quit:  # from the Dock, which a tray must not hold up
+            self._window.quit()
+        return False
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """Qt reports a click on the Dock icon as becoming active, even if the program was."""
+        if state == Qt.ApplicationState.ApplicationActive and not self._window.isVisible():
+            self._window.desktop.bring_up()
+
+    def _use(self, name: str) -> None:
+        window = self._window
+        try:
+            if isinstance(model := window.context.session.models.named(name), InstalledModel):
+                window.selection.rescan()
+                window.selection.use(model)
+            else:
+                window.banner.requested = model
+                window.installer.download(model)
+        except EXPECTED as error:
+            window.warn("That model can't be used", describe(error))
+
+    def _use_if_requested(self, model_id: str) -> None:
+        window = self._window
+        model = installed.find(window.context.session.home, model_id)
+        if model and model_id == window.banner.requested:
+            window.selection.use(model)

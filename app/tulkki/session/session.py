@@ -1,0 +1,285 @@
+"""The object behind every door."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from tulkki import languages
+from tulkki.errors import AlreadyInTarget, StoreError, describe
+from tulkki.formats.encoding import MAX_TEXT_BYTES
+from tulkki.formats.exchange.glossary_table import read_glossary
+from tulkki.formats.opening import format_of, open_document, read_bytes
+from tulkki.formats.text_file import TextFile
+from tulkki.languages.detection import detect
+from tulkki.languages.scripts import has_letters
+from tulkki.models.loaded import LoadedLeg, LoadedModels
+from tulkki.models.routes import Leg, ends_of, likely_sources
+from tulkki.session import saving
+from tulkki.session.files import FileJob, Progress, sample_of
+from tulkki.session.job import Job
+from tulkki.session.library import ModelLibrary
+from tulkki.session.request import ModelNames, PathName, Terms, TranslationRequest, request_from
+from tulkki.session.results import FileReport, TranslatedSegment, TranslatedText
+from tulkki.session.selection import LanguageSelection
+from tulkki.storage.home import find_home
+from tulkki.text.document import Segment
+from tulkki.text.plain import PlainText
+from tulkki.text.protection import prose_of
+from tulkki.translation.pipeline import Pipeline
+from tulkki.translation.plan import Plan
+from tulkki.translation.revising import Reviser
+from tulkki.translation.route import translate_raw
+from tulkki.user.glossaries import GlossaryStore
+from tulkki.user.glossary import Glossary
+from tulkki.user.memory import Memory, Remembered
+from tulkki.user.settings import SettingsFile
+from tulkki_engine import CancelToken, InputError, OptionError, Options
+
+
+class Session:
+    """Translates with the models, settings, glossaries and memory of one home folder.
+
+    Programs may rely on `translate`, `stream`, `translate_file` and `close`, from any thread. The
+    rest serves Tulkki's own doors, and may change.
+    """
+
+    def __init__(self, home: PathName | None = None) -> None:
+        self.home = find_home(home)
+        self.warn: Callable[[str], object] = warnings.warn
+        self.settings_file = SettingsFile(self.home.settings_file)
+        self.settings = self.settings_file.settings
+        self.glossaries = GlossaryStore(self.home.glossaries_file)
+        self.memory = Memory(self.home.memory_file)
+        self.models = ModelLibrary(self.home, self.settings)
+        self.loaded = LoadedModels(self.home)
+        self._pipeline = Pipeline(self.loaded)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Lets go of the models, and of every sentence that was translated."""
+        self.loaded.clear()
+        self._pipeline = Pipeline(self.loaded)
+
+    def translate(
+        self,
+        text: str,
+        target: str | None = None,
+        *,
+        source: str | None = None,
+        model: ModelNames = None,
+        glossary: Terms = None,
+        options: Options | None = None,
+        cancel: CancelToken | None = None,
+    ) -> TranslatedText:
+        """A text of any length. Its layout stays."""
+        request = request_from(source, target, model, glossary, options)
+        if not has_letters(text):
+            return TranslatedText(text, request.source, ())
+        document, job = self._start(text, request, cancel := cancel or CancelToken())
+        segments = tuple(job.results(job.events(cancel)))
+        translation = document.render([each.text for each in segments])
+        return TranslatedText(translation, job.plan.pair[0] or None, segments)
+
+    def stream(
+        self,
+        text: str,
+        target: str | None = None,
+        *,
+        source: str | None = None,
+        model: ModelNames = None,
+        glossary: Terms = None,
+        options: Options | None = None,
+        cancel: CancelToken | None = None,
+    ) -> Iterator[TranslatedSegment]:
+        """Drafts as the search goes on, and each sentence once as final, in the text's order."""
+        request = request_from(source, target, model, glossary, options)
+        if not has_letters(text):
+            return iter(())
+        _, job = self._start(text, request, cancel := cancel or CancelToken())
+        return job.results(job.events(cancel, drafts=True))
+
+    def translate_file(
+        self,
+        path: PathName,
+        target: str | None = None,
+        *,
+        output: PathName | None = None,
+        source: str | None = None,
+        model: ModelNames = None,
+        glossary: Terms = None,
+        options: Options | None = None,
+        cancel: CancelToken | None = None,
+    ) -> FileReport:
+        """Saves the translation as `output`, or else beside the file under a name that is free."""
+        request = request_from(source, target, model, glossary, options)
+        saved = None if output is None else Path(output)
+        return self.save_translation(Path(path), request, saved, cancel or CancelToken())
+
+    @cached_property
+    def selection(self) -> LanguageSelection:
+        return LanguageSelection(self.settings, self.models)
+
+    def stored_options(self, **overrides: Any) -> Options:
+        """Until settings are stored, a model's own beam size applies."""
+        if self.settings_file.is_stored:
+            with suppress(OptionError):  # what was asked for outranks what conflicts with it
+                return replace(self.settings.options, **overrides)
+        return Options(**overrides)
+
+    def with_settings(self, request: TranslationRequest) -> TranslationRequest:
+        """Nothing is then left for later changes of the settings to decide."""
+        if request.raw:
+            return request
+        settings, runtime = self.settings, request.runtime
+        return replace(
+            request,
+            options=request.options or self.stored_options(),
+            keep=tuple(dict.fromkeys([*settings.keep, *request.keep])),
+            uses_memory=settings.memory if request.uses_memory is None else request.uses_memory,
+            unwrap=settings.unwrap if request.unwrap is None else request.unwrap,
+            runtime=replace(runtime, threads=runtime.threads or settings.threads or None),
+        )
+
+    def detect(self, text: str, target: str) -> str | None:
+        """It leans to the languages that the user has models for."""
+        return detect(prose_of(text), likely_sources(target, self.models.installed))
+
+    def plan(self, request: TranslationRequest, sample: Callable[[], str]) -> Plan:
+        """`sample` gives some of the text, if its language has to be detected."""
+        request = self.with_settings(request)
+        route = request.route or self._route(request, sample)
+        return Plan(
+            route,
+            request.options or Options(),
+            request.keep,
+            Glossary() if request.raw else self._glossary(request, *ends_of(route)),
+            bool(request.uses_memory),
+            request.runtime,
+            request.batch_size,
+        )
+
+    def load(self, plan: Plan, cancel: CancelToken) -> list[LoadedLeg]:
+        return self.loaded.load(plan.route, plan.runtime, cancel)
+
+    def reviser(self, sentence: str, plan: Plan, cancel: CancelToken) -> Reviser:
+        return Reviser(sentence, self.load(plan, cancel), plan, cancel)
+
+    def text_job(
+        self, text: str, request: TranslationRequest, plan: Plan, cancel: CancelToken
+    ) -> tuple[PlainText, Job]:
+        document = PlainText(text, self.with_settings(request).read_options(*plan.pair, cancel))
+        own = self._recall(document.segments, plan)
+        return document, Job(document.segments, plan, self._pipeline, own, document.place)
+
+    def translate_raw(
+        self, lines: Sequence[str], plan: Plan, cancel: CancelToken
+    ) -> Iterator[TranslatedSegment]:
+        job = Job([Segment(line, 0) for line in lines], plan, self._pipeline, {})
+        return job.results(translate_raw(lines, self.load(plan, cancel), plan, cancel))
+
+    def file_language(self, path: Path, request: TranslationRequest, cancel: CancelToken) -> str:
+        options = self.with_settings(request).read_options("", "", cancel)
+        sample = sample_of(path, read_bytes(path), options)
+        return self.detect(sample, request.target or "") or languages.ENGLISH
+
+    def file_job(
+        self, path: Path, data: bytes, request: TranslationRequest, cancel: CancelToken
+    ) -> FileJob:
+        request = self.with_settings(request)
+        options = request.read_options(request.source or "", "", cancel)
+        sample = cache(lambda: sample_of(path, data, options))
+        if not request.route and not request.models:
+            sample()  # so that a bad file is refused before anything is downloaded
+        plan = self.plan(request, sample)
+        document = open_document(path, data, request.read_options(*plan.pair, cancel))
+        place = document.text.place if isinstance(document, TextFile) else None
+        own = self._recall(document.segments, plan)
+        # A pipeline of its own, or a long file would push out the sentences in the window.
+        job = Job(document.segments, plan, Pipeline(self.loaded), own, place)
+        return FileJob(document, job, self.loaded, self.home.unfinished)
+
+    def save_translation(
+        self,
+        path: Path,
+        request: TranslationRequest,
+        output: Path | None,
+        cancel: CancelToken,
+        progress: Progress = lambda *_: None,
+    ) -> FileReport:
+        """Whatever is wrong with the place to save in is found before any work is done."""
+        data = read_bytes(path)
+        kind = format_of(path, data)
+        with ExitStack() as stack:
+            if output:
+                saving.refuse_original(output, [path])
+                saving.refuse_unfit_ending(output, kind)
+                opened = stack.enter_context(saving.saving(output, [path]))
+            else:
+                saving.refuse_read_only(path.parent)
+            file = self.file_job(path, data, request, cancel)
+
+            def save(translated: bytes) -> Path:
+                if output:
+                    opened.write(translated)
+                    stack.close()
+                    return output
+                ending = kind.saved_ending or path.suffix
+                beside = saving.name_beside(path, file.job.plan.pair[1], ending)
+                with saving.saving(beside, [path]) as new:
+                    new.write(translated)
+                return beside
+
+            return file.run(save, progress, cancel)
+
+    def _start(
+        self, text: str, request: TranslationRequest, cancel: CancelToken
+    ) -> tuple[PlainText, Job]:
+        if len(text) > MAX_TEXT_BYTES:
+            raise InputError(f"the text is over the limit of {MAX_TEXT_BYTES:,} characters")
+        document, job = self.text_job(text, request, self.plan(request, lambda: text), cancel)
+        for warning in job.warnings():
+            self.warn(warning)
+        return document, job
+
+    def _route(self, request: TranslationRequest, sample: Callable[[], str]) -> tuple[Leg, ...]:
+        source, target = request.source, request.target
+        if request.models:
+            (leg,) = self.models.named_route(request.models, source, target, request.raw)
+            if not leg.source and not request.raw:
+                leg = replace(leg, source=detect(prose_of(sample())) or "")
+            return (leg,)
+        assert target
+        if not source:
+            source = self.detect(sample(), target) or languages.ENGLISH
+            if source == target:
+                raise AlreadyInTarget(f"the text seems to be in {languages.name(target)} already")
+            self.models.tell(f"detected {languages.name(source)}")
+        return self.models.best_route(source, target)
+
+    def _glossary(self, request: TranslationRequest, source: str, target: str) -> Glossary:
+        stored, given = Glossary(), request.glossary
+        try:
+            stored = self.glossaries.of(source, target)
+        except (StoreError, OSError) as error:
+            self.warn(describe(error))
+        if isinstance(given, Path):
+            given = tuple(read_glossary(given, source, target, self.warn))
+        return Glossary(stored.entries + given) if given else stored
+
+    def _recall(self, segments: Sequence[Segment], plan: Plan) -> dict[str, Remembered]:
+        """A memory that can't be read is reported, and done without."""
+        try:
+            if plan.uses_memory:
+                return self.memory.recall(*plan.pair, {each.text for each in segments})
+        except (StoreError, OSError) as error:
+            self.warn(describe(error))
+        return {}
