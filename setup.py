@@ -11,8 +11,8 @@ setup(
     ext_modules=[
         Extension(
             "tulkki_engine.compute._native",
-            sources=sorted(path.as_posix() for path in NATIVE.glob("*.c")),
-            depends=sorted(path.as_posix() for path in NATIVE.glob("*.h")),
+            sources=sorted(path.as_posix() for path in NATIVE.rglob("*.c")),
+            depends=sorted(path.as_posix() for path in NATIVE.rglob("*.h")),
             define_macros=[("Py_LIMITED_API", "0x030B0000")],
             extra_compile_args=["/O2", "/std:c11"]
             if sys.platform == "win32"

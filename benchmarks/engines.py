@@ -1,6 +1,7 @@
 """The engines that the speed benchmark times, each in a process of its own, text to text."""
 
 import multiprocessing
+import os
 import sys
 import time
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ class Setup:
     length: int | None
     """Every translation has this many tokens; None lets them end."""
     options: dict = field(default_factory=dict)
+    """Tulkki's `Options`; for CTranslate2, its `workers` and `batch`."""
+    environment: dict = field(default_factory=dict)
 
     @property
     def is_t5(self) -> bool:
@@ -62,7 +65,13 @@ def ctranslate2(setup: Setup):
 
     started = time.perf_counter()
     folder = material.ctranslate2_model(setup.folder, setup.work, setup.precision)
-    translator = Translator(str(folder), compute_type=setup.precision, intra_threads=setup.threads)
+    workers = setup.options.get("workers", 1)
+    translator = Translator(
+        str(folder),
+        compute_type=setup.precision,
+        inter_threads=workers,
+        intra_threads=setup.threads // workers,
+    )
     splitter = SentencePieceProcessor(
         str(setup.folder / ("spiece.model" if setup.is_t5 else "source.spm"))
     )
@@ -73,7 +82,8 @@ def ctranslate2(setup: Setup):
         results = translator.translate_batch(
             [[*splitter.encode_as_pieces(lead + text), "</s>"] for text in sentences],
             beam_size=BEAM,
-            max_batch_size=BATCH,
+            max_batch_size=setup.options.get("batch", BATCH),
+            use_vmap=(folder / "vmap.txt").exists(),
             min_decoding_length=setup.length or 1,
             max_decoding_length=setup.length or 256,
         )
@@ -115,6 +125,7 @@ def _peak_megabytes() -> float:
 
 
 def _serve(setup: Setup, pipe) -> None:
+    os.environ.update(setup.environment)
     translate, load_time = globals()[setup.engine](setup)
     pipe.send(load_time)
     while (request := pipe.recv()) is not None:

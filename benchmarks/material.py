@@ -106,6 +106,16 @@ def ctranslate2_model(folder: Path, work: Path, precision: str) -> Path:
     return converted
 
 
+def give_shortlist(folder: Path, converted: Path) -> None:
+    """Writes Tulkki's shortlist as the tokens that CTranslate2's `use_vmap` always allows."""
+    from tulkki_engine.tokenizers.marian import MarianTokenizer
+
+    size = json.loads((folder / "config.json").read_text())["vocab_size"]
+    tokenizer = MarianTokenizer(folder, size, size)
+    pieces = tokenizer.pieces(tokenizer.target_language_ids())
+    (converted / "vmap.txt").write_text("\t" + " ".join(pieces) + "\n", "utf-8")
+
+
 def print_table(header: list[str], rows: list[list[object]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from tulkki_engine import batching
 from tulkki_engine.alignment import Aligner, Head
 from tulkki_engine.arrays import Ids
 from tulkki_engine.cancel import CancelToken
+from tulkki_engine.compute.cores import Cores
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
 from tulkki_engine.loading import LoadedModel
 from tulkki_engine.models.batch_decoder import BatchDecoder
-from tulkki_engine.models.output import OutputLayer
+from tulkki_engine.models.output import LeadersLayer, OutputLayer
 from tulkki_engine.models.state_cache import StateCache
 from tulkki_engine.options import Options, Request
 from tulkki_engine.planning import Planner
 from tulkki_engine.search.beam import search
+from tulkki_engine.search.constraints import leaders_suffice
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.ensemble import Ensemble
 from tulkki_engine.search.next_words import next_words
@@ -25,6 +27,7 @@ from tulkki_engine.slots import attention_owed, slots_for
 from tulkki_engine.terms import unmet
 from tulkki_engine.tokenizers.tokenizer import Encoded
 from tulkki_engine.verbatim import with_beginning
+from tulkki_engine.workers import in_parallel
 
 _MAX_BATCH_ROWS = 1024  # bounds the logits of wide beams and many alternatives
 _MAX_GUIDED_ROWS = 64  # each may become several banks, and needs its whole distribution
@@ -57,23 +60,28 @@ class TranslationJob:
         self._with_terms: dict[int, Request] = {}
 
     def translate(
-        self, requests: Iterable[Request], size: int, drafts: bool
+        self, requests: Iterable[Request], size: int, drafts: bool, cores: Cores
     ) -> Iterator[Draft | Result]:
         size = max(1, min(size, _MAX_BATCH_ROWS // self._plan.rows_per_sentence))
         planned = (self._planned(index, request) for index, request in enumerate(requests))
-        for batch in (batching.for_reading if drafts else batching.for_throughput)(planned, size):
-            yield from self._translate_batch(batch, drafts)
+        batches = (batching.for_reading if drafts else batching.for_throughput)(planned, size)
+        options = self._plan.options
+        # Drafts come in reading order, and a caller's functions run on the caller's thread.
+        if drafts or options.callback or options.logits_processors:
+            cores = Cores(1)
+        return in_parallel(partial(self._translate_batch, drafts), batches, cores, self._cancel)
 
     def next_words(self, request: Request, count: int) -> Iterator[tuple[NextWord, ...]]:
         sentence = replace(self._planner.sentence(0, request), opening="")
-        yield from next_words(self._decoder([sentence]), self._plan, sentence, count, self._cancel)
+        decoder = self._decoder([sentence], self._cancel)
+        yield from next_words(decoder, self._plan, sentence, count, self._cancel)
 
     def score(self, texts: Sequence[str], translations: Sequence[Ids | str]) -> list[Hypothesis]:
         planned = map(self._planner.to_score, range(len(texts)), texts, translations)
         return [
             hypothesis
             for batch in batching.in_order(planned, _MAX_SCORED_TOKENS, _MAX_SCORED_TOKENS)
-            for hypothesis in score(self._decoder(batch), self._plan, batch)
+            for hypothesis in score(self._decoder(batch, self._cancel), self._plan, batch)
         ]
 
     def _planned(self, index: int, request: Request) -> PlannedSentence:
@@ -82,11 +90,11 @@ class TranslationJob:
         return self._planner.sentence(index, request)
 
     def _translate_batch(
-        self, batch: list[PlannedSentence], drafts: bool
+        self, drafts: bool, batch: list[PlannedSentence], cancel: CancelToken
     ) -> Iterator[Draft | Result]:
         """A sentence is first translated unaided, and is searched again only if it lacks a term."""
         by_index, again = {sentence.index: sentence for sentence in batch}, []
-        for event in self._search(self._decoder(batch), self._plan, batch, drafts):
+        for event in self._search(self._plan, batch, drafts, cancel):
             if event.index not in self._with_terms:
                 yield event
             elif isinstance(event, Result):
@@ -97,8 +105,8 @@ class TranslationJob:
                     yield self._with_unmet(event)
         again.sort(key=lambda sentence: sentence.index)
         for part in batching.in_order(again, max(1, _MAX_GUIDED_ROWS // self._guided_beam)):
-            decoder = self._decoder(part, [member.aligner.heads for member in self._members])
-            for event in self._search(decoder, self._guided_plan, part, drafts):
+            heads = [member.aligner.heads for member in self._members]
+            for event in self._search(self._guided_plan, part, drafts, cancel, heads):
                 yield self._with_unmet(event) if isinstance(event, Result) else event
 
     def _with_unmet(self, result: Result) -> Result:
@@ -107,15 +115,25 @@ class TranslationJob:
         return replace(result, hypotheses=tuple(marked))
 
     def _search(
-        self, decoder: Decoder, plan: SearchPlan, batch: list[PlannedSentence], drafts: bool
+        self,
+        plan: SearchPlan,
+        batch: list[PlannedSentence],
+        drafts: bool,
+        cancel: CancelToken,
+        heads: list[list[Head]] | None = None,
     ) -> Iterator[Draft | Result]:
         started = {sentence.index: sentence for sentence in batch if sentence.beginning}
-        for event in search(decoder, plan, batch, self._cancel, drafts):
-            yield (
-                with_beginning(event, started[event.index], plan)
-                if event.index in started
-                else event
-            )
+        # Searched apart, so that no sentence's logits depend on its neighbours.
+        for by_leaders in (True, False):
+            if part := [each for each in batch if self._leaders_suffice(plan, each) == by_leaders]:
+                decoder = self._decoder(part, cancel, heads, by_leaders=by_leaders)
+                for event in search(decoder, plan, part, cancel, drafts):
+                    begun = started.get(event.index)
+                    yield with_beginning(event, begun, plan) if begun else event
+
+    def _leaders_suffice(self, plan: SearchPlan, sentence: PlannedSentence) -> bool:
+        is_usual = self._weights == (1,) and plan.options.shortlist == "auto"
+        return is_usual and leaders_suffice(plan) and not sentence.opening and not sentence.slots
 
     def _guided(
         self, sentence: PlannedSentence, request: Request, unaided: Result
@@ -149,23 +167,27 @@ class TranslationJob:
         return replace(self._plan, options=options, beam_size=beam_size)
 
     def _decoder(
-        self, batch: list[PlannedSentence], heads: list[list[Head]] | None = None
+        self,
+        batch: list[PlannedSentence],
+        cancel: CancelToken,
+        heads: list[list[Head]] | None = None,
+        *,
+        by_leaders: bool = False,
     ) -> Decoder:
         planner = self._planner
         sources = [sentence.source for sentence in batch]
         own = [planner.own_tokens(sentence) for sentence in batch]
-        decoders = [
-            BatchDecoder(
-                member.model.network,
-                member.model.backend,
-                member.states,
-                OutputLayer(member.model.network.output, shortlist, own),
-                sources,
-                reported,
-                self._cancel,
+        decoders = []
+        for member, shortlist, reported in zip(
+            self._members, planner.shortlists, heads or planner.heads, strict=True
+        ):
+            network, backend = member.model.network, member.model.backend
+            output = (
+                LeadersLayer(backend.leaders, own)
+                if by_leaders and backend.leaders
+                else OutputLayer(network.output, shortlist, own)
             )
-            for member, shortlist, reported in zip(
-                self._members, planner.shortlists, heads or planner.heads, strict=True
+            decoders.append(
+                BatchDecoder(network, backend, member.states, output, sources, reported, cancel)
             )
-        ]
         return decoders[0] if self._weights == (1,) else Ensemble(decoders, self._weights)

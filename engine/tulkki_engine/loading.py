@@ -8,6 +8,7 @@ from tulkki_engine.cancel import CancelToken
 from tulkki_engine.checkpoints.config import Config
 from tulkki_engine.checkpoints.weights import Checkpoint
 from tulkki_engine.compute.backend import Backend
+from tulkki_engine.compute.cores import Cores
 from tulkki_engine.compute.exact import ExactBackend
 from tulkki_engine.compute.prepared import PreparedFile
 from tulkki_engine.model_info import model_files, read_config
@@ -37,22 +38,22 @@ def load_exact(folder: Path, cancel: CancelToken) -> LoadedModel:
 
 
 def load_int8(
-    folder: Path, threads: int, cache_dir: Path | None, cancel: CancelToken
+    folder: Path, cores: Cores, cache_dir: Path | None, cancel: CancelToken
 ) -> LoadedModel:
     """Quantise, or with a `cache_dir` map the weights that an earlier call quantised."""
     from tulkki_engine.compute.int8 import Int8Backend  # the kernel is optional
 
     build = _builder(folder, cancel)
     if cache_dir is None:
-        return build(Int8Backend(threads, {}))
+        return build(Int8Backend(cores, {}))
     prepared = PreparedFile(cache_dir, folder, model_files(folder), cancel)
     arrays = prepared.read()
     if arrays is None:
         arrays = {}
-        build(Int8Backend(threads, arrays))
+        build(Int8Backend(cores, arrays))
         prepared.write(arrays)
         arrays = prepared.read() or arrays  # an unwritable cache only costs time
-    return build(Int8Backend(threads, arrays))
+    return build(Int8Backend(cores, arrays))
 
 
 def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], LoadedModel]:

@@ -124,6 +124,9 @@ class Options:
     patience: float = _option(
         1.0, _between(0.001, 100), "under the ctranslate2 rule, wait for beam size × this endings"
     )
+    pruning: float | None = _option(
+        None, _between(0, 1000), "drop hypotheses this far behind in log-probability; 0 keeps all"
+    )
     num_hypotheses: int = _option(1, whole(1, MAX_BEAM), "translations to return per sentence")
     length_penalty: float = _option(1.0, _between(-10, 10), "divide scores by length to this power")
     word_penalty: float = _option(0.0, _between(-100, 100), "subtract this per token from scores")

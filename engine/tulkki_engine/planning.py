@@ -70,7 +70,9 @@ class Planner:
 
     def own_tokens(self, sentence: PlannedSentence) -> Ids:
         """What a shortlist must also cover for this sentence."""
-        copied = sentence.source if self._options.shortlist == "auto" else ()
+        tokenizer = self._tokenizer
+        is_joint = tokenizer.source_vocabulary is tokenizer.target_vocabulary
+        copied = sentence.source if self._options.shortlist == "auto" and is_joint else ()
         forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
         opening = self._sequence("beginning", sentence.opening.strip())
         return (*copied, *sentence.prefix, *opening, *forms, *self.plan.end_ids)

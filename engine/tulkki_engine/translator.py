@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 from tulkki_engine.alignment import Alignment
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.blas import blas_threads, with_blas_threads
+from tulkki_engine.compute.cores import Cores
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
@@ -24,6 +25,7 @@ Precision = Literal["auto", "float32", "int8"]
 MAX_THREADS = 64
 MAX_BATCH_SIZE = 4096
 _MAX_NEXT_WORDS = 100
+USUAL_PRUNING = 3.0
 
 
 class Translator:
@@ -58,9 +60,10 @@ class Translator:
         capacity = whole(0, 2**40)("state_cache_bytes", state_cache_bytes) // len(folders)
         count = usable_threads() if threads is None else whole(1, MAX_THREADS)("threads", threads)
         cancel = cancel or CancelToken()
+        self._cores = Cores(count if self._precision == "int8" else 1)  # BLAS has its own threads
         if self._precision == "int8":
             cache = None if cache_dir is None else Path(cache_dir)
-            self._models = [load_int8(folder, count, cache, cancel) for folder in folders]
+            self._models = [load_int8(folder, self._cores, cache, cancel) for folder in folders]
         else:
             self._models = [load_exact(folder, cancel) for folder in folders]
         self._blas_limit = threads if self._precision == "float32" else None
@@ -128,7 +131,9 @@ class Translator:
             each if isinstance(each, Request) else Request(each)
             for each in _several("sentences", sentences)
         )
-        return with_blas_threads(self._blas_limit, job.translate(requests, size, drafts))
+        return with_blas_threads(
+            self._blas_limit, job.translate(requests, size, drafts, self._cores)
+        )
 
     def next_words(
         self,
@@ -176,6 +181,8 @@ class Translator:
     def _job(
         self, options: Options, target: str | None, cancel: CancelToken | None
     ) -> TranslationJob:
+        if options.pruning is None and self._precision == "int8" and options.num_hypotheses == 1:
+            options = replace(options, pruning=USUAL_PRUNING)
         return TranslationJob(
             self._members, self._weights, options, target, cancel or CancelToken()
         )

@@ -1,13 +1,18 @@
 """The compiled kernel against NumPy. It also runs under qemu and AddressSanitizer, with
 nothing but NumPy and pytest installed: see tools/check_kernel.sh."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
 
 from tulkki_engine.arrays import ints, offsets_of
 from tulkki_engine.compute.backend import Spans
+from tulkki_engine.compute.cores import Cores
 from tulkki_engine.compute.exact import ExactBackend, ExactLinear
 from tulkki_engine.compute.kernel import kernel_name
+from tulkki_engine.compute.leaders import LEADERS
+from tulkki_engine.errors import OptionError
 
 if kernel_name() is None:
     pytest.skip("the kernel is not built", allow_module_level=True)
@@ -23,44 +28,131 @@ def noise(*shape):
     return random.standard_normal(shape, np.float32)
 
 
-@pytest.fixture(params=[1, 3], ids=["one thread", "three threads"])
+@contextmanager
+def on_path(name):
+    _native.use_path(name)
+    try:
+        yield
+    finally:
+        _native.use_path(kernel_name())
+
+
+@pytest.fixture(params=_native.paths())
 def tuned(request):
-    return Int8Backend(request.param, {})
+    with on_path(request.param):
+        yield Int8Backend(Cores(3), {})
+
+
+def rounded_weights(layer):
+    weights, scales, _, (outputs, inputs) = layer.packed
+    values = weights * scales[:, :, None, 0, :, None]
+    return values.transpose(0, 3, 1, 2, 4).reshape(-1, weights[0, ..., 0, :].size)[
+        :outputs, :inputs
+    ]
+
+
+def test_a_variable_chooses_the_path(monkeypatch):
+    def chosen(name):
+        monkeypatch.setenv("TULKKI_KERNEL", name)
+        with on_path(kernel_name()):
+            return kernel_name.__wrapped__(), Int8Backend(Cores(1), {}).norm(*given)
+
+    given = noise(9, 512), noise(512), None, 1e-5, None
+    for name in _native.paths():
+        with on_path(name):
+            expected = Int8Backend(Cores(1), {}).norm(*given)
+        assert chosen(name.lower())[0] == name
+        assert np.array_equal(chosen(name)[1], expected)
+    assert chosen("")[0] == _native.paths()[0]
+    with pytest.raises(OptionError, match=r"TULKKI_KERNEL must be one of .*scalar"):
+        chosen("MMX")
 
 
 @pytest.mark.parametrize("activation", ["none", "relu", "swish"])
 @pytest.mark.parametrize(
     ("rows", "outputs", "inputs"),
-    [
-        (1, 1, 1),
-        (2, 17, 7),
-        (3, 300, 129),
-        (4, 512, 512),
-        (5, 9, 200),
-        (13, 40, 128),
-        (70, 33, 2048),
-    ],
+    [(1, 1, 1), (2, 17, 7), (3, 300, 129), (4, 512, 512), (15, 9, 200), (141, 33, 2048)],
 )
 def test_linear(tuned, activation, rows, outputs, inputs):
     matrix, bias, x = noise(outputs, inputs), noise(outputs), noise(rows, inputs + 3)[:, 3:]
     layer = tuned.linear("", lambda: (matrix, bias))
-    rounded = layer.rows(np.arange(outputs))
-    assert np.abs(rounded - matrix).max() <= np.abs(matrix).max() / 253
+    rounded = rounded_weights(layer)
+    assert np.abs(rounded - matrix).max() <= np.abs(matrix).max() / 63
     out = np.full((rows, outputs + 2), 7, np.float32)
-    layer(x, activation, out[:, 1:-1])
-    expected = ExactLinear(rounded, bias)(x, activation)
-    assert np.allclose(out[:, 1:-1], expected, atol=3e-4 * inputs**0.5)
+    found = layer(x, activation, out[:, 1:-1])
+    error = found - ExactLinear(rounded, bias)(x, activation)
+    assert np.sqrt(np.mean(error**2)) < 0.01 * inputs**0.5  # what 8-bit inputs cost
     assert (out[:, [0, -1]] == 7).all()
-    some = random.integers(0, outputs, 19)
-    assert np.array_equal(layer.subset(some)(x), layer(x)[:, some])
+    with on_path("scalar"):
+        # An input that lies half-way between two steps may be rounded either way.
+        assert np.mean(np.isclose(found, layer(x, activation), atol=1e-4 * inputs**0.5)) > 0.95
+
+
+def test_a_row_depends_on_neither_its_neighbours_nor_the_threads(tuned):
+    matrix, bias, x = noise(300, 260), noise(300), noise(41, 260)
+    for make in ("linear", "table"):
+        together = getattr(tuned, make)(make, lambda: (matrix, bias))(x)
+        alone = getattr(Int8Backend(Cores(1), {}), make)(make, lambda: (matrix, bias))
+        for rows in range(1, 10):
+            assert np.array_equal(alone(x[-rows:]), together[-rows:])
 
 
 def test_the_largest_products_do_not_saturate(tuned):
-    layer = tuned.linear(
-        "", lambda: (np.full((16, 4096), -2, np.float32), np.zeros(16, np.float32))
+    patterns = np.array([[(n >> bit & 1) for bit in range(8)] for n in range(1, 256)], np.float32)
+    matrix = np.tile(np.concatenate([patterns, -patterns, 2 * patterns - 1]), 64)
+    x = np.tile(np.concatenate([np.ones((1, 8), np.float32), patterns[::9], -patterns[::9]]), 64)
+    for make in (tuned.linear, tuned.table):
+        layer = make(make.__name__, lambda: (matrix, np.zeros(len(matrix), np.float32)))
+        assert np.allclose(layer(x), x @ matrix.T, rtol=0.02, atol=2)
+    wide = np.repeat(np.array([[1], [-1]], np.float32), 4096, axis=1)
+    table = tuned.table("wide", lambda: (wide, np.zeros(2, np.float32)))
+    assert np.allclose(table(wide), wide @ wide.T)
+
+
+@pytest.mark.parametrize(("rows", "tokens", "width"), [(1, 1, 1), (7, 33, 36), (53, 1100, 192)])
+def test_table(tuned, rows, tokens, width):
+    matrix, bias, x = noise(tokens, width), noise(tokens), noise(rows, width)
+    matrix[:, 0], x[:, 0] = 5 + matrix[:, 0] / 100, x[:, 0] * 100  # as in a T5
+    table = tuned.table("", lambda: (matrix, bias))
+    assert np.allclose(table.rows(np.arange(tokens)), matrix, atol=0.03)
+    assert np.allclose(table(x), x @ matrix.T + bias, atol=0.05 * width**0.5)
+    found, some = table(x), random.integers(0, tokens, 19)
+    assert np.array_equal(table.subset(some)(x), found[:, some])
+    assert np.array_equal(table.subset(some).rows(ints([3])), table.rows(some[3:4]))
+    with on_path("scalar"):
+        assert np.allclose(found, table(x), atol=1e-3)
+
+
+def test_leaders(tuned):
+    matrix, bias, listed = (
+        noise(2500, 136) * np.linspace(0.1, 2, 136, dtype="f4"),
+        noise(2500),
+        2300,
     )
-    x = np.array([[3], [-3], [0]], np.float32).repeat(4096, axis=1)
-    assert np.allclose(layer(x), [[-24576], [24576], [0]])
+    table, _ = tuned.output("", lambda: (matrix, bias), lambda: range(listed))
+    meant = random.integers(0, listed, (7, 3))
+    x = matrix[meant].sum(axis=1) / 10
+    own = ints([[meant[row, 0], 2400 + row, -1] for row in range(7)])
+    ids, logits = tuned.leaders(x, own)
+    whole = table(x)
+    with on_path("scalar"):
+        scalar_ids, _ = tuned.leaders(x, own)
+    for row in range(7):
+        found = ids[row][ids[row] >= 0]
+        assert LEADERS - 5 <= len(found) == len(set(found)) <= LEADERS + 2
+        assert {*whole[row, :listed].argsort()[-3:], *own[row, :2]} <= set(found)
+        assert set(found[found >= listed]) == {2400 + row}
+        assert np.array_equal(logits[row, : len(found)], whole[row, found])
+        assert (logits[row, len(found) :] == -np.inf).all()
+        assert len(set(found) - set(scalar_ids[row])) <= 4
+
+
+def test_leaders_of_inputs_that_are_not_numbers_are_still_tokens(tuned):
+    tuned.output("", lambda: (noise(2100, 64), noise(2100)), lambda: None)
+    x = np.repeat(np.array([[np.nan], [np.inf], [0]], np.float32), 64, axis=1)
+    ids, _ = tuned.leaders(x, np.zeros((3, 1), np.int64))
+    assert ((ids >= -1) & (ids < 2100)).all()
+    assert (ids == 0).any(axis=1).all()
 
 
 @pytest.mark.parametrize("width", [1, 13, 512])
@@ -109,6 +201,7 @@ def test_likeliest(tuned, width):
 
 def test_shapes_and_types_are_checked_at_the_boundary(tuned):
     layer = tuned.linear("", lambda: (noise(20, 130), noise(20)))
+    table, _ = tuned.output("table", lambda: (noise(2048, 64), noise(2048)), lambda: None)
     frozen = noise(2, 20)
     frozen.flags.writeable = False
     for call in (
@@ -119,6 +212,12 @@ def test_shapes_and_types_are_checked_at_the_boundary(tuned):
         lambda: layer(noise(2, 130), out=noise(3, 20)),
         lambda: layer(noise(2, 130), out=noise(2, 40)),
         lambda: layer(noise(2, 130), out=frozen),
+        lambda: table(noise(2, 65)),
+        lambda: table(noise(2, 64), out=noise(2, 2049)),
+        lambda: table.subset(ints([2048]))(noise(2, 64)),
+        lambda: table.subset(ints([-1]))(noise(2, 64)),
+        lambda: tuned.leaders(noise(2, 64), ints([[0], [2048]])),
+        lambda: tuned.leaders(noise(2, 64), ints([[0], [1], [2]])),
         lambda: tuned.norm(noise(2, 8), noise(7), None, 1e-5, None),
         lambda: tuned.norm(noise(2, 8), noise(8), None, 1e-5, noise(1, 8)),
         lambda: _native.likeliest(noise(2, 8), np.zeros((1, 4), np.int64), noise(2, 4), 1),

@@ -3,7 +3,35 @@ from numpy.typing import NDArray
 
 from tulkki_engine.arrays import Floats, Ints
 
-def instruction_set() -> str | None: ...
+def paths() -> tuple[str, ...]: ...
+def use_path(name: str, /) -> None: ...
+def logits(
+    x: Floats,
+    weights: NDArray[np.int8],
+    scale_and_bias: Floats,
+    spread: Floats,
+    centre: Floats,
+    ids: Ints | None,
+    out: Floats,
+    threads: int,
+    /,
+) -> None: ...
+def leaders(
+    x: Floats,
+    weights: NDArray[np.int8],
+    scale_and_bias: Floats,
+    spread: Floats,
+    centre: Floats,
+    turned: Floats,
+    signs: NDArray[np.uint8],
+    rough_scale_and_bias: Floats,
+    covered: Ints,
+    own: Ints,
+    ids: Ints,
+    out: Floats,
+    threads: int,
+    /,
+) -> None: ...
 def linear(
     x: Floats,
     weights: NDArray[np.int8],

@@ -40,29 +40,47 @@ class Linear(Protocol):
     ) -> Floats:
         """activation(x Wᵀ + b), written to `out` if given."""
 
-    def rows(self, ids: Ints) -> Floats:
-        """The matrix as an embedding table."""
 
-    def subset(self, ids: Ints) -> "Linear":
+class Table(Protocol):
+    """A matrix with a row and a bias per token: an embedding table, an output layer, or both."""
+
+    outputs: int
+
+    def __call__(self, x: Floats, out: Floats | None = None) -> Floats:
+        """The logits x Wᵀ + b, written to `out` if given."""
+
+    def rows(self, ids: Ints) -> Floats: ...
+
+    def subset(self, ids: Ints) -> "Table":
         """The layer that computes only these outputs."""
 
 
+Leaders = Callable[[Floats, Ints], tuple[Ints, Floats]]
+"""The ids and logits of each row's likeliest tokens and of its own, padded with -1 and -inf.
+
+A row's own tokens are given in ascending order, padded with -1.
+"""
 Loader = Callable[[], tuple[Floats, Floats]]
 """Reads a matrix and its bias."""
 Likely = Callable[[], Sequence[int] | None]
 """Finds the sorted ids that a translation mostly consists of, if there are such."""
-Shortlist = tuple[Ints, Linear]
+Shortlist = tuple[Ints, Table]
 """Sorted ids, and the layer that computes just their logits."""
 
 
 class Backend(Protocol):
     """Holds one model's weights. `load` runs only if they were not kept from an earlier run."""
 
+    leaders: Leaders | None
+    """Once `output` has been called: a quicker way to the logits that matter, if there is one."""
+
     def linear(self, key: str, load: Loader) -> Linear: ...
+
+    def table(self, key: str, load: Loader) -> Table: ...
 
     def array(self, key: str, load: Callable[[], Floats]) -> Floats: ...
 
-    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Linear, Shortlist | None]:
+    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Table, Shortlist | None]:
         """The output layer and, if this backend approximates, its `likely` part."""
 
     def norm(

@@ -6,7 +6,16 @@ from itertools import groupby
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ints, places_in_runs
-from tulkki_engine.compute.backend import Activation, Likely, Linear, Loader, Shortlist, Spans
+from tulkki_engine.compute.backend import (
+    Activation,
+    Leaders,
+    Likely,
+    Linear,
+    Loader,
+    Shortlist,
+    Spans,
+    Table,
+)
 
 _FEW_ROWS = 6
 _CACHED_WEIGHTS = 2**19  # 2 MB of float32: enough for BLAS to use threads, and still in cache
@@ -48,24 +57,40 @@ class ExactLinear:
             y /= denominator
         return y
 
+
+class ExactTable:
+    """A table of tokens in float32."""
+
+    def __init__(self, matrix: Floats, bias: Floats) -> None:
+        self._matrix, self._bias, self._layer = matrix, bias, ExactLinear(matrix, bias)
+        self.outputs = len(matrix)
+
+    def __call__(self, x: Floats, out: Floats | None = None) -> Floats:
+        return self._layer(x, out=out)
+
     def rows(self, ids: Ints) -> Floats:
         return self._matrix[ids]
 
-    def subset(self, ids: Ints) -> Linear:
-        return ExactLinear(self._matrix[ids], self._bias[ids])
+    def subset(self, ids: Ints) -> Table:
+        return ExactTable(self._matrix[ids], self._bias[ids])
 
 
 class ExactBackend:
     """The operations in NumPy, with the weights as the checkpoint has them."""
 
+    leaders: Leaders | None = None
+
     def linear(self, key: str, load: Loader) -> Linear:
         return ExactLinear(*load())
+
+    def table(self, key: str, load: Loader) -> Table:
+        return ExactTable(*load())
 
     def array(self, key: str, load: Callable[[], Floats]) -> Floats:
         return load()
 
-    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Linear, Shortlist | None]:
-        return self.linear(key, load), None
+    def output(self, key: str, load: Loader, likely: Likely) -> tuple[Table, Shortlist | None]:
+        return self.table(key, load), None
 
     def norm(
         self, x: Floats, gain: Floats, bias: Floats | None, epsilon: float, plus: Floats | None

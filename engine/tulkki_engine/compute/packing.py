@@ -1,4 +1,4 @@
-"""Rounding a matrix to int8, in the layout that native/linear.c reads."""
+"""Rounding a layer's matrix to int8, in the layout that native/operations/linear.h reads."""
 
 from typing import NamedTuple
 
@@ -10,15 +10,18 @@ from tulkki_engine.arrays import Floats, Ints
 PANEL = 16  # as in native/kernel.h
 GROUP = 128
 _PANELS_AT_ONCE = 64  # bounds the temporary arrays
+# Without VNNI, x86 adds four products of a weight and an input of 0 to 255 in 16 bits. That is
+# exact if their weights of one sign add up to at most 128, of which rounding may add 2.
+_LARGEST_FOUR = 126
 
 
 class PackedMatrix(NamedTuple):
-    """A matrix and its bias as the kernel reads them."""
+    """A matrix and its bias as the kernel reads them, padded to an even number of panels."""
 
     weights: NDArray[np.int8]
-    """[panels, groups, GROUP / 2, PANEL, 2]"""
+    """[panels, groups, GROUP / 4, PANEL, 4]"""
     scales: Floats
-    """[panels, groups, PANEL]"""
+    """[panels, groups, 2, PANEL]: each group's scale, and the sum of its rounded weights."""
     bias: Floats
     """[panels × PANEL]"""
     shape: Ints
@@ -28,47 +31,29 @@ class PackedMatrix(NamedTuple):
 def pack(matrix: Floats, bias: Floats) -> PackedMatrix:
     """Each output's inputs are scaled in groups, so that one outlier coarsens only its group."""
     outputs, inputs = matrix.shape
-    panels, groups = -(-outputs // PANEL), -(-inputs // GROUP)
-    weights = np.empty((panels, groups, GROUP // 2, PANEL, 2), np.int8)
-    scales = np.empty((panels, groups, PANEL), np.float32)
+    bias = np.pad(bias, (0, -outputs % (2 * PANEL)))
+    panels, groups = len(bias) // PANEL, -(-inputs // GROUP)
+    weights = np.empty((panels, groups, GROUP // 4, PANEL, 4), np.int8)
+    scales = np.empty((panels, groups, 2, PANEL), np.float32)
     for first in range(0, panels, _PANELS_AT_ONCE):
         part = matrix[first * PANEL : (first + _PANELS_AT_ONCE) * PANEL]
-        part = np.pad(part, ((0, -len(part) % PANEL), (0, -inputs % GROUP)))
+        part = np.pad(part, ((0, -len(part) % (2 * PANEL)), (0, -inputs % GROUP)))
         part = part.reshape(-1, PANEL, groups, GROUP)
-        scale = (np.abs(part).max(axis=3, keepdims=True) / 127).clip(1e-20)
-        rounded = np.rint(part / scale).astype(np.int8).reshape(-1, PANEL, groups, GROUP // 2, 2)
-        weights[first : first + len(part)] = rounded.transpose(0, 2, 3, 1, 4)
-        scales[first : first + len(part)] = scale[..., 0].transpose(0, 2, 1)
-    return PackedMatrix(
-        weights, scales, np.pad(bias, (0, -outputs % PANEL)), np.array(matrix.shape)
-    )
+        scale = (_largest_four(part) / _LARGEST_FOUR).clip(1e-20)
+        rounded = np.rint(part / scale[..., None])
+        fours = rounded.astype(np.int8, order="C").view(np.int32).transpose(0, 2, 3, 1)
+        these = slice(first, first + len(part))
+        weights.view(np.int32)[these, ..., 0] = fours
+        scales[these] = np.stack([scale, rounded.sum(axis=3)]).transpose(1, 3, 0, 2)
+    return PackedMatrix(weights, scales, bias, np.array(matrix.shape))
 
 
-def unpack_rows(packed: PackedMatrix, ids: Ints) -> Floats:
-    panel, place = np.divmod(ids, PANEL)
-    rows = _pairs(packed)[panel, :, :, place].view(np.int8) * packed.scales[panel, :, place, None]
-    unpacked: Floats = rows.reshape(len(ids), -1)[:, : packed.shape[1]]
-    return unpacked
+def _largest_four(groups: Floats) -> Floats:
+    """Of every eight weights, 0, 1, 4 and 5 are added together, and so are 2, 3, 6 and 7."""
 
+    def fours(values: Floats) -> Floats:
+        pairs: Floats = values[..., 0::2] + values[..., 1::2]
+        return np.concatenate([pairs[..., n::4] + pairs[..., n + 2 :: 4] for n in (0, 1)], axis=-1)
 
-def take_rows(packed: PackedMatrix, ids: Ints) -> PackedMatrix:
-    """The same rounded values, for these outputs only."""
-    padded = np.pad(ids, (0, -len(ids) % PANEL), mode="edge")
-    panel, place = np.divmod(padded.reshape(-1, PANEL), PANEL)
-    pairs = np.ascontiguousarray(_pairs(packed)[panel, :, :, place].transpose(0, 2, 3, 1))
-    scales = np.ascontiguousarray(packed.scales[panel, :, place].transpose(0, 2, 1))
-    shape = np.array([len(ids), packed.shape[1]])
-    return PackedMatrix(pairs[..., None].view(np.int8), scales, packed.bias[padded], shape)
-
-
-def first_rows(packed: PackedMatrix, count: int) -> PackedMatrix:
-    """A view, not a copy."""
-    panels, shape = -(-count // PANEL), np.array([count, packed.shape[1]])
-    return PackedMatrix(
-        packed.weights[:panels], packed.scales[:panels], packed.bias[: panels * PANEL], shape
-    )
-
-
-def _pairs(packed: PackedMatrix) -> NDArray[np.int16]:
-    """Each two weights as one item, which NumPy gathers several times faster."""
-    return packed.weights.view(np.int16)[..., 0]
+    largest: Floats = (fours(np.abs(groups)) + np.abs(fours(groups))).max(axis=-1) / 2
+    return largest

@@ -22,7 +22,7 @@ from tulkki_engine.errors import ModelError
 
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT = 2  # raise it when the packing, the shortlist or the arrays that a model keeps, change
+FORMAT = 3  # raise it when the packing, the shortlist or the arrays that a model keeps, change
 _MAGIC = b"TULKKI%02d" % FORMAT
 _FOOTER = struct.Struct("<QQ8s")  # where the index starts, checksum, magic
 _ALIGNMENT = 64

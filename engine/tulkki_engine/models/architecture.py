@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.cancel import CancelToken
-from tulkki_engine.compute.backend import Linear, Shortlist
+from tulkki_engine.compute.backend import Shortlist, Table
 from tulkki_engine.models.layers import DecoderContext
 
 # Far above any published translation model, and low enough to refuse nonsense at once.
@@ -32,7 +32,7 @@ class Network(Protocol):
     """An encoder and a decoder, with their weights."""
 
     shape: NetworkShape
-    output: Linear
+    output: Table
     shortlist: Shortlist | None
 
     def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:

@@ -18,7 +18,7 @@ from tulkki_engine.compute.backend import Backend, Spans
 from tulkki_engine.models.architecture import Network
 from tulkki_engine.models.history import History
 from tulkki_engine.models.layers import DecoderContext
-from tulkki_engine.models.output import OutputLayer
+from tulkki_engine.models.output import LeadersLayer, OutputLayer
 from tulkki_engine.models.state_cache import SentenceState, StateCache
 from tulkki_engine.search.decoder import DecoderOutput
 
@@ -33,7 +33,7 @@ class BatchDecoder:
         network: Network,
         backend: Backend,
         states: StateCache,
-        output: OutputLayer,
+        output: OutputLayer | LeadersLayer,
         sources: Sequence[Ids],
         heads: Sequence[tuple[int, int]],
         cancel: CancelToken,
@@ -60,6 +60,9 @@ class BatchDecoder:
             sentences = sentences[group_and_place(offsets)[0]]
         hidden, attention = self._pass(tokens, offsets)
         averaged = None if attention is None else attention.mean(axis=1)
+        if isinstance(self._output, LeadersLayer):
+            leaders, logits = self._output(hidden, sentences)
+            return DecoderOutput((logits,), averaged, leaders)
         return DecoderOutput((self._output(hidden, sentences),), averaged)
 
     def attention_by_head(self, fed: Ids) -> Floats:

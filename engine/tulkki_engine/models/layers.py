@@ -14,6 +14,7 @@ from tulkki_engine.compute.backend import (
     Loader,
     Shortlist,
     Spans,
+    Table,
 )
 from tulkki_engine.models.history import History
 
@@ -136,13 +137,13 @@ class LayerFactory:
 
         return self.backend.linear("+".join(names), load)
 
-    def embedding(self, names: tuple[str, ...], shape: tuple[int, int]) -> Linear:
+    def embedding(self, names: tuple[str, ...], shape: tuple[int, int]) -> Table:
         """From the first of `names` that the checkpoint holds."""
-        return self.backend.linear(names[0], self._table(names, shape, None))
+        return self.backend.table(names[0], self._table(names, shape, None))
 
     def output(
         self, names: tuple[str, ...], shape: tuple[int, int], bias: str | None, likely: Likely
-    ) -> tuple[Linear, Shortlist | None]:
+    ) -> tuple[Table, Shortlist | None]:
         return self.backend.output(names[0], self._table(names, shape, bias), likely)
 
     def _table(self, names: tuple[str, ...], shape: tuple[int, int], bias: str | None) -> Loader:

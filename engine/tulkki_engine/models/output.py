@@ -1,11 +1,11 @@
-"""The output layer of one batch, over the whole vocabulary or a shortlist."""
+"""The output layer of one batch, over the whole vocabulary, a shortlist or the leaders."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, flatten, group_and_place
-from tulkki_engine.compute.backend import Linear, Shortlist
+from tulkki_engine.compute.backend import Leaders, Shortlist, Table
 
 
 class OutputLayer:
@@ -14,10 +14,10 @@ class OutputLayer:
     So a translation does not depend on what else is in the batch.
     """
 
-    def __init__(self, full: Linear, shortlist: Shortlist | None, own: Sequence[Ids]) -> None:
+    def __init__(self, full: Table, shortlist: Shortlist | None, own: Sequence[Ids]) -> None:
         self.ids: Ints | None = None
         self._main = full
-        self._extra: Linear | None = None
+        self._extra: Table | None = None
         if shortlist is not None:
             self.ids, self._main = shortlist
             tokens, offsets = flatten(own)
@@ -43,3 +43,18 @@ class OutputLayer:
         if self._extra is not None:
             logits[:, self._main.outputs :] = self._extra(hidden) + self._extra_mask[sentences]
         return logits
+
+
+class LeadersLayer:
+    """Scores only each row's likeliest tokens, and its sentence's `own`."""
+
+    ids = None
+
+    def __init__(self, leaders: Leaders, own: Sequence[Ids]) -> None:
+        self._leaders = leaders
+        distinct = [sorted(set(tokens)) for tokens in own]
+        longest = max(map(len, distinct))
+        self._own = np.array([each + [-1] * (longest - len(each)) for each in distinct], np.int64)
+
+    def __call__(self, hidden: Floats, sentences: Ints) -> tuple[Ints, Floats]:
+        return self._leaders(hidden, self._own[sentences])

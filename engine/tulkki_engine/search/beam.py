@@ -11,7 +11,7 @@ from tulkki_engine.events import Draft, Result
 from tulkki_engine.search.candidates import CandidateProposer
 from tulkki_engine.search.columns import LogitColumns
 from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.endings import Endings
+from tulkki_engine.search.endings import Endings, normalised
 from tulkki_engine.search.finishing import rule_for
 from tulkki_engine.search.guide import TermGuide
 from tulkki_engine.search.plan import PlannedSentence, SearchPlan
@@ -103,7 +103,7 @@ class _Search:
         wanted = self._rule.wanted(self._endings)
         if self._guide:
             self._guide.watch(output.attention)
-        found = self._proposer.propose(output.logits, rows, int(wanted.max()))
+        found = self._proposer.propose(output, rows, int(wanted.max()))
         if self._guide:
             parents, places, ranks, placings = self._guide.choose(rows, found.ids, found.keys)
         else:
@@ -135,10 +135,22 @@ class _Search:
             return self._guide.survivors(grown, ranks, stops.tolist())
         alive = np.flatnonzero(~stops)
         alive = alive[places_in_runs(grown.lane[alive]) < beam_size]
+        if self._plan.pruning:
+            alive = alive[self._within_reach(grown, alive)]
         if endings.counts.any():
             over = self._rule.is_over(endings, grown.take(alive))
             alive = alive[~over[grown.lane[alive]]]
         return alive
+
+    def _within_reach(self, grown: Rows, alive: Ints) -> Mask:
+        """The rows near enough to their lane's best row, and to its best ending at their length."""
+        lanes, scores = grown.lane[alive], grown.scores[alive]
+        hopeful = scores + self._plan.pruning
+        near: Mask = hopeful >= scores[lanes.searchsorted(lanes)]
+        if self._endings.counts.any():
+            length = self._lanes.returned_prefix[lanes] + grown.steps
+            near &= normalised(self._plan.options, hopeful, length) >= self._endings.best[lanes]
+        return near
 
     def _end_blocked_lanes(self, rows: Rows, grown: Rows) -> None:
         """Where the bans leave no token and nothing has finished, keep what there is."""

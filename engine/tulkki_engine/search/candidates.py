@@ -8,8 +8,8 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ints, Scores
 from tulkki_engine.search.columns import LogitColumns, log_softmax, weighted_sum
-from tulkki_engine.search.constraints import constraints_for
-from tulkki_engine.search.decoder import Decoder
+from tulkki_engine.search.constraints import LeaderBans, constraints_for
+from tulkki_engine.search.decoder import Decoder, DecoderOutput
 from tulkki_engine.search.guide import TermGuide
 from tulkki_engine.search.opening import Openings
 from tulkki_engine.search.plan import PlannedSentence, SearchPlan
@@ -44,12 +44,19 @@ class CandidateProposer:
         self._decoder, self._options, self._sentences = decoder, plan.options, sentences
         self._lanes, self._columns = lanes, columns
         self._constraints = constraints_for(plan, lanes, columns)
+        self._leader_bans = LeaderBans(plan, lanes)
         self._sampler = Sampler(plan.options, lanes) if plan.options.sampling_topk != 1 else guide
         self._openings = None
         if any(sentence.opening for sentence in sentences):
             self._openings = Openings(plan, sentences, lanes, columns)
 
-    def propose(self, logits: Sequence[Floats], rows: Rows, count: int) -> Candidates:
+    def propose(self, output: DecoderOutput, rows: Rows, count: int) -> Candidates:
+        logits = output.logits
+        if output.leaders is not None:
+            self._leader_bans(logits[0], output.leaders, rows)
+            columns, best = self._decoder.likeliest(logits[0], count)
+            ids = output.leaders[np.arange(len(columns))[:, None], columns]
+            return Candidates(ids, best, rows.scores[:, None] + best)
         for member in logits:
             for constrain in self._constraints:
                 constrain(member, rows)

@@ -13,6 +13,8 @@ from tulkki_engine.search.rows import Lanes, Rows
 
 Constraint = Callable[[Floats, Rows], None]
 
+_FEW_TOKENS = 16  # that a step wants or bans, against a couple of hundred leaders
+
 
 def constraints_for(plan: SearchPlan, lanes: Lanes, columns: LogitColumns) -> list[Constraint]:
     options = plan.options
@@ -33,6 +35,39 @@ def constraints_for(plan: SearchPlan, lanes: Lanes, columns: LogitColumns) -> li
     if plan.banned:
         constraints.append(partial(_ban_always, columns.covering(plan.banned)))
     return constraints
+
+
+def leaders_suffice(plan: SearchPlan) -> bool:
+    """Whether the options can do without the whole distribution."""
+    options = plan.options
+    return not (
+        options.sampling_topk != 1
+        or options.repetition_penalty != 1
+        or options.no_repeat_ngram_size
+        or options.logits_processors
+        or options.prefix_bias_beta
+        or options.return_alternatives
+        or options.return_logits
+        or plan.banned_sequences
+        or plan.banned_at_start
+        or plan.beam_size + len(options.disable_ids) + len(options.end_ids) > _FEW_TOKENS
+    )
+
+
+class LeaderBans:
+    """The only constraints of a search for which the leaders suffice."""
+
+    def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
+        self._min_steps = lanes.min_steps
+        self._banned = np.zeros(plan.vocabulary_size, bool)
+        self._banned[ints(plan.banned)] = True
+        self._ends = plan.end_ids if (lanes.min_steps > 0).any() else ()
+
+    def __call__(self, logits: Floats, leaders: Ints, rows: Rows) -> None:
+        banned = self._banned.take(leaders)
+        for end in self._ends:
+            banned |= (leaders == end) & (self._min_steps[rows.lane, None] > rows.steps)
+        np.putmask(logits, banned, -np.inf)
 
 
 def _delay_ending(ends: Ints, min_steps: Ints, logits: Floats, rows: Rows) -> None:

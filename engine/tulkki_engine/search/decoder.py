@@ -16,6 +16,8 @@ class DecoderOutput:
     """[tokens, columns] for each member; a single model is an ensemble of one."""
     attention: Floats | None = None
     """[tokens, longest source], if the decoder was made to report it."""
+    leaders: Ints | None = None
+    """[tokens, columns], if each row has only its likeliest tokens: their ids, padded with -1."""
 
 
 class Decoder(Protocol):

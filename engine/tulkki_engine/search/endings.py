@@ -80,6 +80,7 @@ class Endings:
         self._plan, self._sentences, self._lanes, self._keep = plan, sentences, lanes, keep
         self._kept: list[list[Ending]] = [[] for _ in range(lanes.count)]
         self.counts = np.zeros(lanes.count, np.int64)
+        self.best = np.full(lanes.count, -np.inf)
         self.worst = np.full(lanes.count, -np.inf)
         self.top_ended = np.zeros(lanes.count, bool)
         """Whether the step's very best candidate has ever been an ending."""
@@ -91,6 +92,7 @@ class Endings:
         kept.sort(key=lambda ending: -ending.score)
         del kept[self._keep or len(kept) :]
         self.counts[lane], self.worst[lane] = len(kept), kept[-1].score
+        self.best[lane] = kept[0].score
 
     def draft(self, sentence: int, live: Rows) -> Draft:
         options, spelling = self._plan.options, self._plan.spelling

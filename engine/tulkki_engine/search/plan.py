@@ -76,6 +76,11 @@ class SearchPlan:
         return self.options.return_attention or self.options.coverage_penalty > 0
 
     @property
+    def pruning(self) -> float:
+        """A sample is meant to be unlikely at times, so it is never pruned."""
+        return (self.options.pruning or 0.0) if self.options.sampling_topk == 1 else 0.0
+
+    @property
     def rows_per_sentence(self) -> int:
         return self.beam_size * searches_per_sentence(self.options, self.beam_size)
 

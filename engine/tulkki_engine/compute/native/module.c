@@ -4,33 +4,11 @@
 
 #include "kernel.h"
 
-#if defined(__x86_64__) || defined(_M_X64)
-#ifdef _WIN32
-#include <intrin.h>
-#if defined(__GNUC__) || defined(__clang__)
-__attribute__((target("xsave")))
-#endif
-static const char *find_instruction_set(void) {
-    enum { FMA = 1 << 12, SAVES_STATE = 1 << 27, AVX2 = 1 << 5, WIDE_REGISTERS = 6 };
-    int highest[4], basic[4], extended[4];
-    __cpuid(highest, 0), __cpuid(basic, 1), __cpuidex(extended, 7, 0);
-    int usable = highest[0] >= 7 && (basic[2] & FMA) && (basic[2] & SAVES_STATE) &&
-                 (extended[1] & AVX2) && (_xgetbv(0) & WIDE_REGISTERS) == WIDE_REGISTERS;
-    return usable ? "AVX2" : NULL;
-}
-#else
-static const char *find_instruction_set(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? "AVX2" : NULL;
-}
-#endif
-#else
-static const char *find_instruction_set(void) { return "NEON"; }
-#endif
-
 /* Found once: under a hypervisor, asking the processor takes longer than a small layer. */
-static const char *instruction_set;
+static const Path *paths[MOST_PATHS], *path;
+static int path_count;
 
-enum { READ = 0, WRITE = 1, OPTIONAL = 2, MOST_ARRAYS = 10 };
+enum { READ = 0, WRITE = 1, OPTIONAL = 2, MOST_ARRAYS = 12 };
 
 /* The buffers that one call holds. After the first failure the helpers below do nothing. */
 typedef struct {
@@ -81,7 +59,6 @@ static Flat flat(Call *call, PyObject *array, int use, const char *formats, int 
 static int same_shape(Matrix a, Matrix b) { return a.rows == b.rows && a.columns == b.columns; }
 
 static int may_run(Call *call, int threads) {
-    require(call, instruction_set != NULL, "this processor lacks AVX2");
     return require(call, 1 <= threads && threads <= MAX_THREADS, "threads is out of range");
 }
 
@@ -96,8 +73,9 @@ static PyObject *finish(Call *call, int had_memory) {
 #define RUN_AND_RETURN(run)                      \
     int had_memory = 1;                          \
     if (may_run(&call, threads)) {               \
+        const Path *chosen = path;               \
         Py_BEGIN_ALLOW_THREADS                   \
-        had_memory = run(&job, threads);         \
+        had_memory = chosen->run(&job, threads); \
         Py_END_ALLOW_THREADS                     \
     }                                            \
     return finish(&call, had_memory)
@@ -116,14 +94,79 @@ static PyObject *linear(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Flat scales = flat(&call, scales_array, READ, "f", 4);
     Flat bias = flat(&call, bias_array, READ, "f", 4);
     job.weights = weights.data, job.scales = scales.data, job.bias = bias.data;
-    job.groups = (job.x.columns + GROUP - 1) / GROUP;
-    job.panels = (job.out.columns + PANEL - 1) / PANEL;
+    job.groups = parts_of(job.x.columns, GROUP);
+    job.panels = 2 * parts_of(job.out.columns, 2 * PANEL);
     require(&call, job.x.rows == job.out.rows, "x and out differ in rows");
     require(&call, NO_ACTIVATION <= activation && activation <= SWISH, "unknown activation");
-    require(&call, bias.count == job.panels * PANEL && scales.count == bias.count * job.groups &&
-                       weights.count == scales.count * GROUP,
+    require(&call, bias.count == job.panels * PANEL && scales.count == 2 * bias.count * job.groups &&
+                       weights.count == bias.count * job.groups * GROUP,
             "the weights do not fit x and out");
-    RUN_AND_RETURN(run_linear);
+    RUN_AND_RETURN(linear);
+}
+
+static Table table(Call *call, PyObject *const arrays[4], ptrdiff_t width) {
+    Flat weights = flat(call, arrays[0], READ, "b", 1), scale_and_bias = flat(call, arrays[1], READ, "f", 4);
+    Flat spread = flat(call, arrays[2], READ, "f", 4), centre = flat(call, arrays[3], READ, "f", 4);
+    ptrdiff_t tokens = scale_and_bias.count / 2, stride = parts_of(width, TABLE_STEP) * TABLE_STEP;
+    require(call, tokens > 0 && weights.count == tokens * stride && spread.count == width && centre.count == width,
+            "the table does not fit x");
+    return (Table){weights.data, scale_and_bias.data, spread.data, centre.data, tokens, width, stride};
+}
+
+static void require_ids(Call *call, Flat ids, int64_t lowest, const Table *table) {
+    const int64_t *id = ids.data;
+    int outside = 0;
+    for (ptrdiff_t i = 0; i < ids.count; i++) outside |= id[i] < lowest || id[i] >= table->tokens;
+    require(call, !outside, "an id is outside the table");
+}
+
+static PyObject *logits(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *x, *parts[4], *ids_array, *out;
+    int threads;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOOi", &x, &parts[0], &parts[1], &parts[2], &parts[3], &ids_array,
+                          &out, &threads))
+        return NULL;
+    Call call = {.held = 0};
+    TableJob job;
+    job.x = matrix(&call, x, READ);
+    job.out = matrix(&call, out, WRITE);
+    job.table = table(&call, parts, job.x.columns);
+    Flat ids = flat(&call, ids_array, OPTIONAL, "lq", 8);
+    job.ids = ids.data;
+    require_ids(&call, ids, 0, &job.table);
+    require(&call, job.x.rows == job.out.rows && job.out.columns == (job.ids ? ids.count : job.table.tokens),
+            "x, ids and out do not fit each other");
+    RUN_AND_RETURN(table);
+}
+
+static PyObject *leaders(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *x, *parts[4], *turned, *rough[3], *own_array, *ids_array, *out;
+    int threads;
+    if (!PyArg_ParseTuple(arguments, "OOOOOOOOOOOOi", &x, &parts[0], &parts[1], &parts[2], &parts[3], &turned,
+                          &rough[0], &rough[1], &rough[2], &own_array, &ids_array, &out, &threads))
+        return NULL;
+    Call call = {.held = 0};
+    LeadersJob job;
+    job.x = matrix(&call, x, READ);
+    job.turned = matrix(&call, turned, READ);
+    job.out = matrix(&call, out, WRITE);
+    job.table = table(&call, parts, job.x.columns);
+    Flat signs = flat(&call, rough[0], READ, "B", 1), scale_and_bias = flat(&call, rough[1], READ, "f", 4);
+    Flat covered = flat(&call, rough[2], READ, "lq", 8); /* long, so checked only where it is used */
+    Flat own = flat(&call, own_array, READ, "lq", 8), ids = flat(&call, ids_array, WRITE, "lq", 8);
+    job.signs = signs.data, job.scale_and_bias = scale_and_bias.data, job.covered = covered.data;
+    job.own = own.data, job.ids = ids.data;
+    job.blocks = covered.count / SIGN_BLOCK, job.own_count = own.count / larger(job.x.rows, 1);
+    require_ids(&call, own, -1, &job.table);
+    require(&call, job.turned.columns % SIGN_STEP == 0 && job.turned.columns <= MOST_SIGNS && job.blocks > 0 &&
+                       signs.count == job.blocks * SIGN_BLOCK * (job.turned.columns / 8) &&
+                       scale_and_bias.count == job.blocks * SIGN_BLOCK * 2,
+            "the signs do not fit turned");
+    require(&call, job.turned.rows == job.x.rows && job.out.rows == job.x.rows &&
+                       own.count == job.x.rows * job.own_count && job.out.columns > job.own_count &&
+                       ids.count == job.out.rows * job.out.columns,
+            "x, turned, own, ids and out do not fit each other");
+    RUN_AND_RETURN(leaders);
 }
 
 static PyObject *norm(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -144,7 +187,7 @@ static PyObject *norm(PyObject *Py_UNUSED(module), PyObject *arguments) {
             "x, plus and out differ in shape");
     require(&call, gain.count == job.x.columns && (!bias.data || bias.count == gain.count),
             "gain and bias do not fit x");
-    RUN_AND_RETURN(run_norm);
+    RUN_AND_RETURN(norm);
 }
 
 /* Also finds the largest group of keys. */
@@ -193,7 +236,7 @@ static PyObject *attend(PyObject *Py_UNUSED(module), PyObject *arguments) {
                 "the spans reach outside their arrays");
     require(&call, !job.weights.data || (job.weights.rows == job.queries.rows * heads && job.weights.columns >= job.most_keys),
             "weights has the wrong shape");
-    RUN_AND_RETURN(run_attention);
+    RUN_AND_RETURN(attention);
 }
 
 static PyObject *likeliest(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -208,25 +251,44 @@ static PyObject *likeliest(PyObject *Py_UNUSED(module), PyObject *arguments) {
     job.columns = columns.data;
     require(&call, job.scores.rows == job.logits.rows && columns.count == job.scores.rows * job.scores.columns,
             "logits, columns and scores do not fit each other");
-    RUN_AND_RETURN(run_rank);
+    RUN_AND_RETURN(rank);
 }
 
-static PyObject *name(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    return Py_BuildValue("z", instruction_set);
+static PyObject *path_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    PyObject *names = PyTuple_New(path_count);
+    for (int i = 0; names && i < path_count; i++) {
+        PyObject *name = PyUnicode_FromString(paths[i]->name);
+        if (!name || PyTuple_SetItem(names, i, name)) Py_CLEAR(names);
+    }
+    return names;
+}
+
+static PyObject *use_path(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const char *name;
+    if (!PyArg_ParseTuple(arguments, "s", &name)) return NULL;
+    Call call = {.held = 0};
+    int i = 0;
+    while (i < path_count && strcmp(paths[i]->name, name)) i++;
+    if (require(&call, i < path_count, "this processor has no such path")) path = paths[i];
+    return finish(&call, 1);
 }
 
 static PyMethodDef functions[] = {
     {"linear", linear, METH_VARARGS, NULL},
+    {"logits", logits, METH_VARARGS, NULL},
+    {"leaders", leaders, METH_VARARGS, NULL},
     {"norm", norm, METH_VARARGS, NULL},
     {"attend", attend, METH_VARARGS, NULL},
     {"likeliest", likeliest, METH_VARARGS, NULL},
-    {"instruction_set", name, METH_NOARGS, NULL},
+    {"paths", path_names, METH_NOARGS, NULL},
+    {"use_path", use_path, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_native", .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__native(void) {
-    instruction_set = find_instruction_set();
+    path_count = find_paths(paths);
+    path = paths[0];
     return PyModule_Create(&definition);
 }

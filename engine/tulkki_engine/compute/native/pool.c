@@ -67,7 +67,7 @@ typedef struct {
 
 static Worker workers[MAX_THREADS];
 static int started;
-static Atomic in_use, helpers, unclaimed, finished;
+static Atomic in_use, helpers, unclaimed, finished, failed;
 /* Read only after claiming a slice, when it can't change. */
 static struct {
     Task task;
@@ -79,7 +79,8 @@ static void work_through_slices(void) {
     for (long left; (left = get(&unclaimed)) > 0;) {
         if (!replace(&unclaimed, left, left - 1)) continue;
         ptrdiff_t first = (current.slices - left) * current.slice;
-        current.task(current.job, first, smaller(first + current.slice, current.count));
+        if (!current.task(current.job, first, smaller(first + current.slice, current.count)))
+            exchange(&failed, 1);
         increment(&finished);
     }
 }
@@ -119,12 +120,9 @@ static void start_workers(int wanted) {
     }
 }
 
-void parallel_for(Task task, const void *job, ptrdiff_t count, ptrdiff_t slice, int threads) {
-    if (threads == 1 || count <= slice || !replace(&in_use, 0, 1)) {
-        task(job, 0, count);
-        return;
-    }
-    ptrdiff_t slices = (count + slice - 1) / slice;
+int parallel_for(Task task, const void *job, ptrdiff_t count, ptrdiff_t slice, int threads) {
+    if (threads == 1 || count <= slice || !replace(&in_use, 0, 1)) return task(job, 0, count);
+    ptrdiff_t slices = parts_of(count, slice);
     start_workers(threads - 1);
     current.task = task, current.job = job;
     current.count = count, current.slice = slice, current.slices = slices;
@@ -137,5 +135,7 @@ void parallel_for(Task task, const void *job, ptrdiff_t count, ptrdiff_t slice, 
     work_through_slices();
     for (int look = 1; get(&finished) < slices; look = look % LOOKS_BETWEEN_YIELDS + 1)
         if (look == LOOKS_BETWEEN_YIELDS) give_way();
+    int had_memory = !exchange(&failed, 0);
     exchange(&in_use, 0);
+    return had_memory;
 }

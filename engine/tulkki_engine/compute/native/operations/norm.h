@@ -1,10 +1,6 @@
 /* Layer norm and RMS norm, with the residual added on the way in. */
-#include <math.h>
 
-#include "kernel.h"
-#include "simd.h"
-
-VECTORISED static void norm_rows(const void *argument, ptrdiff_t first, ptrdiff_t last) {
+VECTORISED static int norm_rows(const void *argument, ptrdiff_t first, ptrdiff_t last) {
     const NormJob *job = argument;
     ptrdiff_t width = job->x.columns;
     for (ptrdiff_t row = first; row < last; row++) {
@@ -29,9 +25,9 @@ VECTORISED static void norm_rows(const void *argument, ptrdiff_t first, ptrdiff_
             store_some(out + i, width - i, multiply_add(y, load_some(job->gain + i, width - i, 0), bias));
         }
     }
+    return 1;
 }
 
-int run_norm(const NormJob *job, int threads) {
-    parallel_for(norm_rows, job, job->x.rows, 32, threads);
-    return 1;
+static int run_norm(const NormJob *job, int threads) {
+    return parallel_for(norm_rows, job, job->x.rows, 32, threads);
 }

@@ -1,14 +1,4 @@
 /* Attention in float32 over ragged groups, reading keys and values where they lie. */
-#include <math.h>
-#include <stdlib.h>
-
-#include "kernel.h"
-#include "simd.h"
-
-typedef struct {
-    const AttentionJob *job;
-    int *out_of_memory;
-} Shared;
 
 /* Four keys at once share the query's loads, and keep four streams from memory busy. */
 INLINE void dot_four(float *scores, const float *query, const float **keys, ptrdiff_t first,
@@ -91,27 +81,21 @@ INLINE void attend_one(const AttentionJob *job, ptrdiff_t group, ptrdiff_t query
     for (ptrdiff_t j = 0; j < count; j += 4) mix_four(out, job, entries + j, scores + j, room);
 }
 
-VECTORISED static void attend_queries(const void *argument, ptrdiff_t first, ptrdiff_t last) {
-    const Shared *shared = argument;
-    const AttentionJob *job = shared->job;
-    ptrdiff_t room = job->most_keys + LANES, group = 0;
+VECTORISED static int attend_queries(const void *argument, ptrdiff_t first, ptrdiff_t last) {
+    const AttentionJob *job = argument;
+    ptrdiff_t room = job->most_keys + LANES + 4, group = 0;
     const float **entries = malloc((size_t)room * (sizeof *entries + (size_t)job->heads * sizeof(float)));
-    if (!entries) {
-        *shared->out_of_memory = 1;
-        return;
-    }
+    if (!entries) return 0;
     for (ptrdiff_t query = first; query < last; query++) {
         while (job->query_offsets[group + 1] <= query) group++;
         attend_one(job, group, query, entries, (float *)(entries + room), room);
     }
     free((void *)entries);
+    return 1;
 }
 
-int run_attention(const AttentionJob *job, int threads) {
-    int out_of_memory = 0;
-    Shared shared = {job, &out_of_memory};
+static int run_attention(const AttentionJob *job, int threads) {
     /* Neighbouring queries share most keys, so a slice is at least a usual beam. */
     ptrdiff_t slice = larger(4, job->queries.rows / (32 * threads) * 4);
-    parallel_for(attend_queries, &shared, job->queries.rows, slice, threads);
-    return !out_of_memory;
+    return parallel_for(attend_queries, job, job->queries.rows, slice, threads);
 }

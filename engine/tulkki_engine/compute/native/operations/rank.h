@@ -1,8 +1,4 @@
 /* Each row's best columns and their log-softmax, while the row is in the cache. */
-#include <math.h>
-
-#include "kernel.h"
-#include "simd.h"
 
 /* Keeps the list sorted. Columns arrive in order, so the lower one wins a tie. */
 static void insert(float *scores, int64_t *columns, ptrdiff_t count, float score, int64_t column) {
@@ -12,7 +8,7 @@ static void insert(float *scores, int64_t *columns, ptrdiff_t count, float score
     scores[place] = score, columns[place] = column;
 }
 
-VECTORISED static void rank_rows(const void *argument, ptrdiff_t first, ptrdiff_t last) {
+VECTORISED static int rank_rows(const void *argument, ptrdiff_t first, ptrdiff_t last) {
     const RankJob *job = argument;
     ptrdiff_t width = job->logits.columns, count = job->scores.columns;
     for (ptrdiff_t row = first; row < last; row++) {
@@ -23,7 +19,7 @@ VECTORISED static void rank_rows(const void *argument, ptrdiff_t first, ptrdiff_
 
         Floats worst_kept = splat(-INFINITY);
         for (ptrdiff_t start = 0; start < width; start += LANES) {
-            if (!any_above(load_some(logits + start, width - start, -INFINITY), worst_kept)) continue;
+            if (!lanes_above(load_some(logits + start, width - start, -INFINITY), worst_kept)) continue;
             for (ptrdiff_t i = start; i < smaller(start + LANES, width); i++)
                 if (logits[i] > scores[count - 1]) insert(scores, columns, count, logits[i], i);
             worst_kept = splat(scores[count - 1]);
@@ -37,9 +33,9 @@ VECTORISED static void rank_rows(const void *argument, ptrdiff_t first, ptrdiff_
         float log_sum = logf(total(sum));
         for (ptrdiff_t i = 0; i < count; i++) scores[i] = scores[i] - peak - log_sum;
     }
+    return 1;
 }
 
-int run_rank(const RankJob *job, int threads) {
-    parallel_for(rank_rows, job, job->logits.rows, 1, threads);
-    return 1;
+static int run_rank(const RankJob *job, int threads) {
+    return parallel_for(rank_rows, job, job->logits.rows, 1, threads);
 }
