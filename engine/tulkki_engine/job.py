@@ -21,9 +21,10 @@ from tulkki_engine.search.constraints import leaders_suffice
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.ensemble import Ensemble
 from tulkki_engine.search.next_words import next_words
-from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.plan import REJOINING_TOKENS, PlannedSentence, SearchPlan
 from tulkki_engine.search.scoring import score
 from tulkki_engine.slots import attention_owed, slots_for
+from tulkki_engine.splicing import Splice, splice_for, still_fitting, with_prefix_scores
 from tulkki_engine.terms import unmet
 from tulkki_engine.tokenizers.tokenizer import Encoded
 from tulkki_engine.verbatim import with_beginning
@@ -58,6 +59,7 @@ class TranslationJob:
         self._planner = Planner([member.model for member in members], options, target)
         self._plan = self._planner.plan
         self._with_terms: dict[int, Request] = {}
+        self._splices: dict[int, Splice] = {}
 
     def translate(
         self, requests: Iterable[Request], size: int, drafts: bool, cores: Cores
@@ -107,7 +109,32 @@ class TranslationJob:
         for part in batching.in_order(again, max(1, _MAX_GUIDED_ROWS // self._guided_beam)):
             heads = [member.aligner.heads for member in self._members]
             for event in self._search(self._guided_plan, part, drafts, cancel, heads):
-                yield self._with_unmet(event) if isinstance(event, Result) else event
+                if isinstance(event, Result):
+                    yield self._with_unmet(self._completed(event, by_index[event.index], cancel))
+                else:
+                    yield event
+
+    def _completed(self, guided: Result, sentence: PlannedSentence, cancel: CancelToken) -> Result:
+        """With what the search took over from the unaided translation, before and after it."""
+        splice = self._splices.pop(guided.index, None)
+        if splice is None or not guided.hypotheses:
+            return guided
+        found, known = guided.hypotheses[0], splice.unaided.token_scores[: splice.start]
+        if found.reason == "callback":
+            rest = splice.unaided.ids[splice.rejoins[found.ids[-REJOINING_TOKENS:]] :]
+            whole = replace(sentence, prefix=(found.ids + rest)[: sentence.max_length - 1])
+            decoder = self._decoder([whole], cancel, by_leaders=True)
+            (spliced,) = score(decoder, self._plan, [whole])
+            is_cut = len(whole.prefix) < len(found.ids + rest)
+            fitting = 0 if is_cut else still_fitting(splice.unaided, spliced, len(rest))
+            if fitting > len(rest):
+                return Result(guided.index, (spliced,))
+            known = spliced.token_scores[: len(found.ids) + max(0, fitting - 1)]
+            begun = replace(sentence, prefix=spliced.ids[: len(known)])
+            (result,) = self._search(self._plan, [begun], False, cancel)
+            assert isinstance(result, Result)
+            found = result.hypotheses[0]
+        return Result(guided.index, (with_prefix_scores(found, known, self._plan.options),))
 
     def _with_unmet(self, result: Result) -> Result:
         terms = self._with_terms.pop(result.index).terms
@@ -133,7 +160,7 @@ class TranslationJob:
 
     def _leaders_suffice(self, plan: SearchPlan, sentence: PlannedSentence) -> bool:
         is_usual = self._weights == (1,) and plan.options.shortlist == "auto"
-        return is_usual and leaders_suffice(plan) and not sentence.opening and not sentence.slots
+        return is_usual and leaders_suffice(plan) and not sentence.opening
 
     def _guided(
         self, sentence: PlannedSentence, request: Request, unaided: Result
@@ -152,8 +179,21 @@ class TranslationJob:
             given += 1
         tokenizer = member.model.tokenizer
         slots = tuple(slots_for(request.terms, tokenizer, source, ids, given, attention))
+        if slots and self._may_splice(sentence):
+            splice = splice_for(unaided.hypotheses[0], slots, attention, self._plan.lexicon)
+            self._splices[sentence.index], forced = splice, ids[: splice.start]
+            sentence = replace(sentence, prefix=forced, rejoins=frozenset(splice.rejoins))
+            slots = tuple(slots_for(request.terms, tokenizer, source, ids, len(forced), attention))
         owed = attention_owed(source, attention[len(forced) :])
         return replace(sentence, slots=slots, owed=owed) if slots else None
+
+    def _may_splice(self, sentence: PlannedSentence) -> bool:
+        """It is a kind of pruning, and yields one plain hypothesis."""
+        plan, options = self._plan, self._plan.options
+        is_free = not (sentence.prefix or sentence.beginning or sentence.min_length)
+        wants_more = options.num_hypotheses > 1 or options.include_eos or options.callback
+        is_plain = options.return_prefix and not (wants_more or plan.needs_attention)
+        return bool(plan.pruning) and is_free and is_plain and self._leaders_suffice(plan, sentence)
 
     @property
     def _guided_beam(self) -> int:

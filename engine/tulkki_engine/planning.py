@@ -75,7 +75,8 @@ class Planner:
         copied = sentence.source if self._options.shortlist == "auto" and is_joint else ()
         forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
         opening = self._sequence("beginning", sentence.opening.strip())
-        return (*copied, *sentence.prefix, *opening, *forms, *self.plan.end_ids)
+        sequels = (token for slot in sentence.slots for token in slot.sequel)
+        return (*copied, *sentence.prefix, *opening, *forms, *sequels, *self.plan.end_ids)
 
     def _split(self, start: str) -> tuple[Ids, str]:
         """The tokens that are settled, and the characters whose tokens depend on what follows."""

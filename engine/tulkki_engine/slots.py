@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ids, ints
+from tulkki_engine.arrays import Floats, Ids
 from tulkki_engine.search.plan import TermForm, TermSlot
 from tulkki_engine.terms import Term, capitalised
 from tulkki_engine.tokenizers.tokenizer import Encoded, Tokenizer
@@ -38,7 +38,7 @@ def slots_for(
         place = max(starts, key=focus.__getitem__, default=given)
         lead = float((focus[given:place] / peak).clip(max=1).sum())
         after = next((n for n in starts if n > place and focus[n] < peak / 2), len(unaided))
-        columns = ints(np.flatnonzero(overlaps))
+        columns = tuple(np.flatnonzero(overlaps).tolist())
         yield TermSlot(columns, peak, lead, forms, tuple(words), unaided[after:])
 
 

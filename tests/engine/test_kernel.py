@@ -142,9 +142,19 @@ def test_leaders(tuned):
         assert LEADERS - 5 <= len(found) == len(set(found)) <= LEADERS + 2
         assert {*whole[row, :listed].argsort()[-3:], *own[row, :2]} <= set(found)
         assert set(found[found >= listed]) == {2400 + row}
-        assert np.array_equal(logits[row, : len(found)], whole[row, found])
-        assert (logits[row, len(found) :] == -np.inf).all()
+        assert np.array_equal(logits[row, 1 : 1 + len(found)], whole[row, found])
+        assert (logits[row, 1 + len(found) :] == -np.inf).all()
         assert len(set(found) - set(scalar_ids[row])) <= 4
+
+
+def test_the_leaders_come_with_an_estimate_of_the_rest(tuned):
+    table, _ = tuned.output("", lambda: (noise(4000, 128) + 1, noise(4000) / 2), lambda: None)
+    x = noise(5, 128) / 14
+    ids, logits = tuned.leaders(x, np.zeros((5, 0), np.int64))
+    rest = table(x)
+    for row in range(5):
+        rest[row, ids[row][ids[row] >= 0]] = -np.inf
+    assert np.allclose(logits[:, 0], np.logaddexp.reduce(rest, axis=1), atol=0.25)
 
 
 def test_leaders_of_inputs_that_are_not_numbers_are_still_tokens(tuned):

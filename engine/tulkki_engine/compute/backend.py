@@ -58,6 +58,7 @@ class Table(Protocol):
 Leaders = Callable[[Floats, Ints], tuple[Ints, Floats]]
 """The ids and logits of each row's likeliest tokens and of its own, padded with -1 and -inf.
 
+Column 0 has the id -1 too, and one estimated logit for all the other tokens together.
 A row's own tokens are given in ascending order, padded with -1.
 """
 Loader = Callable[[], tuple[Floats, Floats]]

@@ -74,7 +74,7 @@ class Int8Table:
 def _leaders(
     table: PackedTable, rough: RoughTable, turn: Linear, cores: Cores, x: Floats, own: Ints
 ) -> tuple[Ints, Floats]:
-    shape = len(x), LEADERS + own.shape[1]
+    shape = len(x), 1 + LEADERS + own.shape[1]
     ids, logits = np.empty(shape, np.int64), np.empty(shape, np.float32)
     turned = turn(x * table.spread)
     _native.leaders(x, *table, turned, *rough[:3], own, ids, logits, cores.per_operation)

@@ -40,7 +40,7 @@ class _Search:
         self._columns = LogitColumns(decoder.ids, plan.vocabulary_size)
         self._guide = None
         if any(sentence.slots for sentence in sentences):
-            self._guide = TermGuide(decoder, plan, sentences, self._columns)
+            self._guide = TermGuide(decoder, plan, sentences)
         self._proposer = CandidateProposer(
             decoder, plan, sentences, self._lanes, self._columns, self._guide
         )
@@ -102,7 +102,7 @@ class _Search:
         recording = TraceRecorder(self._plan, self._decoder, self._columns, output)
         wanted = self._rule.wanted(self._endings)
         if self._guide:
-            self._guide.watch(output.attention)
+            self._guide.watch(output)
         found = self._proposer.propose(output, rows, int(wanted.max()))
         if self._guide:
             parents, places, ranks, placings = self._guide.choose(rows, found.ids, found.keys)
@@ -132,7 +132,11 @@ class _Search:
             endings.add(grown, row, "end" if is_end[row] else "length")
             endings.top_ended[grown.lane[row]] |= ranks[row] == 0
         if self._guide:
-            return self._guide.survivors(grown, ranks, stops.tolist())
+            alive = self._guide.survivors(grown, ranks, stops.tolist())
+            for row in self._guide.rejoined(grown, ranks):
+                endings.add(grown, row, "callback")
+                alive = alive[grown.lane[alive] != grown.lane[row]]
+            return alive
         alive = np.flatnonzero(~stops)
         alive = alive[places_in_runs(grown.lane[alive]) < beam_size]
         if self._plan.pruning:

@@ -53,16 +53,26 @@ class CandidateProposer:
     def propose(self, output: DecoderOutput, rows: Rows, count: int) -> Candidates:
         logits = output.logits
         if output.leaders is not None:
-            self._leader_bans(logits[0], output.leaders, rows)
-            columns, best = self._decoder.likeliest(logits[0], count)
-            ids = output.leaders[np.arange(len(columns))[:, None], columns]
-            return Candidates(ids, best, rows.scores[:, None] + best)
+            return self._among_leaders(logits[0], output.leaders, rows, count)
         for member in logits:
             for constrain in self._constraints:
                 constrain(member, rows)
         if self._options.return_alternatives and rows.steps == 0:
             return self._one_alternative_per_lane(logits, rows)
         return self._rank(logits, rows, count, self._sampler)
+
+    def _among_leaders(self, logits: Floats, leaders: Ints, rows: Rows, count: int) -> Candidates:
+        """Column 0 counts in the softmax, but is no token to choose."""
+        self._leader_bans(logits, leaders, rows)
+        every_row = np.arange(len(logits))[:, None]
+        if self._sampler:
+            log_probs = log_softmax(logits)
+            log_probs[:, 0] = -np.inf
+            columns, keys = self._sampler.draw(log_probs, rows, count)
+            return Candidates(leaders[every_row, columns], log_probs[every_row, columns], keys)
+        columns, best = self._decoder.likeliest(logits, count + 1)
+        best[columns == 0] = -np.inf
+        return Candidates(leaders[every_row, columns], best, rows.scores[:, None] + best)
 
     def _rank(
         self, logits: Sequence[Floats], rows: Rows, count: int, sampler: Sampler | TermGuide | None

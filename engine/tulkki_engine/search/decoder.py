@@ -17,7 +17,10 @@ class DecoderOutput:
     attention: Floats | None = None
     """[tokens, longest source], if the decoder was made to report it."""
     leaders: Ints | None = None
-    """[tokens, columns], if each row has only its likeliest tokens: their ids, padded with -1."""
+    """[tokens, columns], if each row has only its likeliest tokens: their ids, padded with -1.
+
+    Column 0 is no token either: its logit stands for all the others together.
+    """
 
 
 class Decoder(Protocol):

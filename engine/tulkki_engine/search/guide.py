@@ -9,14 +9,14 @@ anything else while the model looks at it.
 import math
 from collections.abc import Sequence
 from itertools import groupby
+from operator import add
 
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
 from tulkki_engine.lexicon import binds
-from tulkki_engine.search.columns import LogitColumns
-from tulkki_engine.search.decoder import Decoder
-from tulkki_engine.search.plan import PlannedSentence, SearchPlan, TermSlot
+from tulkki_engine.search.decoder import Decoder, DecoderOutput
+from tulkki_engine.search.plan import REJOINING_TOKENS, PlannedSentence, SearchPlan, TermSlot
 from tulkki_engine.search.rows import Rows, TermProgress
 from tulkki_engine.search.step import choose
 
@@ -41,71 +41,78 @@ class TermGuide:
         decoder: Decoder,
         plan: SearchPlan,
         sentences: Sequence[PlannedSentence],
-        columns: LogitColumns,
     ) -> None:
-        self._decoder, self._plan, self._columns = decoder, plan, columns
-        self._sentences, self._ends = sentences, columns.covering(plan.end_ids)
-        self._binding = columns.covering(np.flatnonzero(plan.lexicon.binding))
+        self._decoder, self._plan, self._sentences = decoder, plan, sentences
+        self._every_id = np.arange(plan.vocabulary_size) if decoder.ids is None else decoder.ids
+        self._leaders: Ints | None = None
         self._attention = np.zeros((0, 0), np.float32)
         self._after: list[list[TermProgress]] = []
 
     def first_placings(self) -> list[TermProgress]:
         return [
-            TermProgress(frozenset(range(len(s.slots))), np.asarray(s.owed), np.zeros(len(s.slots)))
+            TermProgress(frozenset(range(len(s.slots))), np.asarray(s.owed), (0.0,) * len(s.slots))
             for s in self._sentences
         ]
 
-    def watch(self, attention: Floats | None) -> None:
-        assert attention is not None
-        self._attention = attention
+    def watch(self, output: DecoderOutput) -> None:
+        assert output.attention is not None
+        self._attention, self._leaders = output.attention, output.leaders
 
     def draw(self, log_probs: Floats, rows: Rows, count: int) -> tuple[Ints, Scores]:
         """Each row's likeliest free tokens, then the tokens of terms; and their keys."""
         assert rows.placings is not None
+        ids = (
+            np.broadcast_to(self._every_id, log_probs.shape)
+            if self._leaders is None
+            else self._leaders
+        )
         free, ending_costs = log_probs.copy(), []
         usual: list[tuple[float, TermProgress]] = []
         offers: list[list[_Offer]] = []
         for row, placing in enumerate(rows.placings):
             slots, attention = self._sentences[rows.lane[row]].slots, self._attention[row]
-            focus = [min(1.0, attention[slot.columns].sum() / slot.peak) for slot in slots]
-            ending_costs.append(-_LEFT_OUT * float(placing.owed.clip(0).sum()))
+            weights = attention.tolist()
+            focus = [min(1.0, sum(weights[n] for n in slot.columns) / slot.peak) for slot in slots]
+            ending_costs.append(-_LEFT_OUT * float(np.maximum(placing.owed, 0).sum()))
             placing = placing._replace(owed=placing.owed - attention[: len(placing.owed)])
             offers.append(
-                self._term_offers(rows.tokens[row], log_probs[row], placing, slots, focus)
+                self._term_offers(rows.tokens[row], ids[row], log_probs[row], placing, slots, focus)
             )
-            self._limit(free[row], placing, slots, focus)
+            self._limit(ids[row], free[row], placing, slots, focus)
             cost = math.log(1.05 - max(focus))
-            placing = placing._replace(
-                spent=placing.spent + focus, tails=(), fit=placing.fit + cost
-            )
-            offers[-1] += self._sequel_offers(free[row], placing, cost)
-            usual.append((cost, placing._replace(sequel=())))
+            spent = tuple(map(add, placing.spent, focus))
+            placing = placing._replace(spent=spent, tails=(), fit=placing.fit + cost)
+            offers[-1] += self._sequel_offers(ids[row], free[row], placing, cost)
+            usual.append((cost, placing._replace(sequel=()) if placing.sequel else placing))
         best, likelihoods = self._decoder.likeliest(free, count)
-        width = best.shape[1]
-        columns = np.pad(best, ((0, 0), (0, max(map(len, offers)))))
+        width, every_row = best.shape[1], np.arange(len(best))[:, None]
+        columns = np.zeros((len(best), width + max(map(len, offers))), np.int64)
         costs = np.full(columns.shape, -np.inf)
+        columns[:, :width] = best
+        costs[:, :width] = np.where(likelihoods > -np.inf, [[cost] for cost, _ in usual], -np.inf)
         self._after = []
-        for row, (cost, placing) in enumerate(usual):
-            costs[row, :width] = np.where(likelihoods[row] > -np.inf, cost, -np.inf)
+        for row, (_, placing) in enumerate(usual):
             for place, offer in enumerate(offers[row], width):
                 columns[row, place], costs[row, place] = offer[:2]
             self._after.append([placing] * width + [offer[2] for offer in offers[row]])
-        costs += np.isin(columns, self._ends) * np.array(ending_costs)[:, None]
-        return columns, rows.scores[:, None] + np.take_along_axis(log_probs, columns, 1) + costs
+        for end in self._plan.end_ids:
+            costs += (ids[every_row, columns] == end) * np.array(ending_costs)[:, None]
+        return columns, rows.scores[:, None] + log_probs[every_row, columns] + costs
 
     def choose(
         self, rows: Rows, ids: Ints, keys: Scores
     ) -> tuple[Ints, Ints, Ints, list[TermProgress]]:
         """The best candidates of each bank: their rows, columns, ranks in the bank, and states."""
-        possible = np.argwhere(keys > -np.inf)
-        found = possible.tolist()
-        names = [(int(rows.lane[r]), sorted(self._after[r][c].unmet)) for r, c in found]
-        order = sorted(range(len(found)), key=names.__getitem__)
-        runs = [list(run) for _, run in groupby(order, names.__getitem__)]
-        banks = np.arange(len(runs)).repeat([len(run) for run in runs])
-        where = tuple(possible[order].T)
-        wanted = np.full(len(runs), 2 * self._plan.beam_size)
-        taken, _, ranks = choose(banks, ids[where][:, None], keys[where][:, None], wanted)
+        where = np.nonzero(keys > -np.inf)
+        lanes = rows.lane.tolist()
+        names = [(lanes[r], self._after[r][c].unmet) for r, c in np.transpose(where).tolist()]
+        distinct = sorted(set(names), key=lambda name: (name[0], sorted(name[1])))
+        numbers = {name: number for number, name in enumerate(distinct)}
+        banks = ints([numbers[name] for name in names])
+        order = banks.argsort(kind="stable")
+        where = where[0][order], where[1][order]
+        wanted = np.full(len(distinct), 2 * self._plan.beam_size)
+        taken, _, ranks = choose(banks[order], ids[where][:, None], keys[where][:, None], wanted)
         parents, places = where[0][taken], where[1][taken]
         pairs = zip(parents.tolist(), places.tolist(), strict=True)
         return parents, places, ranks, [self._after[row][place] for row, place in pairs]
@@ -120,19 +127,42 @@ class TermGuide:
         for _, own in groupby(banks, lambda bank: grown.lane[bank.start]):
             going = [bank for bank in own if not stops[bank.start]]
             for bank in sorted(going, key=lambda each: -placings[each.start].fit)[:_MOST_BANKS]:
-                alive += [row for row in bank if not stops[row]][: self._plan.beam_size]
+                rows = [row for row in bank if not stops[row]][: self._plan.beam_size]
+                if self._plan.pruning and not placings[going[0].start].unmet:
+                    rows = [row for row in rows if self._has_hope(grown, row, bank.start)]
+                alive += rows
         return ints(sorted(alive))
+
+    def rejoined(self, grown: Rows, ranks: Ints) -> list[int]:
+        """The leading rows that have every term, and are back on the unaided translation."""
+        assert grown.placings is not None
+        return [
+            row
+            for row in np.flatnonzero(ranks == 0).tolist()
+            if not (grown.placings[row].unmet or grown.placings[row].tails)
+            and tuple(grown.tokens[row, -REJOINING_TOKENS:].tolist())
+            in self._sentences[grown.lane[row]].rejoins
+        ]
+
+    def _has_hope(self, grown: Rows, row: int, leader: int) -> bool:
+        """A row that lacks a term may be far behind and yet suit it, until it is too late."""
+        assert grown.placings is not None
+        placing, slots = grown.placings[row], self._sentences[grown.lane[row]].slots
+        if placing.unmet:
+            return all(placing.spent[n] - slots[n].lead < _TOO_LATE for n in placing.unmet)
+        return bool(placing.tails or grown.scores[row] + self._plan.pruning >= grown.scores[leader])
 
     def _term_offers(
         self,
         tokens: Ints,
+        ids: Ints,
         log_probs: Floats,
         placing: TermProgress,
         slots: Sequence[TermSlot],
         focus: Sequence[float],
     ) -> list[_Offer]:
-        offers = self._next_tokens(placing.tails, 0, placing)
-        if placing.is_inside_term:
+        offers = self._next_tokens(ids, placing.tails, 0, placing)
+        if placing.is_inside_term or all(focus[term] < _LEAST_FOCUS for term in placing.unmet):
             return offers
         written = self._plan.lexicon.spell(token for token in tokens.tolist() if token >= 0)
         may_attach = bool(written.strip()) and not binds(written[-1])
@@ -151,29 +181,31 @@ class TermGuide:
                 # Its first token counts twice, which favours the article that agrees with it.
                 offers += [
                     (column, cost + float(log_probs[column]), after)
-                    for column, _, after in self._next_tokens(forms, cost, begun)
+                    for column, _, after in self._next_tokens(ids, forms, cost, begun)
                 ]
         return offers
 
     def _next_tokens(
-        self, forms: Sequence[Ids], cost: float, placing: TermProgress
+        self, ids: Ints, forms: Sequence[Ids], cost: float, placing: TermProgress
     ) -> list[_Offer]:
         tails: dict[int, list[Ids]] = {}
         for form in filter(None, forms):
             tails.setdefault(form[0], []).append(form[1:])
         return [
             (
-                int(self._columns.of([token])[0]),
+                int((ids == token).argmax()),
                 cost,
                 placing._replace(tails=tuple(rest), fit=placing.fit + cost),
             )
             for token, rest in tails.items()
         ]
 
-    def _sequel_offers(self, free: Floats, placing: TermProgress, cost: float) -> list[_Offer]:
+    def _sequel_offers(
+        self, ids: Ints, free: Floats, placing: TermProgress, cost: float
+    ) -> list[_Offer]:
         """A strange term makes the model lose its way, so its earlier way on is kept open."""
         offers = []
-        for column in self._columns.covering(placing.sequel[:1]).tolist():
+        for column in np.flatnonzero(ids == placing.sequel[0]).tolist() if placing.sequel else ():
             if (log_prob := float(free[column])) > -np.inf:
                 free[column] = -np.inf
                 lift = max(0.0, _SEQUEL_FLOOR - log_prob)
@@ -181,12 +213,18 @@ class TermGuide:
         return offers
 
     def _limit(
-        self, free: Floats, placing: TermProgress, slots: Sequence[TermSlot], focus: Sequence[float]
+        self,
+        ids: Ints,
+        free: Floats,
+        placing: TermProgress,
+        slots: Sequence[TermSlot],
+        focus: Sequence[float],
     ) -> None:
         if placing.is_inside_term:
             free[:] = -np.inf
         elif placing.tails:  # a term has just ended, and must stay a whole word
-            free[self._binding] = -np.inf
+            free[self._plan.lexicon.binding[ids]] = -np.inf
         for slot, share in zip(slots, focus, strict=True):
             if share >= _RIVAL_FOCUS:
-                free[self._columns.covering(slot.rivals)] = -np.inf
+                for rival in slot.rivals:
+                    free[ids == rival] = -np.inf

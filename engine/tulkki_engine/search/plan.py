@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tulkki_engine.arrays import Floats, Ids, Ints
+from tulkki_engine.arrays import Floats, Ids
 from tulkki_engine.lexicon import Lexicon
 from tulkki_engine.options import Options, searches_per_sentence
 from tulkki_engine.search.decoder import Spelling
+
+REJOINING_TOKENS = 3
 
 
 class TermForm(NamedTuple):
@@ -22,7 +24,7 @@ class TermForm(NamedTuple):
 class TermSlot(NamedTuple):
     """A term to be placed."""
 
-    columns: Ints
+    columns: tuple[int, ...]
     """Its source tokens."""
     peak: float
     """The attention that they get when the model translates them."""
@@ -51,6 +53,8 @@ class PlannedSentence:
     slots: tuple[TermSlot, ...] = ()
     owed: Floats | None = None
     """With slots: the attention that each source token got in the unaided translation."""
+    rejoins: frozenset[Ids] = frozenset()
+    """With slots: the search stops, as by a callback, once it is back at such a run."""
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class TermProgress(NamedTuple):
     unmet: frozenset[int]
     owed: Floats
     """The attention that each source token has yet to get."""
-    spent: Scores
+    spent: tuple[float, ...]
     """For each term, the attention that has gone into writing other words."""
     tails: tuple[Ids, ...] = ()
     """What is left of each form that it may be writing. An empty one has just ended."""

@@ -22,9 +22,14 @@ def score(
     columns = LogitColumns(decoder.ids, plan.vocabulary_size)
     output = decoder.advance(tokens, offsets)
     recording = TraceRecorder(plan, decoder, columns, output)
-    wanted = np.arange(len(tokens)), columns.of(flatten(targets)[0])
-    for logits in output.logits:
-        logits[:, columns.covering(plan.banned)] = -np.inf
+    given = flatten(targets)[0]
+    if output.leaders is None:
+        wanted = np.arange(len(tokens)), columns.of(given)
+        for logits in output.logits:
+            logits[:, columns.covering(plan.banned)] = -np.inf
+    else:
+        wanted = np.arange(len(tokens)), (output.leaders == given[:, None]).argmax(axis=1)
+        output.logits[0][np.isin(output.leaders, plan.banned)] = -np.inf
     shares = np.stack([log_softmax(logits)[wanted] for logits in output.logits], axis=1)
     shares *= decoder.weights
 

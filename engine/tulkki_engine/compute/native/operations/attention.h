@@ -10,8 +10,7 @@ INLINE void dot_four(float *scores, const float *query, const float **keys, ptrd
         a = multiply_add(q, load(keys[0] + i), a), b = multiply_add(q, load(keys[1] + i), b);
         c = multiply_add(q, load(keys[2] + i), c), d = multiply_add(q, load(keys[3] + i), d);
     }
-    scores[0] = scale * total(a), scores[1] = scale * total(b);
-    scores[2] = scale * total(c), scores[3] = scale * total(d);
+    store_totals(scores, a, b, c, d, scale);
     for (; i < first + size; i++)
         for (int j = 0; j < 4; j++) scores[j] += scale * query[i] * keys[j][i];
 }

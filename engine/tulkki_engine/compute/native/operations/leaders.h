@@ -10,11 +10,15 @@ enum {
     HALVINGS = 14,
 };
 
+/* A rough logit's error, as a share of its scale times the turned input's length. */
+#define NOISE 0.55f
+
 /* One row's work. */
 typedef struct {
     uint8_t sums[MOST_SIGNS / 4][16];
     float maxima[BUCKETS];
     float unit, zero; /* a tally t stands for t * unit + zero */
+    float length;     /* of the turned input */
     float *logits;
 } Rough;
 
@@ -25,9 +29,10 @@ INLINE void tabulate(Rough *rough, const float *turned, ptrdiff_t count) {
         {-1, -1, -1, -1, 1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1, 1},
         {-1, -1, -1, -1, -1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1},
     };
-    float peak = 1e-20f;
+    float peak = 1e-20f, squares = 0;
     for (const float *x = turned; x < turned + count; x += 4) {
         float most = fabsf(x[0]) + fabsf(x[1]) + fabsf(x[2]) + fabsf(x[3]);
+        squares += (x[0] * x[0] + x[1] * x[1]) + (x[2] * x[2] + x[3] * x[3]);
         peak = most > peak ? most : peak;
     }
     for (ptrdiff_t four = 0; four < count / 4; four++) {
@@ -38,6 +43,7 @@ INLINE void tabulate(Rough *rough, const float *turned, ptrdiff_t count) {
             store_bytes(rough->sums[four] + entry, rounded(stored));
         }
     }
+    rough->length = sqrtf(squares);
     rough->unit = peak / LARGEST_SUM, rough->zero = -peak * (float)(count / 4);
     for (int i = 0; i < BUCKETS; i += LANES) store(rough->maxima + i, splat(-INFINITY));
 }
@@ -112,35 +118,55 @@ INLINE float bar_for(const float *values, ptrdiff_t count, ptrdiff_t wanted) {
     return high;
 }
 
-/* Writes at most `wanted` ids in the order of `covered`, and returns how many. Spoils the logits. */
-INLINE ptrdiff_t pick_leaders(const LeadersJob *job, Rough *rough, int32_t *places, int64_t *ids, ptrdiff_t wanted) {
-    ptrdiff_t tokens = job->blocks * SIGN_BLOCK, found = 0, kept = 0;
-    float *logits = rough->logits, bar = bar_for(rough->maxima, smaller(BUCKETS, tokens), wanted);
-    for (ptrdiff_t start = 0; start < tokens; start += LANES) {
-        for (unsigned above = lanes_above(load(logits + start), splat(bar)); above; above &= above - 1) {
-            ptrdiff_t place = start + count_bits(~above & (above - 1));
-            logits[found] = logits[place], places[found++] = (int32_t)place;
+/* The logarithm of the sum of e^logit over the tokens up to the bar, from one in four.
+   Noise of deviation s would inflate that by e^(s * s / 2). */
+INLINE float rest_below(const LeadersJob *job, const Rough *rough, float bar) {
+    Floats sum = splat(0), noise = splat(-0.5f * NOISE * NOISE * rough->length * rough->length);
+    for (ptrdiff_t block = 0; block < job->blocks; block++) {
+        const float *logits = rough->logits + block * SIGN_BLOCK, *scales = job->scale_and_bias + 2 * block * SIGN_BLOCK;
+        for (ptrdiff_t i = 0; i < SIGN_BLOCK / 4; i += LANES) {
+            Floats scale = load(scales + i), below = subtract(load(logits + i), splat(bar));
+            sum = add(sum, exponential(multiply_add(multiply(scale, scale), noise, below)));
         }
     }
-    if (found > wanted) bar = bar_for(logits, found, wanted); /* some shared a bucket */
+    return bar + logf(4 * total(sum));
+}
+
+/* Moves at most `wanted` leaders from the rough logits to `ids`, in the order of `covered`, and
+   returns how many. `bar` receives what the others stay below. */
+INLINE ptrdiff_t pick_leaders(const LeadersJob *job, Rough *rough, int32_t *places, int64_t *ids, ptrdiff_t wanted,
+                              float *bar) {
+    ptrdiff_t tokens = job->blocks * SIGN_BLOCK, found = 0, kept = 0;
+    float *logits = rough->logits, *values = (float *)(places + tokens);
+    Floats first_bar = splat(*bar = bar_for(rough->maxima, smaller(BUCKETS, tokens), wanted));
+    for (ptrdiff_t start = 0; start < tokens; start += LANES) {
+        for (unsigned above = lanes_above(load(logits + start), first_bar); above; above &= above - 1) {
+            ptrdiff_t place = start + count_bits(~above & (above - 1));
+            values[found] = logits[place], places[found++] = (int32_t)place;
+        }
+    }
+    if (found > wanted) *bar = bar_for(values, found, wanted); /* some shared a bucket */
     for (ptrdiff_t i = 0; i < found && kept < wanted; i++) {
-        ids[kept] = job->covered[places[i]];
-        kept += logits[i] > bar && 0 <= ids[kept] && ids[kept] < job->table.tokens;
+        int64_t id = job->covered[places[i]];
+        if (values[i] > *bar && 0 <= id && id < job->table.tokens) ids[kept++] = id, logits[places[i]] = -INFINITY;
     }
     return kept;
 }
 
+/* Column 0 stands for all the rest. Then come the leaders, and the row's own tokens. */
 INLINE void score_leaders(const LeadersJob *job, ptrdiff_t row, Rough *rough, int32_t *places, int16_t *values) {
     const int64_t *own = job->own + row * job->own_count;
     int64_t *ids = job->ids + row * job->out.columns;
-    ptrdiff_t picked = pick_leaders(job, rough, places, ids, job->out.columns - job->own_count), count = picked;
-    for (ptrdiff_t i = 0, at = 0; i < job->own_count && own[i] >= 0; i++) { /* both lists ascend */
+    float bar, *out = row_of(&job->out, row);
+    ptrdiff_t picked = 1 + pick_leaders(job, rough, places, ids + 1, job->out.columns - job->own_count - 1, &bar);
+    ptrdiff_t count = picked;
+    for (ptrdiff_t i = 0, at = 1; i < job->own_count && own[i] >= 0; i++) { /* both lists ascend */
         while (at < picked && ids[at] < own[i]) at++;
         if (at == picked || ids[at] != own[i]) ids[count++] = own[i];
     }
     Query query = round_query(&job->table, row_of(&job->x, row), values);
-    float *out = row_of(&job->out, row);
-    score_tokens(&job->table, &query, 1, ids, 0, count, out, 0);
+    score_tokens(&job->table, &query, 1, ids, 1, count, out, 0);
+    ids[0] = -1, out[0] = rest_below(job, rough, bar) + query.shift;
     for (; count < job->out.columns; count++) ids[count] = -1, out[count] = -INFINITY;
 }
 
@@ -150,7 +176,7 @@ INLINE void score_leaders(const LeadersJob *job, ptrdiff_t row, Rough *rough, in
 VECTORISED static int find_leaders(const void *argument, ptrdiff_t first, ptrdiff_t last) {
     const LeadersJob *job = argument;
     ptrdiff_t tokens = job->blocks * SIGN_BLOCK, most = smaller(ROUGH_ROWS, last - first);
-    Rough *rough = malloc((size_t)most * sizeof(Rough) + (size_t)((most + 1) * tokens * 4 + job->table.stride * 2));
+    Rough *rough = malloc((size_t)most * sizeof(Rough) + (size_t)((most + 2) * tokens * 4 + job->table.stride * 2));
     if (!rough) return 0;
     float *logits = (float *)(rough + most);
     int32_t *places = (int32_t *)(logits + most * tokens);
@@ -161,7 +187,7 @@ VECTORISED static int find_leaders(const void *argument, ptrdiff_t first, ptrdif
             tabulate(rough + r, row_of(&job->turned, row + r), job->turned.columns);
         }
         EACH_ROW(THIS_MANY_ROUGH)
-        for (ptrdiff_t r = 0; r < rows; r++) score_leaders(job, row + r, rough + r, places, (int16_t *)(places + tokens));
+        for (ptrdiff_t r = 0; r < rows; r++) score_leaders(job, row + r, rough + r, places, (int16_t *)(places + 2 * tokens));
     }
     free(rough);
     return 1;

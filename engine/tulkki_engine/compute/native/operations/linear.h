@@ -94,7 +94,11 @@ INLINE void multiply_tile(const Block *block, ptrdiff_t column, ptrdiff_t row, c
     const ptrdiff_t right_scales = scales_of(job, column + LANES) - scales;
     const Rounded *x = block->tiles + row / TILE * job->groups;
     Floats y[8][2];
-    for (int r = 0; r < rows; r++) y[r][0] = load(job->bias + column), y[r][1] = load(job->bias + column + LANES);
+    for (int r = 0; r < rows; r++) {
+        y[r][0] = load(job->bias + column), y[r][1] = load(job->bias + column + LANES);
+        uintptr_t out = (uintptr_t)row_of(&job->out, block->first_row + row + r) + (uintptr_t)column * sizeof(float);
+        for (int byte = 0; byte <= 8 * LANES; byte += 64) PREFETCH(out + (uintptr_t)byte);
+    }
 
     for (ptrdiff_t to_go = job->x.columns; to_go > 0; to_go -= GROUP, x++, scales += 2 * PANEL) {
         EACH_ROW(START)

@@ -6,6 +6,7 @@
 #define TARGET "avx2,fma,avxvnni"
 #define BITS 256
 #define DOT_PRODUCT _mm256_dpbusd_avx_epi32
+#define DOT_INSTRUCTION "%{vex%} vpdpbusd"
 #include "../simd/x86.h"
 
 #include "../operations/all.h"

@@ -26,6 +26,9 @@ INLINE unsigned lanes_above(Floats a, Floats b) {
 }
 INLINE float total(Floats a) { return vaddvq_f32(a); }
 INLINE float largest(Floats a) { return vmaxnmvq_f32(a); }
+INLINE void store_totals(float *p, Floats a, Floats b, Floats c, Floats d, float scale) {
+    store(p, multiply(vpaddq_f32(vpaddq_f32(a, b), vpaddq_f32(c, d)), splat(scale)));
+}
 
 INLINE Sums no_sums(void) { return vdupq_n_s32(0); }
 INLINE Sums rounded(Floats a) { return vcvtnq_s32_f32(a); }

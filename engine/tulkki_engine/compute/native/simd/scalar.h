@@ -29,6 +29,9 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c) { return fmaf(a, b, c);
 INLINE unsigned lanes_above(Floats a, Floats b) { return a > b; }
 INLINE float total(Floats a) { return a; }
 INLINE float largest(Floats a) { return a; }
+INLINE void store_totals(float *p, Floats a, Floats b, Floats c, Floats d, float scale) {
+    p[0] = total(a) * scale, p[1] = total(b) * scale, p[2] = total(c) * scale, p[3] = total(d) * scale;
+}
 
 INLINE Sums no_sums(void) { return 0; }
 INLINE Sums rounded(Floats a) { return fabsf(a) < 2e9f ? (Sums)rintf(a) : 0; }

@@ -25,11 +25,13 @@ enum { LANES = 8, TILE = 4, LOWEST_INPUT = 0 };
 #endif
 typedef Sums Shorts, Bytes;
 
-/* Left to itself, GCC regroups long runs of additions and then has to spill their terms. */
-#if defined(__GNUC__) && !defined(TULKKI_EMULATED)
-#define IN_REGISTER(value) __asm__ volatile("" : "+v"(value))
+/* Given the intrinsics, GCC regroups runs of additions, and then copies or spills the sums. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(TULKKI_EMULATED)
+#define ADD_IN_PLACE(name, intrinsic, sums, more) __asm__ volatile(name " %1, %0, %0" : "+v"(sums) : "v"(more))
+#define DOT_IN_PLACE(sums, x, w) __asm__ volatile(DOT_INSTRUCTION " %2, %1, %0" : "+v"(sums) : "v"(x), "v"(w))
 #else
-#define IN_REGISTER(value) (void)0
+#define ADD_IN_PLACE(name, intrinsic, sums, more) sums = V(intrinsic)(sums, more)
+#define DOT_IN_PLACE(sums, x, w) sums = DOT_PRODUCT(sums, x, w)
 #endif
 
 #if BITS == 512
@@ -83,6 +85,12 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c) { return V(fmadd_ps)(a,
     }
 ACROSS_LANES(total, add_ps)
 ACROSS_LANES(largest, max_ps)
+INLINE void store_totals(float *p, Floats a, Floats b, Floats c, Floats d, float scale) {
+    __m256 ab = _mm256_hadd_ps(TO_EIGHT(add_ps, a), TO_EIGHT(add_ps, b));
+    __m256 all = _mm256_hadd_ps(ab, _mm256_hadd_ps(TO_EIGHT(add_ps, c), TO_EIGHT(add_ps, d)));
+    __m128 four = _mm_add_ps(_mm256_castps256_ps128(all), _mm256_extractf128_ps(all, 1));
+    _mm_storeu_ps(p, _mm_mul_ps(four, _mm_set1_ps(scale)));
+}
 
 INLINE Sums no_sums(void) { return WHOLE(setzero)(); }
 INLINE Sums rounded(Floats a) { return V(cvtps_epi32)(a); }
@@ -103,19 +111,18 @@ INLINE Bytes load_inputs(const uint8_t *p) {
 }
 INLINE Sums add_products(Sums sums, Bytes a, Bytes a_inputs, Bytes b, Bytes b_inputs) {
 #ifdef DOT_PRODUCT
-    sums = DOT_PRODUCT(DOT_PRODUCT(sums, a_inputs, a), b_inputs, b);
+    DOT_IN_PLACE(sums, a_inputs, a);
+    DOT_IN_PLACE(sums, b_inputs, b);
 #else
     Shorts fours = V(add_epi16)(V(maddubs_epi16)(a_inputs, a), V(maddubs_epi16)(b_inputs, b));
-    sums = V(add_epi32)(sums, V(madd_epi16)(fours, V(set1_epi16)(1)));
+    ADD_IN_PLACE("vpaddd", add_epi32, sums, V(madd_epi16)(fours, V(set1_epi16)(1)));
 #endif
-    IN_REGISTER(sums);
     return sums;
 }
 
 INLINE Shorts load_shorts(const int16_t *p) { return load_bytes(p); }
 INLINE Sums add_wide_products(Sums sums, Shorts a, Shorts b) {
-    sums = V(add_epi32)(sums, V(madd_epi16)(a, b));
-    IN_REGISTER(sums);
+    ADD_IN_PLACE("vpaddd", add_epi32, sums, V(madd_epi16)(a, b));
     return sums;
 }
 
@@ -130,10 +137,9 @@ INLINE Bytes look_up(const uint8_t table[16], Bytes nibbles) {
 typedef struct { Shorts pairs, odd; } Tallies;
 INLINE Tallies no_tallies(void) { return (Tallies){no_sums(), no_sums()}; }
 INLINE Tallies tally(Tallies tallies, Bytes a) {
-    Shorts pairs = V(add_epi16)(tallies.pairs, a), odd = V(add_epi16)(tallies.odd, V(srli_epi16)(a, 8));
-    IN_REGISTER(pairs);
-    IN_REGISTER(odd);
-    return (Tallies){pairs, odd};
+    ADD_IN_PLACE("vpaddw", add_epi16, tallies.pairs, a);
+    ADD_IN_PLACE("vpaddw", add_epi16, tallies.odd, V(srli_epi16)(a, 8));
+    return tallies;
 }
 INLINE Sums tallied(Tallies tallies, const int place) {
     Shorts two = place % 2 ? tallies.odd : V(sub_epi16)(tallies.pairs, V(slli_epi16)(tallies.odd, 8));
