@@ -1,4 +1,4 @@
-"""Faults in the middle of a download. tests/store/test_installing.py has the simpler ones."""
+"""Faults in the middle of a download. tests/model_store/test_installing.py has the simpler ones."""
 
 import os
 import signal

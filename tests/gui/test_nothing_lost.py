@@ -137,7 +137,7 @@ def test_a_long_paste_shows_its_first_words_at_once_and_never_the_old_text(
 
     monkeypatch.setattr(Session, "text_job", held)
     user.paste("I am tired. " * 3000)
-    user.wait(lambda: output.text() == "Ich bin müde.")
+    user.wait(lambda: output.text().startswith("Ich bin müde. Ich bin müde."))
     QGuiApplication.clipboard().setText("untouched")
     assert copied(user) == "untouched"
     user.press("Esc")

@@ -87,7 +87,7 @@ def test_an_empty_output_gives_way_to_another_hypothesis_or_the_source():
         (Watched(), Flag.UNREADABLE),
     ):
         outcome = run(text, model)
-        assert (outcome.text, outcome.flags) == (text, {flag})
+        assert (outcome.text, outcome.flags) == (text, {flag, Flag.LANGUAGE})
 
 
 def test_emoji_come_back_whole_and_the_words_after_them_are_translated():

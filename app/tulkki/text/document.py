@@ -36,6 +36,8 @@ class ReadOptions:
 
 
 class Document(Protocol):
+    """A file, or a pasted text, as sentences to translate and a way to write it again."""
+
     @property
     def segments(self) -> Sequence[Segment]: ...
 

@@ -1,12 +1,21 @@
 """Plain text, pasted or from a file."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tulkki import languages
 from tulkki.languages.scripts import has_letters
 from tulkki.text.document import Range, ReadOptions, Segment
 from tulkki.text.paragraphs import Paragraph, paragraphs
 from tulkki.text.sentences import split_sentences
+
+_LONGEST_KEPT = 4000
+
+
+@lru_cache(maxsize=8192)
+def _split_again(paragraph: str, language: str, keep: tuple[str, ...]) -> list[Range]:
+    """Each key pressed in a long text brings all of its other paragraphs once more."""
+    return list(split_sentences(paragraph, language, keep))
 
 
 class PlainText:
@@ -25,7 +34,8 @@ class PlainText:
         position = 0
         for number, paragraph in enumerate(paragraphs(source, options.unwrap)):
             previous_end = None
-            for start, end in split_sentences(paragraph.text, options.source, options.keep):
+            split = _split_again if len(paragraph.text) < _LONGEST_KEPT else split_sentences
+            for start, end in split(paragraph.text, options.source, options.keep):
                 options.cancel.check()
                 if not has_letters(paragraph.text[start:end]):
                     continue

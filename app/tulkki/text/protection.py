@@ -58,6 +58,8 @@ _FLATTENED = regex.compile(r"\p{No}")  # the tokenizer would turn m² into m2
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of a sentence that must stay as it is."""
+
     start: int
     end: int
     text: str

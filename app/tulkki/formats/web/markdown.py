@@ -15,7 +15,7 @@ from tulkki.formats.runs import MAX_DEPTH, Role, Run
 from tulkki.formats.web.front_matter import front_matter, has_prose
 from tulkki.formats.web.markdown_anchors import Anchors
 from tulkki.formats.web.markdown_blocks import add_block_rules
-from tulkki.formats.web.markdown_runs import Paragraph, add_inline_rules, has_html_prose
+from tulkki.formats.web.markdown_runs import MarkdownParagraph, add_inline_rules, has_html_prose
 from tulkki.formats.web.markdown_writing import as_markdown
 from tulkki.languages.scripts import has_letters
 from tulkki.text.document import Links, Range, ReadOptions
@@ -84,7 +84,7 @@ class Markdown:
     def _add(self, text: str, spans: Sequence[Range], is_heading: bool) -> list[str]:
         content = "\n".join(text[start:end] for start, end in spans)
         line_ends = [text[a[1] : b[0]] for a, b in pairwise(spans)]
-        paragraph = Paragraph(content, line_ends, self._inline(content))
+        paragraph = MarkdownParagraph(content, line_ends, self._inline(content))
         heading = _words(paragraph.runs) if is_heading else None
         block = self._blocks.add(paragraph.runs)
         self._places.append(_Place(spans[0][0], spans[-1][1], block, heading))

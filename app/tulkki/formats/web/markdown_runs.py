@@ -114,7 +114,7 @@ def _kept_element(state: StateInline, silent: bool) -> bool:
     return False
 
 
-class Paragraph:
+class MarkdownParagraph:
     """`line_ends` is what stood between its lines, with the marks of the containers around it."""
 
     def __init__(self, content: str, line_ends: Sequence[str], tokens: Sequence[Token]) -> None:

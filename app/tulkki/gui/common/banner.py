@@ -8,6 +8,8 @@ from tulkki.gui.common.widgets import ProgressLine, button, column, label, row
 
 
 class Banner(QFrame):
+    """Hidden until it has something to say."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")

@@ -45,6 +45,8 @@ def text_unless_secret() -> str | None:
 
 
 class ClipboardWatcher(QObject):
+    """Reports the text that other programs copy, if the user has turned that on."""
+
     copied = Signal(str)
 
     def __init__(self, settings: Settings, parent: QObject) -> None:

@@ -8,6 +8,8 @@ from tulkki.gui.common.theme import icon
 
 
 class Tray(QSystemTrayIcon):
+    """The icon in the system tray, with its menu."""
+
     def __init__(
         self,
         window: QWidget,

@@ -14,6 +14,8 @@ from tulkki.models.routes import Leg
 
 
 class AboutDialog(QDialog):
+    """The version, the licence and the credits of the models in use."""
+
     def __init__(self, route: Sequence[Leg], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("About Tulkki")
@@ -48,4 +50,4 @@ def _credit(model: InstalledModel) -> str:
     entry = catalogue.entries().get(model.id)
     if not entry:
         return f"{model.id}\nPublished by {publisher}"
-    return f"{model.id}\n{entry.credit}" + f"\nLicence: {entry.licence}" * bool(entry.licence)
+    return f"{model.id}\n{entry.credit}" + (f"\nLicence: {entry.licence}" if entry.licence else "")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tulkki.session import Session
+from tulkki.session.job import Job
 from tulkki.session.request import TranslationRequest
 from tulkki.text.plain import PlainText
 from tulkki.translation.events import Partial, Recalled, Translation
@@ -65,12 +66,9 @@ def translate_typed(
     plan = session.plan(request, text.strip)
     session.load(plan, loading)
     if previews and len(text) > LONG_TEXT_CHARS:
-        _, start = session.text_job(text[:_PREVIEW_CHARS], request, plan, cancel)
-        for segment in start.results(start.events(cancel, drafts=True)):
-            if segment.index == 0:
-                yield Preview(segment.text)
-                if segment.is_final:
-                    break
+        yield from _previews(
+            *session.text_job(text[:_PREVIEW_CHARS], request, plan, cancel), cancel
+        )
     document, job = session.text_job(text, request, plan, cancel)
     events, known = job.events(cancel, drafts=True), []
     for event in events:
@@ -79,3 +77,15 @@ def translate_typed(
         known.append(event)
     yield Opened(document, plan, known, job.other_language())
     yield from (event for event in events if not isinstance(event, Recalled))
+
+
+def _previews(start: PlainText, job: Job, cancel: CancelToken) -> Iterator[Preview]:
+    """Without the last sentence, which is cut short, unless there is no other."""
+    finished, position = "", 0
+    for segment in job.results(job.events(cancel, drafts=True)):
+        if segment.index == position:
+            yield Preview(shown := finished + start.target_gaps[position] + segment.text)
+            if segment.is_final:
+                finished, position = shown, position + 1
+                if position >= len(start.segments) - 1:
+                    return

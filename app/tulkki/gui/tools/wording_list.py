@@ -34,6 +34,8 @@ class MenuRow(NamedTuple):
 
 
 class WordingList(QListWidget):
+    """The rows of the menu of alternatives."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Other wordings")

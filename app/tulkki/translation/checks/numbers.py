@@ -12,7 +12,7 @@ from tulkki.translation.checks.flags import Flag, Pair
 from tulkki.translation.checks.quantities import Quantity, quantities
 from tulkki.translation.checks.vocabulary import (
     ATTACHING,
-    Vocabulary,
+    NumberWords,
     folded_but_for_codes,
     vocabulary,
 )
@@ -30,7 +30,7 @@ _MOST_COMPARED = 300
 class _Side(NamedTuple):
     text: str
     language: str
-    words: Vocabulary
+    words: NumberWords
     quantities: list[Quantity]
 
 
@@ -252,7 +252,7 @@ def _is_plain_count(quantity: Quantity, source: _Side, translation: _Side) -> bo
     return is_plain and translation.words.can_spell and min(numeral.values, default=0) > 2
 
 
-def _needs_a_match(quantity: Quantity, other: Vocabulary) -> bool:
+def _needs_a_match(quantity: Quantity, other: NumberWords) -> bool:
     """Whether the other language has no way to say it without a number that we would find."""
     values = quantity.numeral.values
     is_measure = quantity.has_symbol and not quantity.units & _DURATIONS

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import regex
 
-from tulkki.translation.checks.vocabulary import ATTACHING, Vocabulary, word_end
+from tulkki.translation.checks.vocabulary import ATTACHING, NumberWords, word_end
 
 _DIGITS = r"(?:(?<![\w.,)\]%])\.)?[0-9]+(?:[.,·:][0-9]+|'[0-9]{3}(?![0-9]))*"
 _SPACED = r"[0-9]{1,3}(?: [0-9]{3}(?![0-9]))+(?:[.,][0-9]+)?"
@@ -40,7 +40,7 @@ class Numeral:
     scale: Decimal = Decimal(1)
 
 
-def numerals(text: str, words: Vocabulary, *, apart: bool) -> Iterator[Numeral]:
+def numerals(text: str, words: NumberWords, *, apart: bool) -> Iterator[Numeral]:
     """With `apart`, what could be one number or several is read as several."""
     position = 0
     for token in (_TOKENS_APART if apart else _TOKENS).finditer(text):
@@ -59,7 +59,7 @@ def numerals(text: str, words: Vocabulary, *, apart: bool) -> Iterator[Numeral]:
 
 
 def _in_digits(
-    text: str, start: int, written: str, words: Vocabulary, apart: bool
+    text: str, start: int, written: str, words: NumberWords, apart: bool
 ) -> list[Numeral]:
     end = start + len(written)
     time = (int(match[1]), int(match[2])) if (match := _TIME.fullmatch(written)) else None
@@ -73,7 +73,7 @@ def _in_digits(
     return [Numeral(*run.span(), {Decimal(run[0])}) for run in _RUN.finditer(text, start, end)]
 
 
-def _values(written: str, words: Vocabulary) -> set[Decimal]:
+def _values(written: str, words: NumberWords) -> set[Decimal]:
     """Where 1,250 could be either, the language's own separators decide."""
     if not written[-1].isdecimal():
         fraction = Decimal(str(unicodedata.numeric(written[-1])))
@@ -94,7 +94,7 @@ def _values(written: str, words: Vocabulary) -> set[Decimal]:
     return values
 
 
-def _add_scale(numeral: Numeral, text: str, words: Vocabulary, apart: bool) -> None:
+def _add_scale(numeral: Numeral, text: str, words: NumberWords, apart: bool) -> None:
     """Reads on through "3 million", "5 mil millones" and "1億2000万"."""
     if numeral.end - numeral.start > _LONGEST_VALUE:
         return
@@ -120,7 +120,7 @@ def _add_scale(numeral: Numeral, text: str, words: Vocabulary, apart: bool) -> N
                 numeral.end = rest.end
 
 
-def _add_smaller_scale(rest: Numeral, text: str, words: Vocabulary, limit: Decimal) -> None:
+def _add_smaller_scale(rest: Numeral, text: str, words: NumberWords, limit: Decimal) -> None:
     scale = words.scales.at(text, rest.end + (text[rest.end : rest.end + 1] == " "))
     if scale and scale.meaning >= limit:
         rest.values = {limit}  # it is a number of its own
@@ -128,7 +128,7 @@ def _add_smaller_scale(rest: Numeral, text: str, words: Vocabulary, limit: Decim
         _add_scale(rest, text, words, apart=False)
 
 
-def _spelled(text: str, start: int, words: Vocabulary) -> list[Numeral]:
+def _spelled(text: str, start: int, words: NumberWords) -> list[Numeral]:
     """Adds up "two hundred and five", "zweihundertfünf" and "二百零五"."""
     terms: list[Decimal] = []  # ever smaller
     position = end = start
@@ -159,7 +159,7 @@ def _spelled(text: str, start: int, words: Vocabulary) -> list[Numeral]:
     return [numeral]
 
 
-def _after_gap(text: str, position: int, words: Vocabulary) -> int:
+def _after_gap(text: str, position: int, words: NumberWords) -> int:
     position += text[position : position + 1] in (" ", "-")
     for word in words.ands:
         if word.isalpha() and text.startswith(word, position):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import regex
 
 from tulkki.translation.checks.numerals import Numeral, numerals
-from tulkki.translation.checks.vocabulary import Vocabulary, vocabulary
+from tulkki.translation.checks.vocabulary import NumberWords, vocabulary
 
 TEMPERATURES = frozenset({"degree", "celsius", "fahrenheit"})
 _COMPARISON = regex.compile(r"(?r)(<=|(?<![=-])>=?|[<≤≥≦≧⩽⩾≠±]) ?")
@@ -62,7 +62,7 @@ def quantities(text: str, language: str, apart: bool) -> list[Quantity]:
     return found + list(months.values())
 
 
-def _read_unit(quantity: Quantity, text: str, floor: int, words: Vocabulary) -> int:
+def _read_unit(quantity: Quantity, text: str, floor: int, words: NumberWords) -> int:
     """Returns where the quantity begins, with a currency that stands before it."""
     start, end = quantity.numeral.start, quantity.numeral.end
     is_signed = text.endswith("-", 0, start)  # $-5
@@ -88,7 +88,7 @@ def _read_unit(quantity: Quantity, text: str, floor: int, words: Vocabulary) -> 
     return start
 
 
-def _read_sign(quantity: Quantity, text: str, start: int, floor: int, words: Vocabulary) -> None:
+def _read_sign(quantity: Quantity, text: str, start: int, floor: int, words: NumberWords) -> None:
     if dash := _DASH.match(text, 0, start):
         start = dash.start()
         is_range = floor > 0 and not text[floor:start].strip()
@@ -102,7 +102,7 @@ def _read_sign(quantity: Quantity, text: str, start: int, floor: int, words: Voc
         quantity.comparison = _SAME_SIGN.get(sign[1], sign[1])
 
 
-def _read_time(quantity: Quantity, text: str, words: Vocabulary, apart: bool) -> None:
+def _read_time(quantity: Quantity, text: str, words: NumberWords, apart: bool) -> None:
     numeral = quantity.numeral
     value = min(numeral.values, default=Decimal(0))
     if not numeral.time and (value > 24 or value % 1):
@@ -136,7 +136,7 @@ def _read_time(quantity: Quantity, text: str, words: Vocabulary, apart: bool) ->
         quantity.times = set()
 
 
-def _months_beside(numeral: Numeral, text: str, words: Vocabulary) -> dict[int, Quantity]:
+def _months_beside(numeral: Numeral, text: str, words: NumberWords) -> dict[int, Quantity]:
     """By their start. A month's name counts as its number."""
     places = []
     end = suffix.end() if (suffix := _SUFFIX.match(text, numeral.end)) else numeral.end

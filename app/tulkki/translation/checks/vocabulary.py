@@ -103,7 +103,7 @@ class Terms(Generic[Meaning]):
         return None
 
 
-class Vocabulary:
+class NumberWords:
     """The words of one language, with the symbols that all share."""
 
     def __init__(self, own: dict[str, Any], common: dict[str, Any]) -> None:
@@ -140,8 +140,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=16)
-def vocabulary(language: str) -> Vocabulary:
-    return Vocabulary(_table(languages.base(language)) or _common(), _common())
+def vocabulary(language: str) -> NumberWords:
+    return NumberWords(_table(languages.base(language)) or _common(), _common())
 
 
 @cache
