@@ -18,9 +18,9 @@ def kernel_name() -> str | None:
     """
     try:
         native = import_module("tulkki_engine.compute._native")
-    except ImportError:
+        paths: dict[str, str] = {path.casefold(): path for path in native.paths()}
+    except (ImportError, AttributeError):  # not built, or built from an earlier source
         return None
-    paths: dict[str, str] = {path.casefold(): path for path in native.paths()}
     if not (wanted := os.environ.get(_VARIABLE)):
         quickest = next(iter(paths.values()))
         return None if quickest == "scalar" else quickest  # which NumPy outruns
