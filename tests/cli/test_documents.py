@@ -125,3 +125,22 @@ def test_a_guessed_encoding_is_told_and_can_be_overruled(tulkki, letter):
     _, out, error = tulkki(*TRANSLATE, "--input", letter, "--json", "--encoding", "CP850")
     assert json.loads(out)["source"] == "Müller has a café." and "--encoding" not in error
     assert tulkki(*TRANSLATE, "--input", letter, "--encoding", "nonsense")[0] == 2
+
+
+def test_columns_can_be_chosen(tulkki, tmp_path):
+    table = '"Text, first",Other,Last\n' + ",".join([STATION.strip()] * 3) + "\n"
+    (path := tmp_path / "a.csv").write_text(table)
+    assert tulkki(*TRANSLATE, "--input", path, "--columns", '"Text, first",3')[0] == 0
+    cells = (tmp_path / "a.de.csv").read_text().splitlines()[1].split(",")
+    assert cells == [each.strip() for each in (BAHNHOF, STATION, BAHNHOF)]
+    assert tulkki(*TRANSLATE, STATION, "--columns", "1")[0] == 2
+
+
+def test_structured_text_is_refused_unless_it_is_called_plain(tulkki, tmp_path):
+    (path := tmp_path / "a.tex").write_text(STATION)
+    status, _, error = tulkki(*TRANSLATE, "--input", path)
+    assert status == 1
+    assert "it is TeX" in error
+    output = tmp_path / "b.tex"
+    assert tulkki(*TRANSLATE, "--input", path, "--plain-text", "--output", output)[0] == 0
+    assert output.read_text() == BAHNHOF

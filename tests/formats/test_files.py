@@ -44,7 +44,7 @@ REFUSED = {
         "password",
     ),
     "sheet.ods": (lambda: (SAMPLES / "report.odt").read_bytes(), "the formats are"),
-    "data.json": (lambda: b'{"a": "Hello"}', "the formats are"),
+    "data.json": (lambda: b'{"a": "Hello"}', "it is JSON"),
     "picture.png": (lambda: b"\x89PNG\0\0\0\xff\xd8\xd8\xd8", "not plain text"),
     "scan.pdf": (lambda: pdf(False), "OCR"),
     "locked.pdf": (lambda: pdf(True), "password"),

@@ -1,6 +1,7 @@
 """Translate text, documents or standard input."""
 
 import argparse
+import csv
 import os
 from pathlib import Path
 
@@ -28,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     origin.add_argument("--input", type=Path, action="append", metavar="FILE", help=inputs)
     add("--output", metavar="FILE", help="a file, a folder or - (default: beside --input)")
     add("--encoding", metavar="E", help="of a text file, such as windows-1252 (default: a guess)")
+    add("--columns", action="append", metavar="C", help="of a CSV or TSV file: Title,Text or 2,3")
+    add("--plain-text", action="store_true", help="read --input as plain text, whatever its ending")
     add("--from", dest="source", metavar="L", help="de, deu, de-DE or German; default: detect")
     add("--to", dest="target", metavar="L", help="needed unless the model writes one language")
     add(
@@ -89,6 +92,9 @@ def _request(session: Session, given: argparse.Namespace) -> TranslationRequest:
     Translator.check_arguments(len(models) or 1, weights, given.threads, given.batch_size)
     if given.raw and (keep or given.no_unwrap or given.glossary):
         raise UsageError("--keep, --glossary and --no-unwrap have no effect under --raw")
+    if given.columns and (given.raw or not given.input):
+        raise UsageError("--columns needs a table given with --input, and no --raw")
+    rows = csv.reader(" ".join(each.splitlines()) for each in given.columns or ())
     return TranslationRequest(
         *named_pair(given.source, given.target),
         models,
@@ -98,6 +104,8 @@ def _request(session: Session, given: argparse.Namespace) -> TranslationRequest:
         uses_memory=False if given.no_memory else None,
         unwrap=False if given.no_unwrap else None,
         encoding=given.encoding and encoding_named(given.encoding),
+        plain_text=given.plain_text,
+        columns=tuple(name for row in rows for name in row if name.strip()),
         runtime=Runtime(given.precision, given.threads, weights),
         batch_size=given.batch_size,
         raw=given.raw,

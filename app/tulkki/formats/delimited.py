@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from tulkki_engine import InputError
 
-_SEPARATORS = "\t;,|"
-_DECLARED = re.compile(r'\s*"?sep=([\t;,|])"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
-_GUARDED = ("=", "+", "-", "@", "'")
+SEPARATORS = "\t;,|"
+DECLARED_SEPARATOR = re.compile(r'\s*"?sep=([\t;,|])"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
+FORMULA_SIGNS = ("=", "+", "-", "@")
+_GUARDED = (*FORMULA_SIGNS, "'")
 _SAMPLED_ROWS, _SAMPLED_CHARS = 200, 200_000
 TITLE_ROWS = 20
 """A header is looked for among this many."""
@@ -41,9 +42,9 @@ def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Ro
     """The rows that are not empty."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise InputError(f"it is over the limit of {MAX_LINES:,} lines")
-    if declared := _DECLARED.match(text):
+    if declared := DECLARED_SEPARATOR.match(text):
         return _limited(_rows(text[declared.end() :], declared[1]))
-    beginning = text.lstrip(_SEPARATORS + " \r\n")[:_SAMPLED_CHARS]
+    beginning = text.lstrip(SEPARATORS + " \r\n")[:_SAMPLED_CHARS]
 
     def fitness(separator: str) -> tuple[bool, int, bool]:
         sample: list[Row] = []
@@ -52,7 +53,7 @@ def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Ro
         split = sum(len(row.cells) > 1 for row in sample)
         return any(is_header(row.cells) for row in sample[:TITLE_ROWS]), split, separator in text
 
-    fitnesses = {separator: fitness(separator) for separator in _SEPARATORS}
+    fitnesses = {separator: fitness(separator) for separator in SEPARATORS}
     best = max(fitnesses, key=fitnesses.__getitem__)
     if best == ";" and fitnesses[";"] == fitnesses[","] and fitnesses[";"][1]:
         raise InputError("both commas and semicolons could part its columns; add a header row")

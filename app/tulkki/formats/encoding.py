@@ -43,6 +43,11 @@ class Decoded:
         mark = _MARK.encode(self._unicode_form)
         return mark if self.data.startswith(mark) else b""
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether its translation is written in UTF-16 or UTF-32."""
+        return len(self.mark) in (2, 4)
+
     def encode(self, text: str) -> bytes:
         """New text is written in UTF-8, unless a byte order mark names another Unicode form."""
         if text == self.text:

@@ -1,46 +1,22 @@
 """From a file to a document of the right format."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from tulkki.formats.structured import STRUCTURED, check_is_plain
 from tulkki.formats.table import BY_ENDING, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
 from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
 
 MAX_FILE_BYTES = 300 * 10**6
-# These would read as plain text, and be ruined by it.
-_STRUCTURED = frozenset(
-    [
-        ".rtf",
-        ".xml",
-        ".json",
-        ".yaml",
-        ".yml",
-        ".csv",
-        ".tex",
-        ".po",
-        ".ass",
-        ".ssa",
-        ".fodt",
-        ".svg",
-    ]
-)
 _BINARY = frozenset(
-    [
-        ".doc",
-        ".xls",
-        ".xlsx",
-        ".ppt",
-        ".pptx",
-        ".ods",
-        ".odp",
-        ".epub",
-        ".zip",
-        ".png",
-        ".jpg",
-        ".jpeg",
-    ]
+    f".{each}"
+    for each in ["doc", "xls", "xlsx", "ppt", "pptx", "ods", "odp", "zip", "png", "jpg", "jpeg"]
 )
+_XLIFF = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<xliff\s", re.DOTALL)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -53,31 +29,38 @@ def read_bytes(path: Path) -> bytes:
 
 
 def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
-    kind = format_of(path, data)
-    try:
+    kind = format_of(path, data, options.plain_text)
+    with refusing(path):
+        if options.columns and not kind.has_columns:
+            raise InputError(f"it is read as {kind.name}, which has no columns to choose")
         document = kind.read(data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
-    except InputError as error:
-        raise _refusal(path, str(error)) from None
     return document
 
 
-def format_of(path: Path, data: bytes) -> FileFormat:
-    """By its ending, unless its first bytes say otherwise."""
+def format_of(path: Path, data: bytes, plain_text: bool = False) -> FileFormat:
+    """By its ending, unless its first bytes or the user say otherwise."""
     ending = path.suffix.lower()
     named = BY_ENDING.get(ending, PLAIN_TEXT)
-    if data[:1024].lstrip().startswith(b"%PDF-"):
-        return BY_ENDING[".pdf"]
-    if data.startswith(_COMPOUND_FILE):
-        raise _refusal(
-            path, "it is locked with a password, or in Word's old format; save it as DOCX"
-        )
-    is_zip = data.startswith(b"PK\3\4")
-    if is_zip and named.is_text and b"word/document" in data:  # members' names are not compressed
-        return BY_ENDING[".docx"]
-    if ending in _STRUCTURED or (is_zip and named.is_text):
-        raise _refusal(path, f"the formats are {format_names()}")
+    with refusing(path):
+        if data[:1024].lstrip().startswith(b"%PDF-"):
+            return BY_ENDING[".pdf"]
+        if data.startswith(_COMPOUND_FILE):
+            raise InputError(
+                "it is locked with a password, or in an old Office format such as .doc"
+            )
+        if not named.is_text:
+            return named
+        if data.startswith(b"PK\3\4"):
+            return _format_of_zip(data)
+        if plain_text:
+            return PLAIN_TEXT
+        if named is PLAIN_TEXT:
+            beginning = data[:2000].replace(b"\0", b"").decode("ascii", "ignore")  # of UTF-16 too
+            if ending != ".txt" and _XLIFF.match(beginning):
+                return BY_ENDING[".xlf"]
+            check_is_plain(path, beginning)
     return named
 
 
@@ -88,7 +71,7 @@ def fits_ending(kind: FileFormat, ending: str) -> bool:
         return True
     if saved is PLAIN_TEXT and ending in BY_ENDING[".md"].endings:
         return True
-    return ending not in BY_ENDING and ending not in _STRUCTURED | _BINARY
+    return ending not in BY_ENDING and ending not in STRUCTURED and ending not in _BINARY
 
 
 def may_hold_text(ending: str) -> bool:
@@ -97,5 +80,18 @@ def may_hold_text(ending: str) -> bool:
     return kind.is_text and not kind.saved_ending and ending.lower() not in _BINARY
 
 
-def _refusal(path: Path, cause: str) -> InputError:
-    return InputError(f"{path.name} can't be translated: {cause}")
+@contextmanager
+def refusing(path: Path) -> Iterator[None]:
+    """Names the file before a reader's reason."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{path.name} can't be translated: {error}") from None
+
+
+def _format_of_zip(data: bytes) -> FileFormat:
+    if b"application/epub+zip" in data[:100]:
+        return BY_ENDING[".epub"]
+    if b"word/document" in data:  # members' names are not compressed
+        return BY_ENDING[".docx"]
+    raise InputError(f"the formats are {format_names()}")

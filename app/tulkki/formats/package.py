@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Mapping
 from copy import deepcopy
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -23,33 +24,39 @@ def writable(text: str) -> str:
     return text.translate(_NOT_IN_XML)
 
 
+@dataclass
+class _Usage:
+    members: int = 0
+    unpacked_bytes: int = 0
+    xml_bytes: int = 0
+
+
 class Package:
     """An office file's parts. The trees that it hands out are for reading only."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, outer: "Package | None" = None) -> None:
+        """A package inside an `outer` one counts towards that one's limits."""
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _ZIP_ERRORS:
             raise InputError("it is damaged: not a whole zip file") from None
         members = self._zip.infolist()
-        if len(members) > MAX_MEMBERS or sum(m.file_size for m in members) > MAX_UNPACKED_BYTES:
+        self._used: _Usage = outer._used if outer else _Usage()
+        self._used.members += len(members)
+        self._used.unpacked_bytes += sum(each.file_size for each in members)
+        if self._used.members > MAX_MEMBERS or self._used.unpacked_bytes > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB "
                 f"or {MAX_MEMBERS:,} parts"
             )
         self.names = self._zip.namelist()
-        self._parts: dict[str, Element] = {}
-        self._xml_bytes = 0
+        self.parsed: dict[str, Element] = {}
+        """The parts that have been asked for."""
 
     def xml(self, name: str) -> Element:
-        if name not in self._parts:
-            if name not in self.names:
-                raise InputError(f"it is damaged: {name} is missing")
-            self._xml_bytes += self._zip.getinfo(name).file_size
-            if self._xml_bytes > MAX_XML_BYTES:
-                raise InputError(f"its XML is over the limit of {MAX_XML_BYTES // 10**6} MB")
-            self._parts[name] = _parsed(name, self._read(name))
-        return self._parts[name]
+        if name not in self.parsed:
+            self.parsed[name] = _parsed(name, self.read_text(name))
+        return self.parsed[name]
 
     def optional_xml(self, name: str) -> Element:
         """Empty if the part is missing or damaged: the text can be translated without it."""
@@ -67,20 +74,31 @@ class Package:
         pairs = zip(root.iter(), copy.iter(), strict=True)
         return copy, {old: new for old, new in pairs if old in wanted}
 
-    def written(self, changed: Mapping[str, Element]) -> bytes:
-        """Every part that is not `changed` keeps its bytes, its place and its compression."""
+    def written(self, changed: Mapping[str, Element | bytes | None]) -> bytes:
+        """None removes a part. One that is not `changed` keeps its bytes, place and compression."""
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
             for name in dict.fromkeys(self.names):
+                content = changed[name] if name in changed else self.read(name)
+                if content is None:
+                    continue
                 old = self._zip.getinfo(name)
                 new = zipfile.ZipInfo(name, old.date_time)
                 new.compress_type, new.external_attr = old.compress_type, old.external_attr
-                archive.writestr(
-                    new, _serialised(changed[name]) if name in changed else self._read(name)
-                )
+                data = content if isinstance(content, bytes) else _serialised(content)
+                archive.writestr(new, data)
         return out.getvalue()
 
-    def _read(self, name: str) -> bytes:
+    def read_text(self, name: str) -> bytes:
+        """A part that is going to be parsed, which takes many times its size in memory."""
+        if name not in self.names:
+            raise InputError(f"it is damaged: {name} is missing")
+        self._used.xml_bytes += self._zip.getinfo(name).file_size
+        if self._used.xml_bytes > MAX_XML_BYTES:
+            raise InputError(f"its XML is over the limit of {MAX_XML_BYTES // 10**6} MB")
+        return self.read(name)
+
+    def read(self, name: str) -> bytes:
         try:
             with self._zip.open(name) as member:  # a size, or a false one would be inflated whole
                 return member.read(self._zip.getinfo(name).file_size + 1)

@@ -19,6 +19,8 @@ class FileFormat:
     """Its translation is a text file, so it may also be saved as .txt."""
     saved_ending: str | None = None
     """If the translation is of another format than the original."""
+    has_columns: bool = False
+    """The user may choose among them."""
 
     def read(self, data: bytes, options: ReadOptions) -> Document:
         document: Document = resolve_name(f"tulkki.formats.{self.reader}")(data, options)
@@ -30,6 +32,13 @@ FORMATS = (
     PLAIN_TEXT,
     FileFormat("Markdown", (".md", ".markdown"), "web.markdown:Markdown"),
     FileFormat("HTML", (".html", ".htm", ".xhtml"), "web.html:Html"),
+    FileFormat("EPUB", (".epub",), "web.epub:Epub", is_text=False),
+    FileFormat("CSV", (".csv",), "tables.document:Csv", has_columns=True),
+    FileFormat("TSV", (".tsv", ".tab"), "tables.document:Tsv", has_columns=True),
+    FileFormat("PO", (".po", ".pot"), "localisation.po:Po", saved_ending=".po"),
+    FileFormat("XLIFF", (".xlf", ".xliff"), "localisation.xliff:Xliff"),
+    FileFormat("ASS", (".ass",), "subtitles.ass:Ass"),
+    FileFormat("SSA", (".ssa",), "subtitles.ass:Ass"),
     FileFormat("SRT", (".srt",), "subtitles.document:Subtitles"),
     FileFormat("WebVTT", (".vtt",), "subtitles.document:Subtitles"),
     FileFormat("DOCX", (".docx",), "docx:Docx", is_text=False),

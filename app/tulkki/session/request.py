@@ -39,6 +39,8 @@ class TranslationRequest:
     uses_memory: bool | None = None
     unwrap: bool | None = None
     encoding: str | None = None
+    plain_text: bool = False
+    columns: tuple[str, ...] = ()
     runtime: Runtime = field(default_factory=Runtime)
     batch_size: int = BATCH_SIZE
     raw: bool = False
@@ -49,8 +51,9 @@ class TranslationRequest:
             raise TargetNeeded("say which language to translate into")
 
     def read_options(self, source: str, target: str, cancel: CancelToken) -> ReadOptions:
+        unwrap = self.unwrap is not False
         return ReadOptions(
-            source, target, self.unwrap is not False, self.keep, cancel, self.encoding
+            source, target, unwrap, self.keep, cancel, self.encoding, self.plain_text, self.columns
         )
 
 

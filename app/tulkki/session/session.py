@@ -13,6 +13,7 @@ from tulkki.errors import AlreadyInTarget, StoreError, describe
 from tulkki.formats.encoding import MAX_TEXT_BYTES
 from tulkki.formats.exchange.glossary_table import read_glossary
 from tulkki.formats.opening import format_of, open_document, read_bytes
+from tulkki.formats.table import PLAIN_TEXT
 from tulkki.formats.text_file import TextFile
 from tulkki.languages.detection import detect
 from tulkki.languages.scripts import has_letters
@@ -117,10 +118,14 @@ class Session:
         model: ModelNames = None,
         glossary: Terms = None,
         options: Options | None = None,
+        columns: Sequence[str | int] = (),
+        plain_text: bool = False,
         cancel: CancelToken | None = None,
     ) -> FileReport:
         """Saves the translation as `output`, or else beside the file under a name that is free."""
         request = request_from(source, target, model, glossary, options)
+        names = (columns,) if isinstance(columns, str) else tuple(map(str, columns))
+        request = replace(request, columns=names, plain_text=plain_text)
         saved = None if output is None else Path(output)
         return self.save_translation(Path(path), request, saved, cancel or CancelToken())
 
@@ -217,11 +222,13 @@ class Session:
     ) -> FileReport:
         """Whatever is wrong with the place to save in is found before any work is done."""
         data = read_bytes(path)
-        kind = format_of(path, data)
+        kind = format_of(path, data, request.plain_text)
         with ExitStack() as stack:
             if output:
                 saving.refuse_original(output, [path])
-                saving.refuse_unfit_ending(output, kind)
+                is_as_called = request.plain_text and kind is PLAIN_TEXT
+                if not (is_as_called and output.suffix.lower() == path.suffix.lower()):
+                    saving.refuse_unfit_ending(output, kind)
                 opened = stack.enter_context(saving.saving(output, [path]))
             else:
                 saving.refuse_read_only(path.parent)

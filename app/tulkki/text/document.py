@@ -33,6 +33,10 @@ class ReadOptions:
     cancel: CancelToken = field(default_factory=CancelToken, repr=False, compare=False)
     encoding: str | None = None
     """Of a text file, where the user overrides the guess."""
+    plain_text: bool = False
+    """The user says that a text file has no structure, whatever its ending."""
+    columns: tuple[str, ...] = ()
+    """Those of a table to translate, by heading, number or letter. None named: those of prose."""
 
 
 class Document(Protocol):

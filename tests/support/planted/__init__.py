@@ -6,12 +6,12 @@ sentence. With it goes a word of the kind under which the sentence must be liste
 translated. A format's first place is one where all is translated.
 """
 
-from tests.support.planted import office, pdf, text
+from tests.support.planted import books, office, pdf, records, text
 
 SENTENCE = "The zebra sleeps here."
 ORDINARY = "This is ordinary text."
 
-_FORMATS = text.FORMATS | office.FORMATS | pdf.FORMATS
+_FORMATS = text.FORMATS | records.FORMATS | books.FORMATS | office.FORMATS | pdf.FORMATS
 PLACES = [(ending, *place) for ending, (_, places) in _FORMATS.items() for place in places]
 FIRST_PLACES = {ending: places[0][0] for ending, (_, places) in _FORMATS.items()}
 

@@ -1,6 +1,6 @@
 """Which lines and cues go on with one another's sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import regex
@@ -35,7 +35,7 @@ _NEVER_A_NAME = regex.compile(
 )
 
 
-def merge_lines(cue: Cue) -> None:
+def merge_lines(cue: Cue, is_stamp: Callable[[str], bool]) -> None:
     """One turn for each speaker. A line that rolls stays apart, to be shown again."""
     groups: list[list[Turn]] = []
     for turn in cue.turns:
@@ -46,15 +46,15 @@ def merge_lines(cue: Cue) -> None:
         groups[-1].append(turn)
     for first, *others in groups:
         first.runs = joined([first.runs, *(turn.lead + turn.runs for turn in others)])
-        _lift_stamps_and_style(first)
+        _lift_stamps_and_style(first, is_stamp)
     cue.turns = [group[0] for group in groups]
 
 
-def _lift_stamps_and_style(turn: Turn) -> None:
+def _lift_stamps_and_style(turn: Turn, is_stamp: Callable[[str], bool]) -> None:
     """A timestamp must stay in its cue and in its order, wherever its word goes."""
     runs, position, length = [], 0, max(1, len(turn.text))
     for run in turn.runs:
-        if run.role is Role.MARK and run.source[1].isdigit():
+        if run.role is Role.MARK and is_stamp(run.source):
             turn.stamps.append((position / length, replace(run, style=())))
         else:
             runs.append(run)

@@ -7,13 +7,15 @@ from html import unescape
 
 from tulkki.formats.runs import Role, Run, Style, Wrapper, check_depth
 
+LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|$)")
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 TIMING = re.compile(rf"[\s\ufeff]*{_TIME}\s*-{{1,3}}\s?>\s*{_TIME}")
 _TAG = re.compile(
     r"(<rt>[^<>]{0,200}</rt>|</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{0,15}>|\{\\[^{}]{0,200}\})"
 )
 # What conversions leave of other formats' breaks and spaces. In a Windows path they are neither.
-_CODE = re.compile(r"(?<![\w\\])(?:[A-Za-z]:\\|\\\\)\S+|(\\[Nn]|<[Bb][Rr] ?/?>|\[br\])|(\\h)")
+WINDOWS_PATH = r"(?<![\w\\])(?:[A-Za-z]:\\|\\\\)\S+"
+_CODE = re.compile(rf"{WINDOWS_PATH}|(\\[Nn]|<[Bb][Rr] ?/?>|\[br\])|(\\h)")
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")  # int() refuses thousands of digits
 
 

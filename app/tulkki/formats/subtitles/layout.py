@@ -22,10 +22,11 @@ def shared_out(runs: list[Run], sizes: Sequence[int]) -> list[list[Run]]:
     return parts + [again] * (len(sizes) - len(parts))
 
 
-def wrapped(runs: list[Run]) -> list[Run]:
-    """As lines of about equal length."""
+def wrapped(runs: list[Run], lines: int | None = None) -> list[Run]:
+    """As lines of about equal length: so many, or as many as it needs."""
     width = weight("".join(run.text for run in runs))
-    first, *others = _cut(runs, [1] * max(1, math.ceil(width / (LINE_WIDTH + 0.5))), bonus=0)
+    lines = lines or max(1, math.ceil(width / (LINE_WIDTH + 0.5)))
+    first, *others = _cut(runs, [1] * lines, bonus=0)
     for line in others:
         first += [Run("\n", line[0].style if line[0].style == first[-1].style else ()), *line]
     return first

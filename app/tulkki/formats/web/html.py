@@ -1,21 +1,21 @@
 """Web pages. Only text, and the attributes that hold text or name the language, are rewritten."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from tulkki import languages
-from tulkki.formats.encoding import decode
+from tulkki.formats.encoding import Decoded, decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.runs import Run
+from tulkki.formats.splicing import is_unchanged
 from tulkki.formats.web.front_matter import front_matter, has_prose
 from tulkki.formats.web.html_elements import elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.html_runs import Item, as_translated, as_written, paragraphs, runs_of
 from tulkki.formats.web.html_tokens import Token, tokenize
+from tulkki.formats.xml_source import declared_as_utf8, without_controls
 from tulkki.text.document import Links, ReadOptions
 
-_XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^>]*?encoding=["'])[\w-]+""")
 _UTF8 = '<meta charset="utf-8"/>'
 
 
@@ -23,10 +23,25 @@ class Html:
     """A page, or a part of one."""
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._source, self._options = decode(data, options.encoding), options
+        self._source, blocks = decode(data, options.encoding), Blocks(options)
+        self._page = Page(self._source, blocks)
+        self.segments, self.skipped = blocks.segments, self._page.skipped
+        self.encoding = self._source.guessed
+
+    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        if is_unchanged(self.segments, translations):
+            return self._source.data
+        return self._page.written(translations, links)
+
+
+class Page:
+    """The HTML of a document. A chapter of a book is XML, which needs no more declarations."""
+
+    def __init__(self, source: Decoded, blocks: Blocks, is_in_book: bool = False) -> None:
+        self._source, self._options, self._is_in_book = source, blocks.options, is_in_book
         self._front_matter = front_matter(self._source.text)
         tokens = list(tokenize(self._source.text[len(self._front_matter) :]))
-        elements, blocks = elements_of(tokens), Blocks(options)
+        elements = elements_of(tokens)
         self._tags = {
             token: element
             for token, element in zip(tokens, elements, strict=True)
@@ -43,14 +58,12 @@ class Html:
             for name in text_attributes(tag)
             if (block := blocks.add([Run(" ".join(tag.attributes[name].split()), ())]))
         ]
-        self.segments, self.encoding = blocks.segments, self._source.guessed
         self.skipped = list(dict.fromkeys(untranslated(tokens, elements)))
         if has_prose(self._front_matter):
             self.skipped.insert(0, "front matter")
 
-    def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
-        if all(text == each.text for text, each in zip(translations, self.segments, strict=True)):
-            return self._source.data
+    def written(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        """Takes the whole document's translations."""
         changes = defaultdict[Token, dict[str, str]](dict)
         for tag, name, value in (*self._languages(), *self._encodings()):
             changes[tag][name] = value
@@ -63,7 +76,11 @@ class Html:
                 parts.append(as_translated(items, runs, changes))
             else:
                 parts += [as_written(item.tokens, changes) for item in items]
-        page = self._with_declarations("".join(parts))
+        page = "".join(parts) if self._source.is_wide else declared_as_utf8("".join(parts))
+        if self._is_in_book or page.lstrip().startswith("<?xml"):
+            page = without_controls(page)
+        if not self._is_in_book:
+            page = self._with_declarations(page)
         return self._source.encode(self._front_matter + page)
 
     def _new_direction(self) -> str | None:
@@ -74,15 +91,16 @@ class Html:
 
     def _languages(self) -> Iterator[tuple[Token, str, str]]:
         direction = self._new_direction()
+        usual = "xml:lang" if self._is_in_book else "lang"
         for tag, element in self._tags.items():
-            if not element.is_translated:
+            if not element.is_translated or not self._options.target:
                 continue
             if direction and (tag.name == "html" or tag.attributes.get("dir") in ("ltr", "rtl")):
                 yield tag, "dir", direction
             for name in ("lang", "xml:lang"):
                 stated = tag.attributes.get(name)
                 is_source = stated and languages.find(stated) == self._options.source
-                if is_source or (tag.name, name) == ("html", "lang"):
+                if is_source or (tag.name == "html" and (name == usual or stated is not None)):
                     yield tag, name, self._options.target
 
     def _encodings(self) -> Iterator[tuple[Token, str, str]]:
@@ -101,10 +119,9 @@ class Html:
         added = ""
         if (direction := self._new_direction()) and "html" not in present:
             added = f'<html dir="{direction}" lang="{self._options.target}">'
-        if not self._source.mark:
-            page = _XML_ENCODING.sub(r"\1UTF-8", page)
-            if not any(self._encodings()) and ("head" in present or not page.isascii()):
-                added += _UTF8
+        is_declared = self._source.mark or any(self._encodings())
+        if not is_declared and ("head" in present or not page.isascii()):
+            added += _UTF8
         if not added or is_bare_xml:
             return page
         start = _start_of_head(page)

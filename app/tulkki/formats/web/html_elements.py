@@ -15,6 +15,7 @@ INLINE = names(
 )
 CODE = names("code kbd samp var tt")
 _KEPT = CODE | READINGS | names("script style pre xmp listing svg math")
+_NUMBERS = names("pagebreak doc-pagebreak page-list doc-pagelist z3998:roman")
 _ICON_ELEMENT = re.compile(r"[a-z]+-icon")
 _ICON_FONT = re.compile(r"(?i)(?:material|google)[ -](?:icons|symbols)")
 _ICON_CLASS = re.compile(r"(?i)(?:icons?|symbols?|glyphs?|ligature|^(?:fa[bdlrs]?|mdi?|lsf))$")
@@ -53,7 +54,8 @@ class Element:
     is_refused: bool = False
     """Marked as not to be translated, which also goes for its attributes."""
     kept_as: str = ""
-    """If its text is not prose: "icon", or the name of the element that makes it so."""
+    """If its text is not prose: the name of the element that makes it so, or "icon" for what takes
+    no part in the sentence."""
     keeps_spacing: bool = False
     has_translated_part: bool = False
 
@@ -70,6 +72,11 @@ def element_of(tag: Token, parent: Element, text: str) -> Element:
         kept_as = tag.name
     elif _is_icon(tag, text):
         kept_as = "icon"
+    meanings = f"{tag.attributes.get('epub:type', '')} {tag.attributes.get('role', '')}".split()
+    if _NUMBERS.intersection(meanings):
+        is_refused = True
+        if tag.name in INLINE and "z3998:roman" not in meanings:
+            kept_as = "icon"
     if stated in ("yes", ""):
         is_refused = False
         if kept_as not in ("script", "style", "icon"):

@@ -70,7 +70,7 @@ def runs_of(paragraph: Sequence[Item]) -> Iterator[Run]:
         elif style and token is style[-1].source[1]:
             style = style[:-1]
         else:  # a tag whose partner is elsewhere must stay on its side of the text
-            is_mark = token.kind == "other" or token.name in _MARKS
+            is_mark = token.kind in ("other", "empty") and token.name != "br"
             yield Run("", style, Role.MARK if is_mark else Role.BREAK, item.tokens)
 
 

@@ -1,0 +1,1 @@
+"""The files in which programs keep their messages for translators: gettext's and XLIFF."""

@@ -1,0 +1,27 @@
+"""The language that a file says its translations are in."""
+
+import re
+
+from tulkki import languages
+from tulkki_engine import InputError
+
+
+def language_of(stated: str) -> str | None:
+    """Takes gettext's names too, such as de_DE.UTF-8 and sr@latin."""
+    return languages.find(re.sub(r"[.@].*", "", stated.replace("@latin", "-Latn")))
+
+
+def is_stated(stated: str, target: str) -> bool:
+    """pt fits pt-BR, but one script does not fit another."""
+    found = language_of(stated) or ""
+    return found == target or languages.base(found) == target or found == languages.base(target)
+
+
+def check_no_mixing(stated: str, target: str) -> None:
+    """For a file that has translations already."""
+    if target and (found := language_of(stated)) and not is_stated(stated, target):
+        name = languages.name(found)
+        raise InputError(
+            f"it holds translations into {name}, which would be mixed with "
+            f"{languages.name(target)}; translate it into {name}, or start from its template"
+        )

@@ -1,0 +1,62 @@
+"""Kinds of text that have no reader, and that translating as plain text would ruin."""
+
+import re
+from pathlib import Path
+
+from tulkki_engine import InputError
+
+_ENDINGS = {
+    "JSON": "json jsonl ndjson json5 jsonc geojson arb xcstrings webmanifest",
+    "a Jupyter notebook": "ipynb",
+    "YAML": "yaml yml",
+    "TOML": "toml",
+    "a settings file": "ini cfg conf env desktop reg plist",
+    "TeX": "tex latex ltx sty cls dtx",
+    "BibTeX": "bib",
+    "Typst": "typ",
+    "Texinfo": "texi texinfo",
+    "reStructuredText": "rst",
+    "AsciiDoc": "adoc asciidoc",
+    "an Org file": "org",
+    "MDX": "mdx",
+    "RTF": "rtf",
+    "SVG": "svg",
+    "flat OpenDocument": "fodt fods fodp",
+    "XML": "xml xsd xsl xslt dita ditamap rss atom fb2 opf ncx tbx xaml ui kml gpx",
+    "a translation memory": "tmx",
+    "a file of a program's strings": "properties strings stringsdict resx resw ftl rc",
+    "a saved message or page": "eml mbox mht mhtml",
+    "a calendar or a contact": "ics vcf",
+    "subtitles of another format": "sub sbv smi sami ttml dfxp lrc scc",
+    "a patch": "diff patch",
+    "a style sheet": "css scss sass less",
+    "source code": "py pyi js mjs cjs jsx ts tsx vue svelte c h cc cpp cxx hpp cs java kt scala go"
+    " rs swift m mm rb php pl lua r jl dart hs ex erl clj lisp el vb f90 asm sql sh bash zsh fish"
+    " ps1 bat cmd cmake mk gradle proto tf jsp asp aspx erb jinja j2 twig",
+}
+STRUCTURED = {f".{each}": name for name, endings in _ENDINGS.items() for each in endings.split()}
+_BUILD_FILES = ("makefile", "dockerfile", "cmakelists.txt")
+_BEGINNINGS = {
+    "XML": re.compile(r"\s*<\?xml\s"),
+    "JSON": re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:'),
+    "RTF": re.compile(r"\{\\rtf"),
+    "TeX": re.compile(r"(?:\s|%[^\n]*+)*+\\documentclass"),
+    "source code": re.compile(r"#!\s?/|<\?php"),
+}
+
+
+class StructuredTextError(InputError):
+    """A refusal that the user can overrule, by saying that the file is plain text."""
+
+
+def check_is_plain(path: Path, beginning: str) -> None:
+    """For a file of no format of ours. The ending .txt says that it is plain."""
+    ending = path.suffix.lower()
+    kind = "source code" if path.name.lower() in _BUILD_FILES else STRUCTURED.get(ending)
+    if not kind and ending != ".txt":
+        kind = next((name for name, sign in _BEGINNINGS.items() if sign.match(beginning)), None)
+    if kind:
+        raise StructuredTextError(
+            f"it is {kind}, whose structure a translation would ruin; "
+            "to go on anyway, say that it is plain text (--plain-text)"
+        )
