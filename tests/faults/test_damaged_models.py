@@ -167,6 +167,7 @@ def test_a_model_with_an_unreadable_manifest_is_removed_in_the_window(start, man
 
     user.click(dialog.remove_button)
     user.answer("Remove")
+    user.settle()
     assert (dialog.rows, folder.exists(), stranger.exists()) == ([], False, True)
 
 

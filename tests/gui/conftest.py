@@ -57,6 +57,15 @@ class User:
         context, matcher = self.window.context, self.window.tools.matcher
         self.wait(lambda: not (context.helper.is_busy or context.writer.is_busy or matcher.is_busy))
 
+    def start_file(self, path):
+        row = self.window.open_file(path)
+        self.approve(row)
+        return row
+
+    def approve(self, row):
+        self.wait(lambda: row.action_button.isVisibleTo(row) and row.is_detected)
+        row.action_button.click()
+
     def answer(self, verb):
         box = next(
             w

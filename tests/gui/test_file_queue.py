@@ -23,6 +23,7 @@ def test_a_dropped_file_is_saved_beside_itself_with_a_summary(user, tmp_path, on
     path.write_text("Where is the station? Please pay 7700311 dollars.")
     drop(window.source.viewport() if onto_the_pane else window, path)
     (entry,) = window.files.rows
+    user.approve(entry)
     user.wait(lambda: "Saved as bill.de.txt. 1 of 2 sentences to check" in entry.status.text())
     assert (tmp_path / "bill.de.txt").read_text().startswith("Wo ist der Bahnhof?")
     summary = entry.show_summary().findChild(QPlainTextEdit).toPlainText()
@@ -34,8 +35,8 @@ def test_a_dropped_file_is_saved_beside_itself_with_a_summary(user, tmp_path, on
 
 def test_files_queue_typing_goes_first_and_cancelling_leaves_no_output(user, tmp_path):
     (tmp_path / "long.txt").write_text("\n".join(f"Tom has {n} books." for n in range(20_000)))
-    long = user.window.open_file(tmp_path / "long.txt")
-    short = user.window.open_file(Path(shutil.copy(SAMPLES / "film.srt", tmp_path)))
+    long = user.start_file(tmp_path / "long.txt")
+    short = user.start_file(Path(shutil.copy(SAMPLES / "film.srt", tmp_path)))
     user.wait(lambda: "left" in long.status.text())
     user.paste("Where is the station?")
     assert user.translation() == "Wo ist der Bahnhof?"
@@ -49,8 +50,10 @@ def test_files_queue_typing_goes_first_and_cancelling_leaves_no_output(user, tmp
 def test_a_file_stands_still_while_the_typing_thread_is_busy(user, tmp_path):
     user.translation()
     user.wait(user.window.context.typist.idle.is_set)
-    user.window.context.typist.idle.clear()
     entry = user.window.open_file(Path(shutil.copy(SAMPLES / "letter.txt", tmp_path)))
+    user.wait(lambda: entry.is_detected)
+    user.window.context.typist.idle.clear()
+    user.approve(entry)
     user.bot.wait(300)
     assert entry.status.text() == "Waiting…"
     user.window.context.typist.idle.set()
@@ -72,3 +75,31 @@ def test_a_bad_file_says_why(user, tmp_path):
     entry = user.window.open_file(tmp_path / "a.docx")
     user.wait(lambda: "a.docx can't be translated: it is damaged" in entry.status.text())
     assert list(tmp_path.glob("*.de.*")) == []
+
+
+def test_a_file_shows_its_own_languages_and_waits_until_they_are_right(user, add_model, tmp_path):
+    for name in ("de-en", "en-mul"):
+        add_model(name)
+    user.window.selection.rescan()
+    (path := tmp_path / "mail.txt").write_text("Die Kinder spielen heute mit Freunden im Garten.")
+    entry = user.window.open_file(path)
+    user.wait(entry.languages.isVisible)
+    buttons = entry.languages.source, entry.languages.target
+    assert [each.accessibleDescription() for each in buttons] == ["German", "English"]
+    user.choose(entry.languages.target, "French")
+    assert not list(tmp_path.glob("mail.*.txt"))
+    user.approve(entry)
+    user.wait(lambda: "Saved as mail.fr.txt" in entry.status.text())
+    assert user.window.selection.target == "de"
+
+
+def test_a_dropped_folder_is_queued(user, tmp_path):
+    (tmp_path / "in" / "more").mkdir(parents=True)
+    for name in ("a.txt", "more/b.md", "c.bin"):
+        (tmp_path / "in" / name).write_text("Where is the station?")
+    drop(user.window, tmp_path / "in")
+    user.wait(user.window.files.all_button.isVisible)
+    assert "1 file is of no format" in user.window.notice.detail.text()
+    user.click(user.window.files.all_button)
+    user.wait(lambda: all(row.own_output for row in user.window.files.rows))
+    assert sorted(path.name for path in tmp_path.rglob("*.de.*")) == ["a.de.txt", "b.de.md"]

@@ -84,7 +84,7 @@ def test_a_document_gets_the_glossary_and_the_memory(user, tmp_path):
     user.select(user.window.output, "Bahnhof")
     user.type("Perron")
     (path := tmp_path / "a.md").write_text(f"I bought a **new car**. {STATION}\n")
-    row = user.window.open_file(path)
+    row = user.start_file(path)
     user.wait(lambda: "Saved" in row.status.text())
     assert (
         (tmp_path / "a.de.md").read_text().endswith("neuen Wagen** gekauft. Wo ist der Perron?\n")

@@ -149,7 +149,7 @@ def test_a_long_paste_shows_its_first_words_at_once_and_never_the_old_text(
 
 def test_a_wrong_guess_at_an_encoding_is_mended_on_the_files_row(user, tmp_path):
     (path := tmp_path / "old.txt").write_bytes("Thank you.\n\n½\n".encode("cp850"))
-    row = user.window.open_file(path)
+    row = user.start_file(path)
     user.wait(lambda: row.own_output)
     assert row.encoding.isVisible() and "½" not in row.own_output.read_text("utf-8")
     row.encoding.setCurrentIndex(row.encoding.findData("cp850"))
@@ -180,7 +180,7 @@ def test_nothing_is_written_on_the_main_thread(user, output, tmp_path):
         window.selection.refresh()
         user.select(output, "Bahnhof")
         user.type("Hafen")
-        row = window.open_file(letter)
+        row = user.start_file(letter)
         dialog = window.open_glossary()
         dialog.term.setText("car")
         dialog.forms.setText("Wagen")

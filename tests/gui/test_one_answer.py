@@ -33,7 +33,7 @@ def test_every_door_gives_one_answer(start, add_model, tulkki, tmp_path):
     (path := tmp_path / "text.txt").write_text(TEXT)
     user = start()
     user.paste(TEXT)
-    row = user.window.open_file(path)
+    row = user.start_file(path)
     user.wait(lambda: row.own_output)
     answers = {
         "window": user.translation(),

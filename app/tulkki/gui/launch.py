@@ -20,7 +20,7 @@ _SIGNAL_CHECK_MS = 250
 
 def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
     # What can be refused is refused before a window appears.
-    if file and not file.is_file():
+    if file and not file.exists():
         raise UsageError(f"{file} is neither a file nor a command; see 'tulkki --help'")
     session = Session()
     if model_name:

@@ -55,11 +55,11 @@ class LanguageSelection:
 
     def choose_source(self, code: str) -> None:
         """Choosing the other side's language swaps the two."""
-        self.choose(code, self._other_than(code) if code == self.target else self.target)
+        self.choose(code, self.other_than(code) if code == self.target else self.target)
 
     def choose_target(self, code: str) -> None:
         source = self._settings.source
-        self.choose(self._other_than(code) if code == source else source, code)
+        self.choose(self.other_than(code) if code == source else source, code)
 
     def swap(self) -> None:
         if self.source:
@@ -93,7 +93,7 @@ class LanguageSelection:
     def _find_offer(self) -> RouteOffer | None:
         return self._models.offer(self.source, self.target) if self.source else None
 
-    def _other_than(self, code: str) -> str:
+    def other_than(self, code: str) -> str:
         """The other side's language, or if both sides are the same, one that the user has used."""
         usual = Settings()
         others = (self.source, self.target, *self.favourites(), usual.source, usual.target)

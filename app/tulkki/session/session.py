@@ -15,7 +15,7 @@ from tulkki.formats.exchange.glossary_table import read_glossary
 from tulkki.formats.opening import format_of, open_document, read_bytes
 from tulkki.formats.table import PLAIN_TEXT
 from tulkki.formats.text_file import TextFile
-from tulkki.languages.detection import detect
+from tulkki.languages.detection import detect, other_language
 from tulkki.languages.scripts import has_letters
 from tulkki.models.loaded import LoadedLeg, LoadedModels
 from tulkki.models.routes import Leg, ends_of, likely_sources
@@ -192,8 +192,12 @@ class Session:
         return job.results(translate_raw(lines, self.load(plan, cancel), plan, cancel))
 
     def file_language(self, path: Path, request: TranslationRequest, cancel: CancelToken) -> str:
-        options = self.with_settings(request).read_options("", "", cancel)
+        """The request's source language, unless it has none or the file is surely in another."""
+        source = request.source or ""
+        options = self.with_settings(request).read_options(source, "", cancel)
         sample = sample_of(path, read_bytes(path), options)
+        if source:
+            return other_language(prose_of(sample), source) or source
         return self.detect(sample, request.target or "") or languages.ENGLISH
 
     def file_job(

@@ -3,8 +3,10 @@
 import threading
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from tulkki import languages
@@ -12,14 +14,16 @@ from tulkki.errors import EXPECTED, describe
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import thinned
-from tulkki.gui.common.widgets import column
+from tulkki.gui.common.widgets import button, column
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.picker.installer import Installer
 from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
+from tulkki.session.folders import documents_in
 from tulkki_engine import Cancelled, CancelToken
 
-_MOST_HEIGHT = 190
+_MOST_HEIGHT = 200
+MAX_FOLDER_FILES = 300
 
 
 class _YieldingToken(CancelToken):
@@ -38,13 +42,20 @@ class _YieldingToken(CancelToken):
 class FileQueue(QScrollArea):
     """Takes each row from its language, through its model, to its saved translation."""
 
+    starting = Signal()
+    """A file is about to read the memory."""
+
     def __init__(self, context: Context, installer: Installer) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Files")
-        self._context, self._installer, self._worker = context, installer, context.new_worker()
+        self._context, self._installer = context, installer
+        # A new file's language is shown at once, also while a long one is being translated.
+        self._worker, self._reader = context.new_worker(), context.new_worker()
         self.rows: list[FileRow] = []
+        self.all_button = button("Translate all", lambda: self._approve(*self._ready()), "primary")
         self._list = column()
+        self._list.addWidget(self.all_button, alignment=Qt.AlignmentFlag.AlignRight)
         self._list.setContentsMargins(0, 0, 0, 0)
         holder = QWidget()
         holder.setLayout(self._list)
@@ -56,15 +67,33 @@ class FileQueue(QScrollArea):
     def add(self, path: Path) -> FileRow:
         request = self._context.request()
         source = None if self._context.selection.detects else request.source
-        entry = FileRow(path, replace(request, source=source, route=()))
+        entry = FileRow(path, replace(request, source=source, route=()), self._context.selection)
+        entry.languages.chosen.connect(partial(self._choose, entry))
         entry.close_button.clicked.connect(self._tidy)
         entry.encoding_chosen.connect(partial(self._read_again, entry))
         self.rows.append(entry)
-        self._list.insertWidget(0, entry)
+        self._list.insertWidget(1, entry)
         entry.show()
         self._start(entry)
         self._tidy()
         return entry
+
+    def add_folder(self, folder: Path) -> None:
+        warn = self._reader.relay(partial(self._context.warned.emit, "Not all was added"))
+
+        def add_all(paths: list[Path]) -> None:
+            if 0 < len(paths) <= MAX_FOLDER_FILES:
+                for path in paths:
+                    self.add(path)
+                return
+            many = (
+                f"it has more than {MAX_FOLDER_FILES} documents; the command line takes any number"
+            )
+            cause = many if paths else "it has no document to translate"
+            self._context.warned.emit(f"{folder.name} was not added", cause)
+
+        found = documents_in(folder, warn)
+        self._reader.do(lambda: list(islice(found, MAX_FOLDER_FILES + 1)), add_all)
 
     def stop(self) -> None:
         for cancel in (entry.cancel for entry in self.rows if entry.cancel):
@@ -75,19 +104,41 @@ class FileQueue(QScrollArea):
             self.rows.remove(entry)
             self._list.removeWidget(entry)
             entry.deleteLater()
-        self.setFixedHeight(min(_MOST_HEIGHT, 70 * len(self.rows)))
+        self.all_button.setVisible(are_several := len(self._ready()) > 1)
+        self.setFixedHeight(min(_MOST_HEIGHT, 70 * len(self.rows) + (40 if are_several else 0)))
         self.setVisible(bool(self.rows))
 
     def _start(self, entry: FileRow) -> None:
-        source, target, entry.needed = entry.request.source, entry.request.target or "", []
-        if not source:
+        """Takes the row as far as it can go without the user."""
+        source, target, entry.needed = entry.request.source or "", entry.request.target or "", []
+        if not entry.is_detected:
             self._detect(entry)
-        elif not (offer := self._context.session.models.offer(source, target)):
+            return
+        offer = self._context.session.models.offer(source, target)
+        if not entry.is_approved:
+            entry.languages.show_pair(source, target)
+        if not offer:
             entry.say(f"There is no model to be had for {languages.pair_name(source, target)}.")
         elif offer.missing:
             self._await_models(entry, offer, languages.pair_name(source, target))
-        else:
+        elif entry.is_approved:
             self._translate(entry, offer.legs)
+        else:
+            entry.say("Ready to translate.", ("Translate", partial(self._approve, entry)))
+        self._tidy()
+
+    def _ready(self) -> list[FileRow]:
+        return [e for e in self.rows if e.languages.isVisibleTo(e) and not e.needed]
+
+    def _approve(self, *entries: FileRow) -> None:
+        for entry in entries:
+            entry.is_approved = True
+            self._installer.download(*entry.needed)
+            self._start(entry)
+
+    def _choose(self, entry: FileRow, source: str, target: str) -> None:
+        entry.request = replace(entry.request, source=source, target=target)
+        self._start(entry)
 
     def _begin_task(self, entry: FileRow) -> CancelToken:
         entry.cancel = _YieldingToken(self._context.typist.idle)
@@ -96,15 +147,19 @@ class FileQueue(QScrollArea):
 
     def _detect(self, entry: FileRow) -> None:
         def note_language(language: str) -> None:
-            entry.request, entry.cancel = replace(entry.request, source=language), None
-            self._start(entry)
+            entry.cancel, entry.is_detected, target = None, True, entry.request.target or ""
+            entry.is_approved &= language != target and entry.request.source in (None, language)
+            if language == target:
+                target = self._context.selection.other_than(language)
+            self._choose(entry, language, target)
 
         session, cancel = self._context.session, self._begin_task(entry)
         detect = partial(session.file_language, entry.path, entry.request, cancel)
-        self._worker.do(detect, note_language, partial(self._note_failure, entry))
+        self._reader.do(detect, note_language, partial(self._note_failure, entry))
 
     def _translate(self, entry: FileRow, route: tuple[Leg, ...]) -> None:
         context, cancel, output = self._context, self._begin_task(entry), entry.own_output
+        self.starting.emit()
         request = replace(entry.request, route=route)
         progress = thinned(self._worker.relay(entry.show_progress))
 
@@ -133,7 +188,7 @@ class FileQueue(QScrollArea):
             entry.say(f"Getting a model: {task.status}")
         else:
             size = phrases.size(sum(each.megabytes for each in offer.missing) * 1e6)
-            download = partial(self._installer.download, *needed)
+            download = partial(self._approve, entry)
             entry.say(f"{pair} needs a model.", (f"Download (about {size})", download))
 
     def _read_again(self, entry: FileRow, encoding: str) -> None:

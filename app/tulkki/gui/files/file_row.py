@@ -12,24 +12,31 @@ from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
 from tulkki.gui.common import phrases
 from tulkki.gui.common.progress import Pace
 from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
+from tulkki.gui.files.file_languages import FileLanguages
 from tulkki.session import FileReport
 from tulkki.session.request import TranslationRequest
+from tulkki.session.selection import LanguageSelection
 from tulkki.translation.checks import REASONS
 from tulkki_engine import CancelToken
 
 
 class FileRow(QFrame):
-    """It keeps the languages and preferences that were chosen when its file was added."""
+    """Shows a document. It keeps the preferences that were chosen when that was added."""
 
     encoding_chosen = Signal(str)
 
-    def __init__(self, path: Path, request: TranslationRequest) -> None:
+    def __init__(
+        self, path: Path, request: TranslationRequest, selection: LanguageSelection
+    ) -> None:
         super().__init__()
         self.setObjectName("card")
         self.path, self.request = path, request
         self.cancel: CancelToken | None = None
         """Of its task, while it has one."""
         self.needed: list[str] = []
+        self.is_detected = self.is_approved = False
+        """Its language has been found; the user has said to translate it."""
+        self.languages = FileLanguages(selection)
         self.summary = ""
         self._saved: tuple[Path, int] | None = None
         self._pace = Pace()
@@ -48,7 +55,7 @@ class FileRow(QFrame):
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
         buttons = self.summary_button, self.action_button, self.close_button
-        layout = row(words, self.encoding, *buttons, grow=words)
+        layout = row(words, self.languages, self.encoding, *buttons, grow=words)
         layout.setContentsMargins(14, 8, 10, 8)
         self.setLayout(layout)
 
@@ -66,6 +73,8 @@ class FileRow(QFrame):
     ) -> None:
         self.status.setText(status)
         self.progress.show_share(share)
+        if self.is_approved:
+            self.languages.hide()
         self.encoding.setEnabled(not self.cancel)
         self.summary_button.setVisible(bool(self.summary))
         self.action_button.setVisible(action is not None)

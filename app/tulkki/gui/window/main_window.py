@@ -96,6 +96,7 @@ class MainWindow(QWidget):
         self.tools.editor.changed.connect(self.history.note)
         self.banner.failed_elsewhere.connect(self._show_download_failure)
         self.live.failed.connect(self._show_failure)
+        self.files.starting.connect(self.live.memory.save)
         self.context.warned.connect(self.warn)
         self.desktop.refused.connect(partial(self.warn, "The clipboard was not translated"))
 
@@ -130,9 +131,12 @@ class MainWindow(QWidget):
             self.source.replace_text(original)
         self.selection.swap()
 
-    def open_file(self, path: Path) -> FileRow:
-        self.live.memory.save()
-        return self.files.add(path)
+    def open_file(self, path: Path) -> FileRow | None:
+        """Or a folder, whose rows follow."""
+        if not path.is_dir():
+            return self.files.add(path)
+        self.files.add_folder(path)
+        return None
 
     def open_models(self) -> ModelDialog:
         self.selection.rescan()  # the command line may have changed them

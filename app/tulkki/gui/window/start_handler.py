@@ -38,8 +38,8 @@ class StartHandler(QObject):
             window.desktop.translate_clipboard()
         else:
             window.desktop.bring_up()
-        if request.file:
-            window.open_file(Path(request.file))
+        if request.file and (row := window.open_file(Path(request.file))):
+            row.is_approved = True  # which lapses if it is in another language than the chosen one
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """macOS sends the application its documents, instead of naming them as arguments."""
