@@ -13,23 +13,27 @@ from tulkki.formats.tables.cells import Cell
 from tulkki.languages.scripts import UNSPACED, has_letters
 from tulkki_engine import InputError
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_UNIT = "[mcdk]?[gml]|t|h|m?s|min|oz|lbs?|ft|in|mi|[kmgt]i?b|k?wh?|[kmg]?hz|[vacf]|px|pt|[ap]m"
 _VALUE = regex.compile(
-    rf"""=.*|[-+@]\w+\(.*\)|\{{\s*".*\}}|\[\s*["{{\[].*\]                    # a formula, JSON
+    rf"""=.*|[-+@]\w+\(.*\)|\{{\s*".*\}}|\[\s*["{{\[].*\]  # a formula, JSON
     |(?i:true|false|null|nil|nan|n/?a|\#[a-z/0!?]+)
-    |\W*+\d[\W\d]*+[\p{{L}}--[{UNSPACED}]]{{1,3}}[\W\d]*              # 12 kg
-    |[A-Z]{{1,3}}\W*+\d[\W\d]*+                                             # USD 5
-    |(?i:[\W\d]*{_MONTH}\W+\d[\W\d]*(?:[ap]m)?)
+    |\W*+\d[\W\d]*+(?:(?i:{_UNIT})|[A-Z]{{3}})[\W\d²³]*|[A-Z]{{3}}\W*+\d[\W\d]*+  # 12 kg, USD 5
+    |[\W\d]*+(?i:{_MONTH})\W+\d[\W\d]*+(?i:[ap]m)?
     |(?=[^\s{UNSPACED}]++$)(?:/|.*?(?:[\d_@\\=]|://|\p{{Ll}}\p{{Lu}}|\w\.\w\w)).*  # one token
-    |[A-Z]{{1,3}}|[a-z]{{2,3}}-[A-Z]{{2}}|\p{{Latin}}""",
+    |[a-z]{{2,3}}-[A-Z]{{2}}|\p{{Latin}}""",
     regex.VERBOSE | regex.VERSION1 | regex.DOTALL,
 )
+_ABBREVIATION = re.compile(r"\s*[A-Z]{2,3}\s*")
 _HEADING_OF_CODES = re.compile(
     r"(?i)(?:.*[\W_])?(?:id|key|code|sku|slug|handle|uuid|url|path|e-?mail|lang|locale|currency)"
     r"|(?:first|last|middle|given|family|full|user|file|sur|nick)[\W_]?name|author|login"
     r"|street|address|(?:vor|nach)name|straße|prénom"
 )
-_KEY = re.compile(r"[a-z-]+")
+_KEY = re.compile(r"[a-z-]+|[A-Z]{2,3}")
 _LONGEST_HEADING = 60
 
 
@@ -55,6 +59,7 @@ class Column:
         words = self.words()
         if self.heading and _HEADING_OF_CODES.fullmatch(self.name):
             return []
+        words = [cell for cell in words if not _ABBREVIATION.fullmatch(cell.text)]
         single = [cell for cell in words if _is_one_word(cell.text)]
         is_of_codes = 2 * len(words) < sum(has_letters(cell.text) for cell in self.cells)
         if is_of_codes or (len(single) == len(words) and all(_is_short(c.text) for c in single)):
