@@ -136,3 +136,10 @@ def test_real_catalogues_pass_msgfmt_with_their_words_reversed(data, name):
     document = opened(name, (data / "documents/po" / name).read_bytes(), "fi")
     new = rendered(document, lambda text: " ".join(text.split(" ")[::-1]) + " % {")
     assert compiled(new).info()["language"] == "fi"
+
+
+@pytest.mark.parametrize(("target", "is_listed"), [("de", True), ("fr", False)])
+def test_translations_in_a_language_that_is_not_named_are_listed(target, is_listed):
+    french = "Le fichier ne peut pas être ouvert, parce que vous n'avez pas le droit de le lire."
+    text = f'msgid "No"\nmsgstr "{french}"\nmsgid "Yes"\nmsgstr ""'
+    assert ("in French" in "".join(opened("a.po", text.encode(), target).skipped)) == is_listed

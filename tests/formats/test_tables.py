@@ -65,12 +65,18 @@ def test_only_the_words_change(expected):
         "=SUM(a1) + b",
         '{"a": "b c"}',
         "en-GB",
-        "EUR",
     ],
 )
 def test_a_value_among_prose_is_kept(value):
     document = opened("a.tsv", f"The door is open.\nIt is late.\n{value}\n".encode())
     assert texts(document) == ["The door is open.", "It is late."]
+
+
+def test_words_that_look_like_values_are_translated_or_listed():
+    document = opened("a.csv", b"text\nMarket 5\n5 men\nRed\nYES\n")
+    assert texts(document) == ["Market 5", "5 men", "Red"]
+    assert document.skipped == ["what seem to be names or codes in the column text"]
+    assert texts(opened("a.csv", b"Price,ISO\n5,EUR\n")) == ["Price"]
 
 
 def test_names_and_codes_are_kept_and_listed():

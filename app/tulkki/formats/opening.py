@@ -1,8 +1,6 @@
 """From a file to a document of the right format."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from tulkki.formats.structured import STRUCTURED, check_is_plain
@@ -30,12 +28,14 @@ def read_bytes(path: Path) -> bytes:
 
 def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     kind = format_of(path, data, options.plain_text)
-    with refusing(path):
-        if options.columns and not kind.has_columns:
-            raise InputError(f"it is read as {kind.name}, which has no columns to choose")
+    if options.columns and not kind.has_columns:
+        raise _refusal(path, f"it is read as {kind.name}, which has no columns to choose")
+    try:
         document = kind.read(data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
+    except InputError as error:
+        raise _refusal(path, str(error)) from None
     return document
 
 
@@ -43,24 +43,21 @@ def format_of(path: Path, data: bytes, plain_text: bool = False) -> FileFormat:
     """By its ending, unless its first bytes or the user say otherwise."""
     ending = path.suffix.lower()
     named = BY_ENDING.get(ending, PLAIN_TEXT)
-    with refusing(path):
-        if data[:1024].lstrip().startswith(b"%PDF-"):
-            return BY_ENDING[".pdf"]
-        if data.startswith(_COMPOUND_FILE):
-            raise InputError(
-                "it is locked with a password, or in an old Office format such as .doc"
-            )
-        if not named.is_text:
-            return named
-        if data.startswith(b"PK\3\4"):
-            return _format_of_zip(data)
-        if plain_text:
-            return PLAIN_TEXT
-        if named is PLAIN_TEXT:
-            beginning = data[:2000].replace(b"\0", b"").decode("ascii", "ignore")  # of UTF-16 too
-            if ending != ".txt" and _XLIFF.match(beginning):
-                return BY_ENDING[".xlf"]
-            check_is_plain(path, beginning)
+    if data[:1024].lstrip().startswith(b"%PDF-"):
+        return BY_ENDING[".pdf"]
+    if data.startswith(_COMPOUND_FILE):
+        raise _refusal(path, "it is locked with a password, or in an old Office format like .doc")
+    if not named.is_text:
+        return named
+    if data.startswith(b"PK\3\4"):
+        return _format_of_zip(path, data)
+    if plain_text:
+        return PLAIN_TEXT
+    if named is PLAIN_TEXT:
+        beginning = data[:2000].replace(b"\0", b"").decode("ascii", "ignore")  # of UTF-16 too
+        if ending != ".txt" and _XLIFF.match(beginning):
+            return BY_ENDING[".xlf"]
+        check_is_plain(path, beginning)
     return named
 
 
@@ -80,18 +77,13 @@ def may_hold_text(ending: str) -> bool:
     return kind.is_text and not kind.saved_ending and ending.lower() not in _BINARY
 
 
-@contextmanager
-def refusing(path: Path) -> Iterator[None]:
-    """Names the file before a reader's reason."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{path.name} can't be translated: {error}") from None
+def _refusal(path: Path, cause: str) -> InputError:
+    return InputError(f"{path.name} can't be translated: {cause}")
 
 
-def _format_of_zip(data: bytes) -> FileFormat:
+def _format_of_zip(path: Path, data: bytes) -> FileFormat:
     if b"application/epub+zip" in data[:100]:
         return BY_ENDING[".epub"]
     if b"word/document" in data:  # members' names are not compressed
         return BY_ENDING[".docx"]
-    raise InputError(f"the formats are {format_names()}")
+    raise _refusal(path, f"the formats are {format_names()}")

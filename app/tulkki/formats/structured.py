@@ -48,6 +48,16 @@ _BEGINNINGS = {
 class StructuredTextError(InputError):
     """A refusal that the user can overrule, by saying that the file is plain text."""
 
+    def __init__(self, name: str, kind: str) -> None:
+        super().__init__(name, kind)
+        self.name, self.kind = name, kind
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} can't be translated: it is {self.kind}, whose structure a translation "
+            "would ruin; to go on anyway, say that it is plain text (--plain-text)"
+        )
+
 
 def check_is_plain(path: Path, beginning: str) -> None:
     """For a file of no format of ours. The ending .txt says that it is plain."""
@@ -56,7 +66,4 @@ def check_is_plain(path: Path, beginning: str) -> None:
     if not kind and ending != ".txt":
         kind = next((name for name, sign in _BEGINNINGS.items() if sign.match(beginning)), None)
     if kind:
-        raise StructuredTextError(
-            f"it is {kind}, whose structure a translation would ruin; "
-            "to go on anyway, say that it is plain text (--plain-text)"
-        )
+        raise StructuredTextError(path.name, kind)

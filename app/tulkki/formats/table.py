@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pkgutil import resolve_name
+from typing import Any
 
 from tulkki.text.document import Document, ReadOptions
 
@@ -20,11 +21,23 @@ class FileFormat:
     saved_ending: str | None = None
     """If the translation is of another format than the original."""
     has_columns: bool = False
-    """The user may choose among them."""
+    """The user may choose among those that its reader's `choices` gives."""
+
+    def reader_class(self) -> Any:
+        return resolve_name(f"tulkki.formats.{self.reader}")
 
     def read(self, data: bytes, options: ReadOptions) -> Document:
-        document: Document = resolve_name(f"tulkki.formats.{self.reader}")(data, options)
+        document: Document = self.reader_class()(data, options)
         return document
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """A column that has words, to offer the user."""
+
+    name: str
+    example: str
+    is_chosen: bool
 
 
 PLAIN_TEXT = FileFormat("plain text", (".txt",), "text_file:TextFile")

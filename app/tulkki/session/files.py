@@ -5,10 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tulkki.formats.opening import open_document
+from tulkki.formats.opening import format_of, open_document, read_bytes
+from tulkki.formats.table import ColumnChoice
 from tulkki.models.loaded import LoadedModels
 from tulkki.session.job import Job
 from tulkki.session.journal import Journal, forget_abandoned
+from tulkki.session.request import TranslationRequest
 from tulkki.session.results import FileReport
 from tulkki.text.document import Document, Links, ReadOptions
 from tulkki.translation.alignment import links_along
@@ -24,6 +26,13 @@ def sample_of(path: Path, data: bytes, options: ReadOptions) -> str:
     """Sentences from all over the document, to tell its language by."""
     segments = open_document(path, data, options).segments
     return " ".join(each.text for each in segments[:: max(1, len(segments) // _SAMPLED_SEGMENTS)])
+
+
+def columns_of(path: Path, request: TranslationRequest) -> list[ColumnChoice]:
+    """Those of a table that have words, and which of them the request would translate."""
+    data, options = read_bytes(path), request.read_options("", "", CancelToken())
+    kind = format_of(path, data, request.plain_text)
+    return kind.reader_class().choices(data, options) if kind.has_columns else []
 
 
 @dataclass(frozen=True)

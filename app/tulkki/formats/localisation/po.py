@@ -13,7 +13,7 @@ from tulkki.formats.localisation.accelerators import markers_of
 from tulkki.formats.localisation.message import Dialect, Message
 from tulkki.formats.localisation.plurals import plurals_of, stated_plurals
 from tulkki.formats.localisation.po_entries import PoEntry, read_entries, written
-from tulkki.formats.localisation.stated_language import check_no_mixing, is_stated
+from tulkki.formats.localisation.stated_language import check_no_mixing, is_stated, seemingly_mixed
 from tulkki.formats.localisation.syntax import PLACEHOLDER
 from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
@@ -52,6 +52,8 @@ class Po:
             raise InputError("all of its messages have a translation already")
         self.segments, self.encoding = self._blocks.segments, self._source.guessed
         self.skipped = list(dict.fromkeys(_kinds_left(entries)))
+        existing = (text for each in entries for text in each.translations if text)
+        self.skipped += seemingly_mixed(self._field("Language"), existing, self._target)
 
     def _field(self, name: str) -> str:
         header = self._header.translations[0] if self._header else ""

@@ -6,7 +6,7 @@ from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.localisation.accelerators import markers_of
 from tulkki.formats.localisation.message import Dialect, Message
-from tulkki.formats.localisation.stated_language import check_no_mixing, is_stated
+from tulkki.formats.localisation.stated_language import check_no_mixing, is_stated, seemingly_mixed
 from tulkki.formats.localisation.xliff_codes import pieces_of
 from tulkki.formats.localisation.xliff_units import Unit, marked_segments, units_in
 from tulkki.formats.splicing import Edit, is_unchanged, spliced
@@ -69,9 +69,10 @@ class Xliff:
             self.skipped.append("notes for translators")
         if len(self._filled) > count:
             replaced = {unit.target for unit, _ in self._filled if not unit.has_translation}
-            for target in part.descendants("target"):
-                if target not in replaced and target.text.strip():
-                    check_no_mixing(stated or target.get("xml:lang"), self._target)
+            kept = [t for t in part.descendants("target") if t not in replaced and t.text.strip()]
+            for language in {stated or target.get("xml:lang") for target in kept}:
+                check_no_mixing(language, self._target)
+            self.skipped += seemingly_mixed(stated, (each.text for each in kept), self._target)
             if self._target and not is_stated(stated, self._target):
                 self._labelled.append(part)
 

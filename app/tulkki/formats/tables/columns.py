@@ -23,7 +23,7 @@ _VALUE = regex.compile(
     |(?i:true|false|null|nil|nan|n/?a|\#[a-z/0!?]+)
     |\W*+\d[\W\d]*+(?:(?i:{_UNIT})|[A-Z]{{3}})[\W\d²³]*|[A-Z]{{3}}\W*+\d[\W\d]*+  # 12 kg, USD 5
     |[\W\d]*+(?i:{_MONTH})\W+\d[\W\d]*+(?i:[ap]m)?
-    |(?=[^\s{UNSPACED}]++$)(?:/|.*?(?:[\d_@\\=]|://|\p{{Ll}}\p{{Lu}}|\w\.\w\w)).*  # one token
+    |(?=[^\s{UNSPACED}]++$)(?:/|.*?(?:[\d_@\\=`]|://|\p{{Ll}}\p{{Lu}}|\w\.\w\w)).*  # one token
     |[a-z]{{2,3}}-[A-Z]{{2}}|\p{{Latin}}""",
     regex.VERBOSE | regex.VERSION1 | regex.DOTALL,
 )

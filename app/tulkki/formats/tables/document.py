@@ -8,6 +8,7 @@ from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.localisation.message import Dialect, Message
 from tulkki.formats.splicing import spliced
+from tulkki.formats.table import ColumnChoice
 from tulkki.formats.tables.cells import read_rows, separator_of, written
 from tulkki.formats.tables.columns import table_of
 from tulkki.text.document import Links, ReadOptions, Segment
@@ -25,16 +26,16 @@ class Csv:
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self._source, self._blocks = decode(data, options.encoding), Blocks(options)
         self._separator = separator_of(self._source.text, self.usual_separator)
-        self.table = table_of(read_rows(self._source.text, self._separator))
+        table = table_of(read_rows(self._source.text, self._separator))
         if options.columns:
-            chosen = {each.number: each for each in self.table.chosen(options.columns)}
+            chosen = {each.number: each for each in table.chosen(options.columns)}
             self._cells = [cell for each in chosen.values() for cell in each.words()]
             if not self._cells:
                 raise InputError("the chosen columns have no text to translate")
             self.skipped = []
         else:
-            prose = [(each, each.prose()) for each in self.table.columns]
-            self._cells = [*self.table.labels(), *(cell for _, own in prose for cell in own)]
+            prose = [(each, each.prose()) for each in table.columns]
+            self._cells = [*table.labels(), *(cell for _, own in prose for cell in own)]
             self.skipped = [
                 f"what seem to be names or codes in the column {each.name}"
                 for each, own in prose
@@ -45,6 +46,19 @@ class Csv:
         texts = dict.fromkeys(cell.text for cell in self._cells)
         self._texts = {text: self._read(text) for text in texts}
         self.segments, self.encoding = self._blocks.segments, self._source.guessed
+
+    @classmethod
+    def choices(cls, data: bytes, options: ReadOptions) -> list[ColumnChoice]:
+        text = decode(data, options.encoding).text
+        table = table_of(read_rows(text, separator_of(text, cls.usual_separator)))
+        chosen = {each.number for each in table.chosen(options.columns)}
+        return [
+            ColumnChoice(
+                each.name, words[0].text, each.number in chosen if chosen else bool(each.prose())
+            )
+            for each in table.columns
+            if (words := each.words())
+        ]
 
     def _read(self, text: str) -> tuple[int, int, PlainText | Message]:
         """With the range of its segments."""

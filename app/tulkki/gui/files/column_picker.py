@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
-from tulkki.formats.tables.document import ColumnChoice
+from tulkki.formats.table import ColumnChoice
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_size
 
 _LONGEST_EXAMPLE = 60

@@ -11,14 +11,18 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from tulkki import languages
 from tulkki.errors import EXPECTED, describe
+from tulkki.formats.structured import StructuredTextError
+from tulkki.formats.table import ColumnChoice
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import thinned
-from tulkki.gui.common.widgets import button, column
+from tulkki.gui.common.widgets import button, column, open_dialog
+from tulkki.gui.files.column_picker import ColumnPicker
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.picker.installer import Installer
 from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
+from tulkki.session.files import columns_of
 from tulkki.session.folders import documents_in
 from tulkki_engine import Cancelled, CancelToken
 
@@ -71,6 +75,7 @@ class FileQueue(QScrollArea):
         entry.languages.chosen.connect(partial(self._choose, entry))
         entry.close_button.clicked.connect(self._tidy)
         entry.encoding_chosen.connect(partial(self._read_again, entry))
+        entry.columns_wanted.connect(partial(self._offer_columns, entry))
         self.rows.append(entry)
         self._list.insertWidget(1, entry)
         entry.show()
@@ -178,6 +183,9 @@ class FileQueue(QScrollArea):
         entry.cancel, again = None, partial(self._start, entry)
         if isinstance(error, Cancelled):
             entry.say("Cancelled.", ("Go on", again))
+        elif isinstance(error, StructuredTextError):
+            cause = f"It is {error.kind}, whose structure a translation would ruin."
+            entry.say(cause, ("Read as plain text", partial(self._read_as_plain_text, entry)))
         else:
             cause = describe(error) if isinstance(error, EXPECTED) else "Tulkki ran into a fault"
             entry.say(phrases.sentence(cause), ("Try again", again))
@@ -194,6 +202,24 @@ class FileQueue(QScrollArea):
     def _read_again(self, entry: FileRow, encoding: str) -> None:
         entry.request = replace(entry.request, encoding=encoding)
         self._start(entry)
+
+    def _read_as_plain_text(self, entry: FileRow) -> None:
+        entry.request = replace(entry.request, plain_text=True)
+        self._start(entry)
+
+    def _offer_columns(self, entry: FileRow) -> None:
+        def choose(columns: tuple[str, ...]) -> None:
+            if entry in self.rows and not entry.cancel:
+                entry.request = replace(entry.request, columns=columns)
+                self._start(entry)
+
+        def show(choices: list[ColumnChoice]) -> None:
+            open_dialog(ColumnPicker(self.window(), choices, choose))
+
+        def fail(error: Exception) -> None:
+            self._context.warned.emit("The columns can't be shown", describe(error))
+
+        self._reader.do(partial(columns_of, entry.path, entry.request), show, fail)
 
     def _retry_waiting(self) -> None:
         for entry in (entry for entry in self.rows if entry.needed):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QPlainTextEdit
 
 from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
+from tulkki.formats.table import BY_ENDING, PLAIN_TEXT
 from tulkki.gui.common import phrases
 from tulkki.gui.common.progress import Pace
 from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
@@ -24,6 +25,7 @@ class FileRow(QFrame):
     """Shows a document. It keeps the preferences that were chosen when that was added."""
 
     encoding_chosen = Signal(str)
+    columns_wanted = Signal()
 
     def __init__(
         self, path: Path, request: TranslationRequest, selection: LanguageSelection
@@ -48,13 +50,16 @@ class FileRow(QFrame):
         self.encoding.activated.connect(
             lambda: self.encoding_chosen.emit(self.encoding.currentData())
         )
+        self.columns_button = button("Columns", self.columns_wanted.emit)
+        if not BY_ENDING.get(path.suffix.lower(), PLAIN_TEXT).has_columns:
+            self.columns_button.hide()
         self.summary_button = button("Summary", self.show_summary)
         self.action_button = button("", lambda: self._action())
         self.close_button = button("Cancel", self._close)
         self._action: Callable[[], object] = lambda: None
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
-        buttons = self.summary_button, self.action_button, self.close_button
+        buttons = self.columns_button, self.summary_button, self.action_button, self.close_button
         layout = row(words, self.languages, self.encoding, *buttons, grow=words)
         layout.setContentsMargins(14, 8, 10, 8)
         self.setLayout(layout)
@@ -76,6 +81,7 @@ class FileRow(QFrame):
         if self.is_approved:
             self.languages.hide()
         self.encoding.setEnabled(not self.cancel)
+        self.columns_button.setEnabled(not self.cancel)
         self.summary_button.setVisible(bool(self.summary))
         self.action_button.setVisible(action is not None)
         self.close_button.setText("Cancel" if self.cancel else "Dismiss")
