@@ -4,14 +4,12 @@ import gettext
 import re
 from dataclasses import dataclass
 
-from babel import UnknownLocaleError
-from babel.messages.plurals import get_plural
+from babel.messages.plurals import DEFAULT_PLURAL, PLURALS
 
 from tulkki.formats.localisation.syntax import PLACEHOLDER
 from tulkki.languages import base
 
 _RULE = re.compile(r"\s*nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+);?\s*")
-_LIKE_ENGLISH = "nplurals=2; plural=(n != 1);"
 # A model spells out small numbers, and then there is no place for the placeholder.
 _NUMBERS = (*range(21, 200), *range(20, -1, -1))
 _COUNTS = re.compile(r"%.*[diu]|%n|.*(?<![a-z])(?:count|counter|num|number|n|total)(?![a-z]).*")
@@ -56,11 +54,8 @@ def stated_plurals(rule: str) -> Plurals | None:
 
 
 def plurals_of(language: str) -> Plurals:
-    try:
-        rule = get_plural(base(language) or "en").plural_forms
-    except (UnknownLocaleError, ValueError):
-        rule = _LIKE_ENGLISH
-    plurals = stated_plurals(rule)
+    count, formula = PLURALS.get(base(language), DEFAULT_PLURAL)
+    plurals = stated_plurals(f"nplurals={count}; plural={formula};")
     assert plurals
     return plurals
 
