@@ -52,7 +52,7 @@ def test_tags_and_drawings_stay(expected):
     ],
 )
 def test_a_sentence_goes_on_only_with_its_speaker(second, is_joined):
-    document = opened("a.ass", (second + line("If it rains,")).encode())
+    document = opened("a.ass", (second + line("If it rains,  ")).encode())
     assert ("If it rains, we stay." in texts(document)) == is_joined
 
 

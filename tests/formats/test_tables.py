@@ -60,6 +60,7 @@ def test_only_the_words_change(expected):
         "photo.png",
         "iPhone",
         "true",
+        "-inf",
         "N/A",
         "#DIV/0!",
         "=SUM(a1) + b",

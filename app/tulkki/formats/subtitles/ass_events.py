@@ -76,6 +76,8 @@ def _turns(text: str) -> Iterator[Turn]:
     for number, piece in enumerate(pieces):
         if number % 2 == 0:
             words = piece.replace("\\n", " ").replace("\\h", "\xa0")
+            if pieces[number + 1 : number + 2] in ([], ["\\N"]):
+                words = words.rstrip(" \t")
             if words := words if turn.runs else words.lstrip(" "):
                 turn.runs.append(Run(words, style))
         elif piece == "\\N":

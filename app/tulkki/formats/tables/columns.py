@@ -20,7 +20,7 @@ _MONTH = (
 _UNIT = "[mcdk]?[gml]|t|h|m?s|min|oz|lbs?|ft|in|mi|[kmgt]i?b|k?wh?|[kmg]?hz|[vacf]|px|pt|[ap]m"
 _VALUE = regex.compile(
     rf"""=.*|[-+@]\w+\(.*\)|\{{\s*".*\}}|\[\s*["{{\[].*\]  # a formula, JSON
-    |(?i:true|false|null|nil|nan|n/?a|\#[a-z/0!?]+)
+    |(?i:true|false|null|nil|nan|-?inf(?:inity)?|n/?a|\#[a-z/0!?]+)
     |\W*+\d[\W\d]*+(?:(?i:{_UNIT})|[A-Z]{{3}})[\W\d²³]*|[A-Z]{{3}}\W*+\d[\W\d]*+  # 12 kg, USD 5
     |[\W\d]*+(?i:{_MONTH})\W+\d[\W\d]*+(?i:[ap]m)?
     |(?=[^\s{UNSPACED}]++$)(?:/|.*?(?:[\d_@\\=`]|://|\p{{Ll}}\p{{Lu}}|\w\.\w\w)).*  # one token
