@@ -1,11 +1,12 @@
 """Coverage-guided fuzzing of Tulkki's own readers. It needs `pip install atheris`.
 
-    python -m tools.fuzz torch|subtitles FOLDER [--minutes N]
+    python -m tools.fuzz torch|firefox|subtitles FOLDER [--minutes N]
 
 FOLDER keeps the corpus between runs, and receives the input that failed.
 """
 
 import argparse
+import gzip
 import re
 import resource
 import sys
@@ -23,10 +24,11 @@ with atheris.instrument_imports(include=["tulkki", "tulkki_engine", "zipfile", "
     from tulkki.formats.encoding import decode
     from tulkki.formats.subtitles.document import Subtitles
     from tulkki.text.document import Links, ReadOptions
-    from tulkki_engine import InputError
+    from tulkki_engine import InputError, ModelError, Options, Translator
     from tulkki_engine.checkpoints.torch_file import TorchFile
 
 from tests.faults import torch_files
+from tests.support.firefox import random_firefox
 
 MEMORY_CAP_MB = 1024
 """Of address space, so that an allocation fails even if it is never touched."""
@@ -37,6 +39,7 @@ _WORDS = {
         *(b"ctorch\nHalfStorage\n", b"PK\6\6", b"PK\6\7", b"\1\0\x08\0", b"\xff" * 4),
         *(b"\x8a\x08" + b"\xff" * 7 + b"\x7f", b"J\xff\xff\xff\x7f", b"K\0", b"\x8e", b"\x8d"),
     ],
+    "firefox": [b"\xff" * 8, b"\0\0\xc0\x7f", b"\4\4\0\0", b"\1\x41\0\0", b"Wemb", b"\x1f\x8b\x08"],
     "subtitles": [
         each.encode()
         for each in (
@@ -73,6 +76,27 @@ def check_torch(path: Path, data: bytes) -> None:
         for name, tensor in tensors.items():
             assert tensor.shape == file.shapes[name]
             assert len(tensor.tobytes()) <= len(content), "more values than the file holds"
+
+
+def check_firefox(folder: Path, sound: dict[Path, bytes], data: bytes) -> None:
+    """The first byte picks a file and its packing; the rest are changes of 3 + 4 bytes each.
+
+    The folder translates, or is refused in one line.
+    """
+    choice = data[0] if data else 0
+    path = sorted(sound)[choice % len(sound)]
+    content = bytearray(gzip.compress(sound[path], 1, mtime=0) if choice & 64 else sound[path])
+    for start in range(1, len(data), 7):
+        place, new = int.from_bytes(data[start : start + 3]) % len(content), data[start + 3 :][:4]
+        content[place : place + len(new)] = new
+    path.write_bytes(gzip.compress(content, 1) if choice & 128 else content)
+    try:
+        model = Translator(folder, precision="auto" if choice & 32 else "float32", threads=1)
+        assert len(model.translate(["A 😀 sea.", "Hi"], Options(max_length=3, beam_size=2))) == 2
+    except ModelError as error:
+        assert "\n" not in str(error), "more than one line"
+    finally:
+        path.write_bytes(sound[path])
 
 
 def check_subtitles(data: bytes) -> None:
@@ -126,6 +150,8 @@ def _empty_lines(text: str) -> int:
 
 
 def _seeds(target: str) -> list[bytes]:
+    if target == "firefox":
+        return [bytes([kind + n, 0, 0, 40, 1]) for kind in range(0, 256, 32) for n in range(3)]
     if target == "subtitles":
         texts = [b"<i>If so,</i>|we go.", b"- Hi <b>A\n- Yes</b>", b"<v A>a &amp;|{\\an8}b"]
         files = [(SAMPLES / name).read_bytes() for name in ("film.srt", "film.vtt")]
@@ -158,6 +184,10 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory(dir=given.folder) as scratch:
         checks = {"torch": partial(check_torch, Path(scratch, "a")), "subtitles": check_subtitles}
+        if given.target == "firefox":
+            random_firefox(Path(scratch), (16, 16, 1, 1))
+            sound = {path: path.read_bytes() for path in Path(scratch).iterdir()}
+            checks["firefox"] = partial(check_firefox, Path(scratch), sound)
         arguments = [sys.argv[0], str(corpus), *(f"-{key}={flags[key]}" for key in flags)]
         atheris.Setup(arguments, checks[given.target])
         atheris.Fuzz()

@@ -64,6 +64,8 @@ class Aligner:
 
     @cached_property
     def heads(self) -> list[Head]:
+        if trained := self._model.network.shape.alignment_head:
+            return [trained]
         tokenizer, heads = self._model.tokenizer, self.all_heads
         lead = next(iter(tokenizer.targets.values()), ())
         scores = np.zeros(len(heads))

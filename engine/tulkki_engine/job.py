@@ -11,7 +11,8 @@ from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.cores import Cores
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
 from tulkki_engine.loading import LoadedModel
-from tulkki_engine.models.batch_decoder import BatchDecoder
+from tulkki_engine.models.batch_decoder import AnyOutput, BatchDecoder
+from tulkki_engine.models.lexical_output import LexicalLeaders, LexicalOutput
 from tulkki_engine.models.output import LeadersLayer, OutputLayer
 from tulkki_engine.models.state_cache import StateCache
 from tulkki_engine.options import Options, Request
@@ -222,11 +223,14 @@ class TranslationJob:
             self._members, planner.shortlists, heads or planner.heads, strict=True
         ):
             network, backend = member.model.network, member.model.backend
-            output = (
-                LeadersLayer(backend.leaders, own)
-                if by_leaders and backend.leaders
-                else OutputLayer(network.output, shortlist, own)
-            )
+            output: AnyOutput
+            if planner.lexical:
+                allowed = [planner.allowed_tokens(sentence) for sentence in batch]
+                output = (LexicalLeaders if by_leaders else LexicalOutput)(network.output, allowed)
+            elif by_leaders and backend.leaders:
+                output = LeadersLayer(backend.leaders, own)
+            else:
+                output = OutputLayer(network.output, shortlist, own)
             decoders.append(
                 BatchDecoder(network, backend, member.states, output, sources, reported, cancel)
             )

@@ -1,5 +1,6 @@
 """What the target vocabulary's tokens spell, and where words end."""
 
+import codecs
 import re
 import unicodedata
 from bisect import bisect_left
@@ -16,9 +17,20 @@ _UNSPACED = re.compile(
 )
 
 
+def byte_text(byte: int) -> str:
+    """A byte token's text. A part of a character is a lone surrogate until it is `readable`."""
+    return "" if byte < 0x20 or byte == 0x7F else bytes([byte]).decode(errors="surrogateescape")
+
+
+def readable(spelled: str) -> str:
+    """With its bytes joined into characters. One that is unfinished at the end is left out."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    return decoder.decode(spelled.encode(errors="surrogateescape"))
+
+
 def is_letter(character: str) -> bool:
-    """Digits and combining marks count too."""
-    return bool(character) and unicodedata.category(character)[0] in "LMN"
+    """Digits, combining marks and the bytes of a character count too."""
+    return bool(character) and unicodedata.category(character).startswith(("L", "M", "N", "Cs"))
 
 
 def binds(character: str) -> bool:

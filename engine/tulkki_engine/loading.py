@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.checkpoints.config import Config
+from tulkki_engine.checkpoints.firefox_folder import FirefoxFiles, firefox_files
+from tulkki_engine.checkpoints.firefox_weights import FirefoxWeights
+from tulkki_engine.checkpoints.marian_file import MarianFile
 from tulkki_engine.checkpoints.weights import Checkpoint
 from tulkki_engine.compute.backend import Backend
 from tulkki_engine.compute.cores import Cores
@@ -13,8 +16,11 @@ from tulkki_engine.compute.exact import ExactBackend
 from tulkki_engine.compute.prepared import PreparedFile
 from tulkki_engine.model_info import model_files, read_config
 from tulkki_engine.models.architecture import Network
+from tulkki_engine.models.firefox import Firefox, firefox_shape
 from tulkki_engine.models.marian import Marian, marian_shape
 from tulkki_engine.models.t5 import T5, t5_shape, translation_tasks
+from tulkki_engine.tokenizers.firefox import FirefoxTokenizer
+from tulkki_engine.tokenizers.lexical_shortlist import LexicalShortlist
 from tulkki_engine.tokenizers.marian import MarianTokenizer
 from tulkki_engine.tokenizers.t5 import T5Tokenizer
 from tulkki_engine.tokenizers.tokenizer import Tokenizer
@@ -31,6 +37,7 @@ class LoadedModel:
     network: Network
     backend: Backend
     beam_size: int
+    lexical_shortlist: LexicalShortlist | None = None
 
 
 def load_exact(folder: Path, cancel: CancelToken) -> LoadedModel:
@@ -57,6 +64,8 @@ def load_int8(
 
 
 def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], LoadedModel]:
+    if files := firefox_files(folder):
+        return _firefox_builder(files, cancel)
     config, architecture = read_config(folder)
     tokenizer = _tokenizer(config, architecture)
     beam_size = config.whole("num_beams", 1, _MAX_DEFAULT_BEAM, _DEFAULT_BEAM)
@@ -68,6 +77,24 @@ def _builder(folder: Path, cancel: CancelToken) -> Callable[[Backend], LoadedMod
         )
         checkpoint.check_no_layer_is_left()
         return LoadedModel(tokenizer, network, backend, beam_size)
+
+    return build
+
+
+def _firefox_builder(files: FirefoxFiles, cancel: CancelToken) -> Callable[[Backend], LoadedModel]:
+    file = MarianFile(files.model)
+    shape = firefox_shape(FirefoxWeights(file, cancel))
+    sizes = shape.source_tokens, shape.target_tokens
+    tokenizer, shortlist = FirefoxTokenizer(files, *sizes), None
+    if files.shortlist:
+        copies = tokenizer.source_vocabulary.pieces == tokenizer.target_vocabulary.pieces
+        shortlist = LexicalShortlist(files.shortlist, *sizes, copies=copies)
+
+    def build(backend: Backend) -> LoadedModel:
+        weights = FirefoxWeights(file, cancel)
+        network = Firefox(weights, backend)
+        weights.check_no_layer_is_left()
+        return LoadedModel(tokenizer, network, backend, _DEFAULT_BEAM, shortlist)
 
     return build
 

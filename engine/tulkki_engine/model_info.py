@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tulkki_engine.checkpoints.config import Config, read_json
+from tulkki_engine.checkpoints.firefox_folder import firefox_files
 from tulkki_engine.checkpoints.weights import weight_file
 from tulkki_engine.errors import ModelError
 from tulkki_engine.models.t5 import translation_tasks
@@ -34,7 +35,9 @@ def read_config(folder: Path) -> tuple[Config, str]:
 
 
 def model_files(folder: Path) -> list[Path]:
-    """Every file of the folder that the engine reads."""
+    """Every file of the folder that the engine reads, the weights last."""
+    if files := firefox_files(folder):
+        return files.paths
     _, architecture = read_config(folder)
     required = [folder / name for name in ("config.json", *TOKENIZER_FILES[architecture])]
     if missing := [path.name for path in required if not path.is_file()]:
@@ -44,6 +47,8 @@ def model_files(folder: Path) -> list[Path]:
 
 
 def read_info(folder: Path) -> ModelInfo:
+    if files := firefox_files(folder):
+        return ModelInfo(*files.languages(), ())
     config, architecture = read_config(folder)
     if architecture == "t5":
         pairs = translation_tasks(config)

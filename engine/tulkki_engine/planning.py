@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tulkki_engine.arrays import Ids, ints
+import numpy as np
+
+from tulkki_engine.arrays import Ids, Ints, ints
 from tulkki_engine.compute.backend import Shortlist
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.loading import LoadedModel
@@ -30,6 +32,7 @@ class Planner:
         self.plan = self._plan()
         self._prefix = self._sequence("target_prefix", options.target_prefix)
         self._check_room(self._prefix, options.min_length, options.max_length)
+        self.lexical = models[0].lexical_shortlist if options.shortlist == "auto" else None
         self.shortlists = self._shortlists(models)
         self.heads = [self._heads(model.network.shape) for model in models]
 
@@ -78,6 +81,12 @@ class Planner:
         sequels = (token for slot in sentence.slots for token in slot.sequel)
         return (*copied, *sentence.prefix, *opening, *forms, *sequels, *self.plan.end_ids)
 
+    def allowed_tokens(self, sentence: PlannedSentence) -> Ints:
+        """Under a lexical shortlist. A user's own beginning may lead anywhere, and so lifts it."""
+        if self.lexical is None or sentence.beginning:
+            return np.arange(self._shape.target_tokens)
+        return self.lexical.allowed(sentence.source, self.own_tokens(sentence))
+
     def _split(self, start: str) -> tuple[Ids, str]:
         """The tokens that are settled, and the characters whose tokens depend on what follows."""
         ids, opening = list(self._sequence("beginning", start)), ""
@@ -113,7 +122,9 @@ class Planner:
 
     def _plan(self) -> SearchPlan:
         options, vocabulary = self._options, self._tokenizer.target_vocabulary
-        banned = [self._shape.pad_id, *self._tokens("disable_ids", options.disable_ids)]
+        banned = list(self._tokens("disable_ids", options.disable_ids))
+        if self._shape.pad_id is not None:
+            banned.append(self._shape.pad_id)
         if not (options.raw if options.allow_unk is None else options.allow_unk):
             banned += [vocabulary.unknown, *vocabulary.nameless]
         sequences = [self._sequence("disable_sequences", s) for s in options.disable_sequences]

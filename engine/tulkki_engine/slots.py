@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids
+from tulkki_engine.lexicon import readable
 from tulkki_engine.search.plan import TermForm, TermSlot
 from tulkki_engine.terms import Term, capitalised
 from tulkki_engine.tokenizers.tokenizer import Encoded, Tokenizer
@@ -56,5 +57,5 @@ def _forms(text: str, tokenizer: Tokenizer) -> Iterator[TermForm]:
         marked = tokenizer.encode_target("(" + spelling)
         attached = tuple(t for t, span in zip(marked.ids, marked.spans, strict=True) if span[0] > 0)
         for ids, lead in ((tokenizer.encode_target(spelling).ids, " "), (attached, "")):
-            if tokenizer.lexicon.spell(ids) == lead + spelling:
+            if readable(tokenizer.lexicon.spell(ids)) == lead + spelling:
                 yield TermForm(ids, is_attached=not lead, is_initial=spelling != text)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tulkki_engine.arrays import Ids
 from tulkki_engine.events import Draft, Result
+from tulkki_engine.lexicon import readable
 from tulkki_engine.search.plan import PlannedSentence, SearchPlan
 
 
@@ -14,7 +15,7 @@ def with_beginning(
     known = len(spell(sentence.prefix)) + len(sentence.opening)
 
     def text_of(ids: Ids) -> str:
-        rest = spell(ids)[known:].rstrip()
+        rest = readable(spell(ids)[known:]).rstrip()
         return start + (rest.lstrip() if start[-1].isspace() else rest)
 
     if isinstance(event, Draft):

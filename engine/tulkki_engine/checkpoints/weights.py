@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,12 @@ def weight_file(folder: Path) -> Path:
         if (folder / name).is_file():
             return folder / name
     raise ModelError(f"{folder} has no weights: expected {' or '.join(WEIGHT_FILES)}")
+
+
+class Tensors(Protocol):
+    """Where a network's layers get their weights."""
+
+    def tensor(self, names: str | tuple[str, ...], shape: tuple[int, ...]) -> Floats: ...
 
 
 class _SafetensorsFile:

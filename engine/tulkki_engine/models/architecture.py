@@ -25,7 +25,11 @@ class NetworkShape:
     decoder_layers: int
     decoder_heads: int
     start_id: int
-    pad_id: int
+    pad_id: int | None
+    is_recurrent: bool = False
+    """Whether the decoder keeps `Cells` in place of a `History`."""
+    alignment_head: tuple[int, int] | None = None
+    """The layer and head that were trained to align words, if one was."""
 
 
 class Network(Protocol):

@@ -16,11 +16,15 @@ from tulkki_engine.arrays import (
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.compute.backend import Backend, Spans
 from tulkki_engine.models.architecture import Network
+from tulkki_engine.models.cells import Cells
 from tulkki_engine.models.history import History
 from tulkki_engine.models.layers import DecoderContext
+from tulkki_engine.models.lexical_output import LexicalLeaders, LexicalOutput
 from tulkki_engine.models.output import LeadersLayer, OutputLayer
 from tulkki_engine.models.state_cache import SentenceState, StateCache
 from tulkki_engine.search.decoder import DecoderOutput
+
+AnyOutput = OutputLayer | LeadersLayer | LexicalOutput | LexicalLeaders
 
 
 class BatchDecoder:
@@ -33,7 +37,7 @@ class BatchDecoder:
         network: Network,
         backend: Backend,
         states: StateCache,
-        output: OutputLayer | LeadersLayer,
+        output: AnyOutput,
         sources: Sequence[Ids],
         heads: Sequence[tuple[int, int]],
         cancel: CancelToken,
@@ -50,7 +54,11 @@ class BatchDecoder:
         self._source_spans = Spans.within(offsets_of([len(source) for source in sources]))
         self._sentence_of_row = np.arange(len(sources))
         width = self._keys_values[0].shape[1]
-        self._history = History(len(sources), len(self._keys_values), width)
+        self._history: History | Cells
+        if network.shape.is_recurrent:
+            self._history = Cells(len(sources), len(self._keys_values), encoded.shape[1])
+        else:
+            self._history = History(len(sources), len(self._keys_values), width)
 
     def advance(self, tokens: Ints, offsets: Ints | None = None) -> DecoderOutput:
         sentences = self._sentence_of_row
@@ -60,7 +68,7 @@ class BatchDecoder:
             sentences = sentences[group_and_place(offsets)[0]]
         hidden, attention = self._pass(tokens, offsets)
         averaged = None if attention is None else attention.mean(axis=1)
-        if isinstance(self._output, LeadersLayer):
+        if isinstance(self._output, LeadersLayer | LexicalLeaders):
             leaders, logits = self._output(hidden, sentences)
             return DecoderOutput((logits,), averaged, leaders)
         return DecoderOutput((self._output(hidden, sentences),), averaged)
@@ -72,6 +80,9 @@ class BatchDecoder:
         return attention
 
     def prime(self, sequences: Sequence[Ids]) -> None:
+        if isinstance(self._history, Cells):  # they can't be wound back, so none are kept
+            self._pass(*flatten(sequences))
+            return
         known = [shared_length(s.fed, fed) for s, fed in zip(self._states, sequences, strict=True)]
         if any(known):
             reused = [

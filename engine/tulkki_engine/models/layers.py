@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tulkki_engine.arrays import Floats
-from tulkki_engine.checkpoints.weights import Checkpoint
+from tulkki_engine.checkpoints.weights import Tensors
 from tulkki_engine.compute.backend import (
     Activation,
     Backend,
@@ -16,6 +16,7 @@ from tulkki_engine.compute.backend import (
     Spans,
     Table,
 )
+from tulkki_engine.models.cells import Cells
 from tulkki_engine.models.history import History
 
 
@@ -23,7 +24,7 @@ from tulkki_engine.models.history import History
 class DecoderContext:
     """What one pass through the decoder's layers attends to."""
 
-    history: History
+    history: History | Cells
     history_spans: Spans
     sources: list[Floats]
     """Per layer, the keys and values of every source token: once per sentence, not per beam."""
@@ -69,12 +70,12 @@ class SelfAttention:
     distance_bias: Floats | None
 
     def __call__(
-        self, x: Floats, spans: Spans, history: History | None = None, layer: int = 0
+        self, x: Floats, spans: Spans, history: History | Cells | None = None, layer: int = 0
     ) -> Floats:
         fused = self.queries_keys_values(x)  # [tokens, 3d]
         width = fused.shape[1] // 3
         queries, keys_values = fused[:, :width], fused[:, width:]
-        if history is not None:
+        if isinstance(history, History):
             keys_values = history.store(layer, keys_values)
         return self.output(
             self.backend.attend(
@@ -112,7 +113,7 @@ class LayerFactory:
     """Makes layers from a checkpoint's tensors. `biased` says whether it stores biases."""
 
     backend: Backend
-    checkpoint: Checkpoint
+    checkpoint: Tensors
     biased: bool
     epsilon: float
 

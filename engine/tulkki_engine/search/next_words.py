@@ -12,7 +12,7 @@ import numpy as np
 from tulkki_engine.arrays import ints
 from tulkki_engine.cancel import CancelToken
 from tulkki_engine.events import NextWord
-from tulkki_engine.lexicon import binds, is_letter
+from tulkki_engine.lexicon import binds, is_letter, readable
 from tulkki_engine.search.columns import LogitColumns
 from tulkki_engine.search.decoder import Decoder
 from tulkki_engine.search.plan import PlannedSentence, SearchPlan
@@ -41,7 +41,8 @@ class _Row:
         following = self.text[self.word_length :]
         if not self.is_ended and " " in following:  # the last word may be unfinished
             following = following[: following.rindex(" ")]
-        return NextWord(self.text[: self.word_length], following, self.is_ended, self.score)
+        word = readable(self.text[: self.word_length])
+        return NextWord(word, readable(following), self.is_ended, self.score)
 
 
 def next_words(

@@ -20,6 +20,10 @@ def source_only(source: Set[str], target: Set[str]) -> set[str]:
     return {piece for piece in source - target if not is_needed(piece)}
 
 
-def _scripts(characters: Iterable[str]) -> set[str]:
+def script_of(letter: str) -> str:
     """A letter's Unicode name begins with its script: LATIN, CYRILLIC, CJK."""
-    return {unicodedata.name(each, "").partition(" ")[0] for each in characters if each.isalpha()}
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def _scripts(characters: Iterable[str]) -> set[str]:
+    return {script_of(each) for each in characters if each.isalpha()}

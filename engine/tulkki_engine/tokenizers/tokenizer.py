@@ -1,8 +1,8 @@
-"""What Marian's and T5's tokenizers share: SentencePiece pieces looked up in a vocabulary."""
+"""What the tokenizers share: SentencePiece pieces looked up in a vocabulary."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor
 
 from tulkki_engine.arrays import Ids
-from tulkki_engine.checkpoints.config import read_small_file
+from tulkki_engine.checkpoints.gzipped import read_unpacked
 from tulkki_engine.errors import InputError, ModelError, OptionError
 from tulkki_engine.lexicon import Lexicon
 from tulkki_engine.tokenizers.punctuation import PLAIN_FORMS
@@ -32,10 +32,16 @@ class Encoded:
 
 
 class Vocabulary:
-    """Pieces and their ids, both ways."""
+    """Pieces and their ids, both ways. `bytes` has the value of each id that is a raw byte."""
 
-    def __init__(self, ids: Mapping[str, int], size: int, origin: Path) -> None:
-        self.ids = ids
+    def __init__(
+        self,
+        ids: Mapping[str, int],
+        size: int,
+        origin: Path,
+        byte_ids: Mapping[int, int] | None = None,
+    ) -> None:
+        self.ids, self.bytes = ids, byte_ids or {}
         self.pieces = [""] * size
         for piece, index in ids.items():
             if type(index) is not int or not 0 <= index < size:
@@ -45,11 +51,17 @@ class Vocabulary:
             raise ModelError(f"{origin} is damaged: it lacks <unk> or </s>")
         self.unknown = ids["<unk>"]
         self.end = ids["</s>"]
+        self.partial = {index for index, byte in self.bytes.items() if byte > 0x7F}
+        self.foreign = {self.unknown, *self.partial}
+        """What a character becomes if it has no piece."""
 
     @cached_property
     def nameless(self) -> list[int]:
         """Ids that the model has room for and that spell nothing."""
         return [index for index, piece in enumerate(self.pieces) if not piece]
+
+    def texts(self) -> list[str]:
+        return ["" if p in _SILENT_PIECES else p.replace(WORD_START, " ") for p in self.pieces]
 
     def spelled(self, text: str) -> list[int]:
         """The tokens that read as `text`, inside a word or at its start."""
@@ -61,7 +73,7 @@ class Vocabulary:
 def read_sentencepiece(path: Path) -> SentencePieceProcessor:
     # From bytes, because SentencePiece can't open non-ASCII paths on Windows.
     try:
-        return SentencePieceProcessor(model_proto=read_small_file(path))
+        return SentencePieceProcessor(model_proto=read_unpacked(path))
     except (RuntimeError, OSError, ValueError):
         raise ModelError(f"{path} is damaged: it is not a SentencePiece model") from None
 
@@ -85,8 +97,7 @@ class Tokenizer(ABC):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        pieces = self.target_vocabulary.pieces
-        return Lexicon(["" if p in _SILENT_PIECES else p.replace(WORD_START, " ") for p in pieces])
+        return Lexicon(self.target_vocabulary.texts())
 
     def target_language_ids(self) -> list[int] | None:
         """The ids that a translation may need, where those are only part of the vocabulary."""
@@ -112,7 +123,10 @@ class Tokenizer(ABC):
             if token[0] not in self.source_vocabulary.ids:
                 raise InputError(f"this model has no language token {token[0]:.40}")
             lead, start = (self.source_vocabulary.ids[token[0]],), token.end()
-        body = _encode(text[start:], self.source_splitter, self.source_vocabulary, raw=raw)
+        vocabulary = self.source_vocabulary
+        body = _encode(
+            text[start:], self.source_splitter, vocabulary, () if raw else vocabulary.foreign
+        )
         spans = [(start + first, start + last) for first, last in body.spans]
         return Encoded(
             (*lead, *body.ids, self.source_vocabulary.end),
@@ -121,17 +135,18 @@ class Tokenizer(ABC):
 
     def encode_target(self, text: str, *, raw: bool = False) -> Encoded:
         """Target-side text, with no end token."""
-        return _encode(text, self.target_splitter, self.target_vocabulary, raw=raw)
+        vocabulary = self.target_vocabulary
+        return _encode(text, self.target_splitter, vocabulary, () if raw else {vocabulary.unknown})
 
     def unknown_characters(self, text: str) -> set[str]:
-        unknown = self.source_vocabulary.unknown
+        foreign = self.source_vocabulary.foreign
         encoded = self.encode(text)
         pairs = zip(encoded.ids, encoded.spans, strict=True)
         suspects = {
-            char for index, span in pairs if index == unknown for char in text[slice(*span)]
+            char for index, span in pairs if index in foreign for char in text[slice(*span)]
         }
         # A span also covers whatever normalisation removed next to the unknown character.
-        return {char for char in suspects if unknown in self.encode(char).ids}
+        return {char for char in suspects if foreign.intersection(self.encode(char).ids)}
 
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.target_vocabulary.pieces[index] for index in ids)
@@ -142,16 +157,21 @@ class Tokenizer(ABC):
 
 
 def _encode(
-    text: str, splitter: SentencePieceProcessor, vocabulary: Vocabulary, *, raw: bool
+    text: str, splitter: SentencePieceProcessor, vocabulary: Vocabulary, lacking: Collection[int]
 ) -> Encoded:
+    """Where the text has one of the `lacking` ids, its punctuation is made plain."""
     text = _LONE_SURROGATE.sub("\ufffd", text)
     split = splitter.encode_as_offset_mapping(text)
     ids = tuple(vocabulary.ids.get(piece, vocabulary.unknown) for piece in split["pieces"])
-    encoded = Encoded(ids, tuple(split["offsets"]))
-    if raw or vocabulary.unknown not in ids:
-        return encoded
+    spans = list(split["offsets"])
+    if not vocabulary.partial.isdisjoint(ids):  # only a character's last byte is given its span
+        for place in reversed(range(len(ids) - 1)):
+            if ids[place] in vocabulary.partial and spans[place][0] == spans[place][1]:
+                spans[place] = spans[place + 1]
+    if set(lacking).isdisjoint(ids):
+        return Encoded(ids, tuple(spans))
     characters = list(text)
-    for index, (first, last) in zip(ids, encoded.spans, strict=True):
-        if index == vocabulary.unknown:
+    for index, (first, last) in zip(ids, spans, strict=True):
+        if index in lacking:
             characters[first:last] = text[first:last].translate(PLAIN_FORMS)
-    return _encode("".join(characters), splitter, vocabulary, raw=True)
+    return _encode("".join(characters), splitter, vocabulary, ())
