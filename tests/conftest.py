@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 
-from tests.support.hub import Hub
+from tests.support.hub import BUCKET, Hub
 from tests.support.models import MODELS, translator
 from tulkki.cli.main import main
 from tulkki.models.installing import add_folder
@@ -57,6 +57,7 @@ def hub(request, _server, monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # for tests that call it
     if "published" not in request.fixturenames:
         monkeypatch.setenv("HF_ENDPOINT", _server.url)
+        monkeypatch.setenv("TULKKI_FIREFOX_MIRROR", _server.url + BUCKET)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     yield _server
     _server.resume.set()

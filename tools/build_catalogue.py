@@ -1,8 +1,9 @@
 """Generates resources/tulkki_resources/{catalogue,languages}.json from model-card tables.
 
-    python -m tools.build_catalogue FOLDER
+    python -m tools.build_catalogue FOLDER REGISTRY
 
-FOLDER holds catalog-source.tsv, scores.tsv and recommended.tsv (see docs/development.md).
+FOLDER holds catalog-source.tsv, scores.tsv and recommended.tsv. REGISTRY is Mozilla's models.json.
+See docs/development.md.
 """
 
 import csv
@@ -12,6 +13,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from tools import firefox_registry
 from tools.language_table import build_table, code_of, name_of
 
 RESOURCES = Path(__file__).parent.parent / "resources" / "tulkki_resources"
@@ -44,6 +46,20 @@ T5 = {
     "targets": {"de": "de", "fr": "fr", "ro": "ro"},
     # Measured by benchmarks/quality.py.
     "scores": {"en>de": ["newstest2014, first 1,000", 56.6, 24.8]},
+}
+PUBLISHERS = {
+    "Helsinki-NLP": {
+        "credit": "OPUS-MT, Language Technology Research Group, University of Helsinki",
+        "link": "https://github.com/Helsinki-NLP/Opus-MT",
+    },
+    "google-t5": {
+        "credit": "T5, Google Research",
+        "link": "https://github.com/google-research/text-to-text-transfer-transformer",
+    },
+    firefox_registry.PUBLISHER: {
+        "credit": "Mozilla Firefox Translations, built on the Bergamot project",
+        "link": "https://github.com/mozilla/translations",
+    },
 }
 
 
@@ -138,7 +154,7 @@ def write(name: str, **tables: dict | list) -> None:
     (RESOURCES / name).write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, registry_file: Path) -> None:
     rows = read(folder / "catalog-source.tsv")
     rows = [row for row in rows if not any(flag in row["notes"] for flag in LEFT_OUT)]
     languages = build_table(
@@ -151,9 +167,12 @@ def main(folder: Path) -> None:
     picks = apply_picks(read(folder / "recommended.tsv"), entries)
     common = sorted({code for pair in picks for code in pair.split(">")})
     write("languages.json", languages=languages, common=common)
-    write("catalogue.json", models=[*entries.values(), T5], picks=picks)
-    print(f"{len(entries) + 1} models, {len(languages)} languages, {len(picks)} picked pairs")
+    registry = json.loads(registry_file.read_bytes())
+    models = [*entries.values(), T5, *firefox_registry.released(registry)]
+    PUBLISHERS[firefox_registry.PUBLISHER]["address"] = registry["baseUrl"]
+    write("catalogue.json", models=models, picks=picks, publishers=PUBLISHERS)
+    print(f"{len(models)} models, {len(languages)} languages, {len(picks)} picked pairs")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -1,6 +1,7 @@
 """Published weights, downloaded for real. Opt in with --published."""
 
 import csv
+import re
 from difflib import SequenceMatcher
 from itertools import groupby
 from pathlib import Path
@@ -63,3 +64,22 @@ def test_t5_small_translates(published):
             model.translate(["The house is wonderful."], target=t)[0].text for t in ("de", "fr")
         ]
         assert found == ["Das Haus ist wunderbar.", "La maison est merveilleuse."]
+
+
+@pytest.mark.parametrize(
+    ("pair", "sentence", "expected"),
+    [
+        ("en-sv", "I have a dog.", "hund"),  # tiny
+        ("en-de", "I have a dog.", "Hund"),  # base-memory
+        ("en-ja", "I have a dog.", "犬"),  # two vocabularies
+        ("en-ru", "I have a dog.", "собак"),  # base
+        ("en-ko", "Thank you.", "감사|고마|고맙"),  # 64,000 pieces
+        ("ko-en", "감사합니다.", "Thank"),
+    ],
+)
+def test_firefoxs_models_translate(published, pair, sentence, expected):
+    """Mozilla publishes no outputs to compare with, so this looks for the one certain word."""
+    folder = downloaded(f"Mozilla/firefox-{pair}")
+    for precision in ("float32", "auto"):
+        (result,) = Translator(folder, precision=precision).translate([sentence])
+        assert re.search(expected, result.text) and result.reason == "end"

@@ -11,7 +11,7 @@ from tests.support.models import MODELS
 
 COMMIT = "a" * 40
 BIG = 1_000_000
-STORED = "/stored"
+STORED, BUCKET = "/stored", "/bucket"
 SIGN_IN_PAGE = b"<html>Sign in to use this network</html>"
 
 
@@ -33,6 +33,8 @@ class Hub(ThreadingHTTPServer):
 
     def reset(self):
         self.repos, self.statuses, self.requests = {}, {}, []
+        self.bucket = {}
+        """Files by their paths, as Mozilla's storage serves them."""
         self.commit = COMMIT
         self.faults = []
         """What goes wrong with the next GETs of weights: drop, nothing, stall, silence, corrupt,
@@ -72,6 +74,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command == "HEAD" and hub.head_faults:
             fault = hub.head_faults.pop(0)
             return None if fault == "nothing" else self._refuse(fault)
+        if path.startswith(BUCKET):
+            body = hub.bucket.get(path.removeprefix(f"{BUCKET}/"))
+            return self._refuse(404) if body is None else self._serve(body, "/model." in path, {})
         is_stored = path.startswith(STORED)
         repo, _, rest = path.removeprefix(STORED)[1:].partition("/resolve/")
         if repo in hub.renamed:

@@ -50,7 +50,9 @@ def _list(session: Session, given: argparse.Namespace) -> None:
     models, problems = installed.scan(session.home)
     models = [m for m in models if catalogue.covers(m.sources, m.targets, source, target)]
     present = {model.id for model in models}
-    entries = catalogue.matching(source, target) if given.all else []
+    entries = (
+        catalogue.matching(source, target, session.settings.prefers_firefox) if given.all else []
+    )
     rows = [_installed_row(session, model) for model in models]
     rows += [_offered_row(e, source, target) for e in entries if e.id not in present]
     if given.json:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tulkki.errors import DownloadError, Refused
-from tulkki.models.hub import TRIES_WITHOUT_PROGRESS, Dropped, RemoteFile, Repo
+from tulkki.models.hub import TRIES_WITHOUT_PROGRESS, Dropped, FileServer, RemoteFile, Repo
 from tulkki.models.installed import file_hash
 from tulkki_engine import CancelToken, ModelFolder
 
@@ -91,7 +91,8 @@ def _fetch_all(
     check_space()
     for file in files:
         path = folder / file.name
-        _fetch(repo, file, path, partial(report, file.name), cancel)
+        is_sound = partial(has_hash, path, file.hash, cancel) if file.hash else None
+        fetch(repo, file, path, partial(report, file.name), is_sound)
         sizes[file.name] = _size(path)
         report(file.name, _size(path), None)
 
@@ -119,17 +120,24 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _fetch(repo: Repo, file: RemoteFile, path: Path, report: _Report, cancel: CancelToken) -> None:
-    if file.hash is None:  # nothing could prove an earlier try's part sound
+def fetch(
+    server: FileServer,
+    file: RemoteFile,
+    path: Path,
+    report: _Report,
+    is_sound: Callable[[], bool] | None,
+) -> None:
+    """Completes what `path` holds of the file."""
+    if is_sound is None:  # nothing could prove an earlier try's part sound
         path.unlink(missing_ok=True)
-    elif file.size is None and path.exists() and has_hash(path, file.hash, cancel):
+    elif file.size is None and path.exists() and is_sound():
         return
     for _ in range(2):  # what an earlier try left may be the damaged part
-        _complete(repo, file, path, report)
-        if file.hash is None or has_hash(path, file.hash, cancel):
+        _complete(server, file, path, report)
+        if is_sound is None or is_sound():
             return
         path.unlink()
-    raise DownloadError(f"{file.name} arrived damaged, twice; try again later")
+    raise DownloadError(f"{path.name} arrived damaged, twice; try again later")
 
 
 def has_hash(path: Path, expected: str, cancel: CancelToken) -> bool:
@@ -143,13 +151,13 @@ def has_hash(path: Path, expected: str, cancel: CancelToken) -> bool:
     return any(file_hash(path, cancel, "sha1", lead) == expected for lead in leads)
 
 
-def _complete(repo: Repo, file: RemoteFile, path: Path, report: _Report) -> None:
+def _complete(server: FileServer, file: RemoteFile, path: Path, report: _Report) -> None:
     path.touch()
     furthest, tries = _size(path), 0
     report(min(furthest, file.size or furthest), file.size)
     while file.size is None or _size(path) < file.size:
         try:
-            _receive(repo, file, path, report)
+            _receive(server, file, path, report)
             return
         except Dropped:
             tries = 0 if _size(path) > furthest else tries + 1
@@ -158,17 +166,17 @@ def _complete(repo: Repo, file: RemoteFile, path: Path, report: _Report) -> None
                 raise
 
 
-def _receive(repo: Repo, file: RemoteFile, path: Path, report: _Report) -> None:
+def _receive(server: FileServer, file: RemoteFile, path: Path, report: _Report) -> None:
     """Adds the rest of the file. With no size stated, it is over when the answer is."""
     size = file.size
     with path.open("r+b") as out:
-        for offset, data, size in repo.read(file, out.seek(0, os.SEEK_END)):
+        for offset, data, size in server.read(file, out.seek(0, os.SEEK_END)):
             out.seek(offset)
             out.write(data if size is None else data[: max(0, size - offset)])
             report(out.tell(), size)
             if size is not None and out.tell() >= size:
                 break
         if size is not None and out.tell() < size:
-            raise Dropped(f"{file.name} arrived cut short; try again to resume")
+            raise Dropped(f"{path.name} arrived cut short; try again to resume")
         if out.tell() < _size(path):  # an earlier try left more than the file has
             out.truncate()

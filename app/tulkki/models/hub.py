@@ -1,4 +1,4 @@
-"""The only code that touches the network: one repo's files from Hugging Face or a mirror.
+"""The only code that touches the network: a model's files from the hub, Mozilla or a mirror.
 
 The requests are made here. `hf_hub_download` neither resumes nor checks a hash, and the library's
 client and telemetry are process-wide, so they belong to any program that imports Tulkki.
@@ -8,6 +8,7 @@ import math
 import os
 import re
 import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class Dropped(DownloadError):
 
 @dataclass(frozen=True)
 class RemoteFile:
-    """What the hub says of a file before it is fetched."""
+    """What the server says of a file before it is fetched."""
 
     name: str
     commit: str
@@ -73,36 +74,13 @@ def cached_hash(path: Path) -> str | None:
     return name if _HASH.fullmatch(name) else None
 
 
-class Repo:
-    """All files come from the commit that the first one came from."""
+class FileServer(ABC):
+    """One model's files at `endpoint`, unless the environment's `variable` names a mirror."""
 
-    def __init__(self, repo: str, cancel: CancelToken) -> None:
-        self._repo, self._cancel = repo, cancel
-        self._endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
+    def __init__(self, model_id: str, variable: str, endpoint: str, cancel: CancelToken) -> None:
+        self._model_id, self._variable, self._cancel = model_id, variable, cancel
+        self._endpoint = (os.environ.get(variable) or endpoint).rstrip("/")
         self._host = urlsplit(self._endpoint).hostname or self._endpoint
-        self._commit: str | None = None
-
-    def find(self, name: str) -> RemoteFile | None:
-        def ask() -> Generator[RemoteFile | None]:
-            response = self._head(name)
-            # Some mirrors answer 403 for a file they lack, in a repo that they do serve.
-            if self._commit and response.status_code in (403, 404):
-                yield None
-                return
-            if response.is_error:
-                response.raise_for_status()
-            commit = self._commit or response.headers.get("X-Repo-Commit", "")
-            tag = response.headers.get("X-Linked-ETag") or response.headers.get("ETag", "")
-            tag = tag.removeprefix("W/").strip('"').lower()
-            if not (COMMIT.fullmatch(commit) and tag):
-                raise self._intercepted()
-            self._commit = commit
-            yield RemoteFile(name, commit, _size(response), tag if _HASH.fullmatch(tag) else None)
-
-        for _ in range(TRIES_WITHOUT_PROGRESS - 1):
-            with suppress(Dropped):
-                return list(self._patiently(ask)).pop()
-        return list(self._patiently(ask)).pop()
 
     def read(self, file: RemoteFile, start: int) -> Iterator[Chunk]:
         """The chunks begin before `start` if the server can't begin there."""
@@ -111,22 +89,16 @@ class Repo:
     @cached_property
     def _client(self) -> httpx2.Client:
         if constants.is_offline_mode():
-            raise DownloadError(f"{self._repo} can't be downloaded while HF_HUB_OFFLINE is set")
+            raise DownloadError(f"{self._model_id} can't be downloaded while HF_HUB_OFFLINE is set")
         client = httpx2.Client(headers=_HEADERS)
         weakref.finalize(self, client.close)
         return client
 
-    def _head(self, name: str) -> httpx2.Response:
-        """Only a hub describes a file, so a redirect to any other host is the answer itself."""
-        response = self._client.head(self._url(name), timeout=self._timeout)
-        for _ in range(self._client.max_redirects):
-            onward = response.next_request
-            if not onward or "X-Linked-ETag" in response.headers:
-                break
-            if self._file_server(onward) and onward.url.host not in _HUBS:
-                break
-            response = self._client.send(onward)
-        return response
+    def _answer(self, ask: Callable[[], Generator[T]]) -> T:
+        for _ in range(TRIES_WITHOUT_PROGRESS - 1):
+            with suppress(Dropped):
+                return list(self._patiently(ask)).pop()
+        return list(self._patiently(ask)).pop()
 
     def _stream(self, file: RemoteFile, start: int) -> Generator[Chunk]:
         url, headers = self._url(file.name), {"Range": f"bytes={start}-"} if start else {}
@@ -167,8 +139,8 @@ class Repo:
     def _timeout(self) -> float:
         return constants.HF_HUB_DOWNLOAD_TIMEOUT
 
-    def _url(self, name: str) -> str:
-        return f"{self._endpoint}/{self._repo}/resolve/{self._commit or 'main'}/{name}"
+    @abstractmethod
+    def _url(self, name: str) -> str: ...
 
     def _file_server(self, request: httpx2.Request) -> str | None:
         """The host that the hub sent this request on to, if it did."""
@@ -198,7 +170,9 @@ class Repo:
         except ImportError:  # a SOCKS proxy needs a package that we lack
             raise DownloadError(f"could not reach {self._host} through the proxy") from None
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
-            raise DownloadError("HF_ENDPOINT or the proxy setting is not a web address") from None
+            raise DownloadError(
+                f"{self._variable} or the proxy setting is not a web address"
+            ) from None
         except httpx2.RequestError as error:
             raise self._bad_connection(error) from None
 
@@ -218,9 +192,9 @@ class Repo:
         if status == 511:
             return self._intercepted()
         if status == 404:
-            return Refused(f"{host} does not have {self._repo} (HTTP 404)")
+            return Refused(f"{host} does not have {self._model_id} (HTTP 404)")
         if status in (401, 403, 410, 451):
-            return Refused(f"{host} refused {self._repo} (HTTP {status})")
+            return Refused(f"{host} refused {self._model_id} (HTTP {status})")
         return DownloadError(f"{host} has a problem (HTTP {status}); try again later")
 
     def _bad_connection(self, error: httpx2.RequestError) -> DownloadError:
@@ -240,6 +214,69 @@ class Repo:
         if elsewhere:
             return self._blocked(elsewhere, "keeps dropping the connection", Dropped)
         return Dropped(f"the connection to {host} was lost; try again to resume")
+
+
+class Repo(FileServer):
+    """A model on the hub. All files come from the commit that the first one came from."""
+
+    def __init__(self, repo: str, cancel: CancelToken) -> None:
+        super().__init__(repo, "HF_ENDPOINT", constants.ENDPOINT, cancel)
+        self._commit: str | None = None
+
+    def find(self, name: str) -> RemoteFile | None:
+        def ask() -> Generator[RemoteFile | None]:
+            response = self._head(name)
+            # Some mirrors answer 403 for a file they lack, in a repo that they do serve.
+            if self._commit and response.status_code in (403, 404):
+                yield None
+                return
+            if response.is_error:
+                response.raise_for_status()
+            commit = self._commit or response.headers.get("X-Repo-Commit", "")
+            tag = response.headers.get("X-Linked-ETag") or response.headers.get("ETag", "")
+            tag = tag.removeprefix("W/").strip('"').lower()
+            if not (COMMIT.fullmatch(commit) and tag):
+                raise self._intercepted()
+            self._commit = commit
+            yield RemoteFile(name, commit, _size(response), tag if _HASH.fullmatch(tag) else None)
+
+        return self._answer(ask)
+
+    def _head(self, name: str) -> httpx2.Response:
+        """Only a hub describes a file, so a redirect to any other host is the answer itself."""
+        response = self._client.head(self._url(name), timeout=self._timeout)
+        for _ in range(self._client.max_redirects):
+            onward = response.next_request
+            if not onward or "X-Linked-ETag" in response.headers:
+                break
+            if self._file_server(onward) and onward.url.host not in _HUBS:
+                break
+            response = self._client.send(onward)
+        return response
+
+    def _url(self, name: str) -> str:
+        return f"{self._endpoint}/{self._model_id}/resolve/{self._commit or 'main'}/{name}"
+
+
+class Bucket(FileServer):
+    """A Firefox model in Mozilla's storage, which only serves files by their paths."""
+
+    def __init__(self, model_id: str, address: str, cancel: CancelToken) -> None:
+        super().__init__(model_id, "TULKKI_FIREFOX_MIRROR", address, cancel)
+
+    def find(self, path: str) -> RemoteFile:
+        def ask() -> Generator[RemoteFile]:
+            url = self._url(path)
+            response = self._client.head(url, timeout=self._timeout, follow_redirects=True)
+            response.raise_for_status()
+            if _is_web_page(response):
+                raise self._intercepted()
+            yield RemoteFile(path, "", None if _is_compressed(response) else _size(response), None)
+
+        return self._answer(ask)
+
+    def _url(self, name: str) -> str:
+        return f"{self._endpoint}/{name}"
 
 
 def _wait_asked(response: httpx2.Response, otherwise: float) -> float:
@@ -276,4 +313,8 @@ def _is_another_page(response: httpx2.Response, size: int | None, file: RemoteFi
         return False
     if size is not None and file.size is not None:
         return size != file.size
+    return _is_web_page(response)
+
+
+def _is_web_page(response: httpx2.Response) -> bool:
     return response.headers.get("Content-Type", "").lower().startswith("text/html")

@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tulkki.errors import DownloadError, StoreError, UsageError
-from tulkki.models import changes, hub, installed
+from tulkki.models import catalogue, changes, hub, installed
 from tulkki.models.download import Progress, TooLarge, check_room, download, has_hash
+from tulkki.models.firefox_download import download_firefox
 from tulkki.models.installed import InstalledModel
 from tulkki.storage.home import Home
 from tulkki_engine import CancelToken, ModelError, ModelFolder, Translator, rename
@@ -33,7 +34,10 @@ def install(home: Home, model_id: str, progress: Progress, cancel: CancelToken) 
                 return _commit(
                     home, installed.describe(model_id, copy, None, None), cached.name, cancel
                 )
-        folder = download(model_id, staging, progress, cancel)
+        if (entry := catalogue.entries().get(model_id)) and entry.is_firefox:
+            folder = download_firefox(entry, staging, progress, cancel)
+        else:
+            folder = download(model_id, staging, progress, cancel)
         return _commit(home, installed.describe(model_id, folder, None, None), folder.name, cancel)
 
 

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from dataclasses import astuple, dataclass
+from pathlib import Path
 
 from tulkki.errors import StoreError
 from tulkki.models import installed
@@ -89,9 +90,14 @@ class LoadedModels:
                     installed.verify_if_touched(model, cancel)
         except (ModelError, StoreError) as error:
             raise BrokenModel(leg.models[0].id, error) from None
-        # At worst the files are float16: int8 halves that, and float32 doubles it.
-        stored = sum(ModelFolder(folder).files()[-1].stat().st_size for folder in folders)
-        return translator, stored // 2 if translator.precision == "int8" else stored * 2
+        count = sum(map(_most_weights, folders))
+        return translator, count if translator.precision == "int8" else 4 * count
+
+
+def _most_weights(folder: Path) -> int:
+    """At worst the hub's files are float16. Firefox's are int8."""
+    path = ModelFolder(folder).files()[-1]
+    return path.stat().st_size // (2 if path.name in ModelFolder.WEIGHT_FILES else 1)
 
 
 def identity_of(leg: Leg, runtime: Runtime) -> tuple[object, ...]:

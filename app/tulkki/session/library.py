@@ -29,6 +29,11 @@ class ModelLibrary:
     def rescan(self) -> None:
         self.installed = installed.scan(self._home)[0]
 
+    def can_write(self, code: str) -> bool:
+        """Whether any model, published or here, translates into the language."""
+        here = filter(None, [*self.installed, self.unlisted])
+        return code in catalogue.written_languages() or any(code in each.targets for each in here)
+
     def install(
         self, model_id: str, progress: Callable[[int, int], None], cancel: CancelToken
     ) -> InstalledModel:
@@ -57,12 +62,14 @@ class ModelLibrary:
         model_id = catalogue.full_id(name)
         return installed.find(self._home, model_id) or model_id
 
-    def offer(self, source: str, target: str) -> RouteOffer | None:
+    def offer(self, source: str, target: str, *, other_family: bool = False) -> RouteOffer | None:
+        """With `other_family`, as if the user's preference for Firefox's models were reversed."""
         models, chosen = self.installed, self._settings.chosen_models
         if self.unlisted:
             models = [self.unlisted, *models]
             chosen = chosen | {languages.pair_key(source, target): self.unlisted.id}
-        return find_route(source, target, models, chosen, self.refused)
+        prefers_firefox = self._settings.prefers_firefox != other_family
+        return find_route(source, target, models, chosen, self.refused, prefers_firefox)
 
     def named_route(
         self, names: Sequence[str], source: str | None, target: str | None, raw: bool

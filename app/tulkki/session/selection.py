@@ -1,9 +1,10 @@
 """The two languages that the user has chosen, and the models that serve them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tulkki import languages
 from tulkki.errors import UsageError
+from tulkki.models.choices import RouteStep
 from tulkki.models.installed import InstalledModel
 from tulkki.models.routes import Leg, RouteOffer, likely_sources
 from tulkki.session.library import ModelLibrary
@@ -82,6 +83,14 @@ class LanguageSelection:
             self._settings.chosen_models[languages.pair_key(source, target)] = model.id
         self.choose(source or DETECT, target)
 
+    def use_steps(self, steps: Sequence[RouteStep]) -> None:
+        """Translate with these installed models, between the languages at their ends."""
+        source, target, chosen = steps[0].source, steps[-1].target, self._settings.chosen_models
+        chosen[languages.pair_key(source, target)] = languages.ENGLISH  # unless there is one step
+        chosen |= {languages.pair_key(step.source, step.target): step.model_id for step in steps}
+        self._models.unlisted = None
+        self.choose(self._settings.source if source == self.source else source, target)
+
     def rescan(self) -> None:
         self._models.rescan()
         self.refresh()
@@ -97,7 +106,9 @@ class LanguageSelection:
         """The other side's language, or if both sides are the same, one that the user has used."""
         usual = Settings()
         others = (self.source, self.target, *self.favourites(), usual.source, usual.target)
-        return next(each for each in others if each and each != code)
+        return next(
+            each for each in others if each and each != code and self._models.can_write(each)
+        )
 
 
 def require_languages(model: InstalledModel) -> None:

@@ -24,6 +24,8 @@ class Settings:
     target: str = "de"
     recent_languages: list[str] = field(default_factory=list)
     chosen_models: dict[str, str] = field(default_factory=dict)
+    prefers_firefox: bool = False
+    """Its smaller models come before OPUS-MT's."""
     beam_size: int = QUALITIES["Balanced"]
     length_penalty: float = 1.0
     threads: int = 0
