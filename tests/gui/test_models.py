@@ -77,6 +77,7 @@ def test_a_damaged_model_is_offered_again(start, hub):
 
 def test_the_picker_searches_and_filters(user):
     dialog = user.window.open_models()
+    user.click(dialog.view_button)
     assert [row.id for row in dialog.rows[:2]] == ["local/en-de", OPUS + "en-de"]
     dialog.table.setCurrentItem(dialog.table.topLevelItem(1))
     cells = [dialog.table.currentItem().text(n) for n in range(2, 5)]
@@ -95,6 +96,7 @@ def test_downloading_in_the_picker_does_not_block_translating(user, hub):
     hub.publish(OPUS + "en-de", "en-de")
     hub.faults = ["stall"]
     dialog = user.window.open_models()
+    user.click(dialog.view_button)
     dialog.table.setCurrentItem(dialog.table.topLevelItem(1))
     user.click(dialog.download_button)
     user.wait(hub.stalled.is_set)
@@ -140,7 +142,7 @@ def test_a_download_for_another_pair_neither_hides_the_offer_nor_fails_in_silenc
 def test_refused_models_can_be_tried_again(start):
     user = start()
     user.window.context.session.models.refused.update(
-        [OPUS + "en-de", OPUS + "en-gmw", "google-t5/t5-small"]
+        [OPUS + "en-de", OPUS + "en-gmw", "google-t5/t5-small", "Mozilla/firefox-en-de"]
     )
     user.window.selection.refresh()
     assert user.banner("could be downloaded").button.text() == "Try again"

@@ -1,10 +1,10 @@
-"""A strip above the panes, with a message and at most one thing to do."""
+"""A strip above the panes, with a message and at most two things to do."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from tulkki.gui.common.widgets import ProgressLine, button, column, label, row
+from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row
 
 
 class Banner(QFrame):
@@ -16,10 +16,14 @@ class Banner(QFrame):
         self.heading, self.detail = label(style="heading", wrap=True), label(wrap=True)
         self.progress = ProgressLine()
         self.button = button("", self._act)
+        self.other_button = button("", lambda: self._other and self._other())
         self._action: Callable[[], object] | None = None
+        self._other: Callable[[], object] | None = None
         words = column(self.heading, self.detail, self.progress)
         words.setSpacing(3)
-        layout = row(words, self.button, grow=words)
+        buttons = column(STRETCH, self.button, self.other_button, STRETCH)
+        buttons.setSpacing(6)
+        layout = row(words, buttons, grow=words)
         layout.setContentsMargins(16, 11, 14, 11)
         layout.setSpacing(18)
         self.setLayout(layout)
@@ -31,6 +35,7 @@ class Banner(QFrame):
         detail: str,
         action: tuple[str, Callable[[], object]] | None = None,
         *,
+        other: tuple[str, Callable[[], object]] | None = None,
         problem: bool = False,
         share: float | None = None,
         quiet: bool = False,
@@ -42,6 +47,9 @@ class Banner(QFrame):
         text, self._action = action or ("", None)
         self.button.setText(text)
         self.button.setVisible(action is not None)
+        text, self._other = other or ("", None)
+        self.other_button.setText(text)
+        self.other_button.setVisible(other is not None)
         style = "" if quiet else "primary"
         if (self.property("problem"), self.button.objectName()) != (problem, style):
             self.setProperty("problem", problem)

@@ -47,13 +47,17 @@ class LanguageButton(QPushButton):
     chosen = Signal(str)
 
     def __init__(
-        self, name: str, favourites: Callable[[], Sequence[str]], extra: tuple[str, str] | None
+        self,
+        name: str,
+        favourites: Callable[[], Sequence[str]],
+        extra: tuple[str, str] | None,
+        offers: Callable[[str], bool] = bool,
     ) -> None:
         super().__init__(icon("down"), "", autoDefault=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow follows the name
-        self._favourites, self._extra = favourites, extra
+        self._favourites, self._extra, self._offers = favourites, extra, offers
         self.search = search_box("Search languages")
         self.list = QListWidget()
         self.list.setAccessibleName("Languages")
@@ -106,6 +110,7 @@ class LanguageButton(QPushButton):
         rows = [
             (each.code, f"{each.name}  ·  {each.own_name}" if each.own_name else each.name)
             for each in search_languages(query, self._favourites())
+            if self._offers(each.code)
         ]
         if self._extra and folded(self._extra[1]).startswith(folded(query.strip())):
             rows.insert(0 if len(query) != 2 else len(rows), self._extra)  # "de" means German

@@ -58,6 +58,7 @@ _DARK = _Colours(
 _SHEET = """
 QFrame#card, QFrame#quietCard {{ border: 1px solid {border}; border-radius: 12px; }}
 QFrame#card {{ background: {card}; }}
+QFrame#card[current="true"] {{ border: 2px solid {accent}; }}
 QFrame#quietCard {{ background: {quiet_card}; }}
 QPlainTextEdit#pane {{ background: transparent; border: none; }}
 QFrame#banner {{ background: {note}; border-radius: 10px; }}
@@ -74,6 +75,8 @@ QMenu::separator {{ background: {border}; height: 1px; margin: 4px; }}
 QTabBar::tab {{ padding: 7px 14px; color: {muted}; border-bottom: 2px solid {border}; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
 QLabel#muted {{ color: {muted}; }}
+QLabel#accent {{ color: {accent}; font-weight: 600; }}
+QLabel#title {{ font-size: 13pt; font-weight: 600; }}
 QLabel#heading {{ font-weight: 600; }}
 QPushButton {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 14px;

@@ -37,6 +37,8 @@ class PreferencesDialog(QDialog):
         self._group = QButtonGroup(self)
         for name, choice in self.qualities.items():
             self._group.addButton(choice, QUALITIES[name])
+        self.firefox = QCheckBox("Prefer Firefox's models, which are smaller and faster")
+        self.firefox.setChecked(settings.prefers_firefox)
         self.unwrap = QCheckBox("Join lines that a PDF or an e-mail has wrapped")
         self.unwrap.setChecked(settings.unwrap)
         self.keep = QPlainTextEdit("\n".join(settings.keep), tabChangesFocus=True)
@@ -67,6 +69,8 @@ class PreferencesDialog(QDialog):
         layout = column(
             label("Quality", "heading"),
             *self.qualities.values(),
+            label("Models", "heading"),
+            self.firefox,
             label("Text", "heading"),
             self.unwrap,
             label("Never translate, in any language", "heading"),
@@ -91,6 +95,7 @@ class PreferencesDialog(QDialog):
         settings = self._settings
         settings.beam_size, settings.threads = self.beam_size.value(), self.threads.value()
         settings.length_penalty = self.length_penalty.value()
+        settings.prefers_firefox = self.firefox.isChecked()
         settings.unwrap = self.unwrap.isChecked()
         settings.tray, settings.watch_clipboard = self.tray.isChecked(), self.watch.isChecked()
         settings.keep = [

@@ -1,6 +1,6 @@
 """What stands between the chosen languages and a translation, and the one click that mends it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -12,6 +12,7 @@ from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.context import Context
 from tulkki.gui.picker.installer import Download, Installer
 from tulkki.models import catalogue, installed
+from tulkki.models.choices import plain_name
 from tulkki.models.loaded import BrokenModel
 from tulkki.models.routes import RouteOffer, find_route
 
@@ -30,6 +31,7 @@ class ModelBanner(Banner):
         """The model named on the command line, if it is to be downloaded."""
         self._pair = self._selection.pair_name
         self._failure: Exception | None = None
+        self._asked: set[str] = set()
         self._broken: BrokenModel | None = None
         context.changed.connect(self._refresh)
         installer.changed.connect(self._refresh)
@@ -48,7 +50,7 @@ class ModelBanner(Banner):
 
     def _concerns(self, model_id: str) -> bool:
         is_broken = self._broken is not None and model_id == self._broken.model_id
-        return is_broken or model_id in (*self._needed(), self.requested)
+        return is_broken or model_id in (*self._needed(), *self._asked, self.requested)
 
     def _own_tasks(self) -> list[Download]:
         return [task for task in self._installer.tasks.values() if self._concerns(task.model_id)]
@@ -65,16 +67,17 @@ class ModelBanner(Banner):
     def _note_success(self, model_id: str) -> None:
         if self._broken and self._broken.model_id == model_id:
             self._broken = None
+        self._asked.discard(model_id)
         self._selection.rescan()
 
     def _needed(self) -> list[str]:
         offer = self._selection.offer
-        return [entry.id for entry in offer.missing] if offer else []
+        return _ids(offer) if offer else []
 
     def _refresh(self) -> None:
         selection = self._selection
         if self._pair != selection.pair_name:
-            self._pair, self._failure = selection.pair_name, None
+            self._pair, self._failure, self._asked = selection.pair_name, None, set()
         in_use = [model.id for leg in selection.route for model in leg.models]
         broken = self._broken if self._broken and self._broken.model_id in in_use else None
         if tasks := self._own_tasks():
@@ -109,22 +112,42 @@ class ModelBanner(Banner):
         return phrases.sentence(describe(self._failure)) if self._failure else ""
 
     def _show_offer(self, offer: RouteOffer) -> None:
-        size = phrases.size(sum(entry.megabytes for entry in offer.missing) * 1e6)
-        names = " and ".join(phrases.short_name(entry.id) for entry in offer.missing)
-        download = partial(self._download, self._needed())
         weak = f" It is a weak model: {offer.weakness}." if offer.weakness else ""
+        size, download = _size(offer), partial(self._download, _ids(offer))
+        other = self._other_offer(offer)
         if isinstance(self._failure, Refused):
+            names = " and ".join(map(phrases.short_name, _ids(offer)))
             detail = f"{self._cause()} The next choice is {names}.{weak}"
-            action = (f"Download it (about {size})", download)
-            self.say("That model could not be downloaded", detail, action, problem=True)
+            action = (f"Download it ({size})", download)
+            heading = "That model could not be downloaded"
+            self.say(heading, detail, action, other=self._instead(other), problem=True)
         elif self._failure:
-            self.say("The download stopped", self._cause(), ("Try again", download), problem=True)
+            if other and not self._asked.isdisjoint(set(_ids(other)) - set(_ids(offer))):
+                offer, other = other, offer
+            action = ("Try again", partial(self._download, _ids(offer)))
+            heading = "The download stopped"
+            self.say(heading, self._cause(), action, other=self._instead(other), problem=True)
         else:
             needs = "needs a model" if len(offer.missing) == 1 else "needs two models"
             through = "It goes through English. " if offer.pivots else ""
-            detail = f"{through}Download {names} once, then translate without a connection.{weak}"
-            action = (f"Download (about {size})", download)
-            self.say(f"{self._selection.pair_name} {needs}", detail, action)
+            detail = f"{through}Download {_name(offer)} once, then translate without a connection."
+            detail += weak
+            if other and other.megabytes < offer.megabytes:
+                by_way = ", and goes through English" if other.pivots > offer.pivots else ""
+                detail += f" {_name(other)} is smaller and faster{by_way}."
+            heading = f"{self._selection.pair_name} {needs}"
+            self.say(heading, detail, (f"Download ({size})", download), other=self._instead(other))
+
+    def _other_offer(self, offer: RouteOffer) -> RouteOffer | None:
+        """Firefox's beside OPUS-MT's, or the other way round."""
+        pair = self._selection.source or "", self._selection.target
+        other = self._models.offer(*pair, other_family=True)
+        return other if other and other.missing != offer.missing and not other.weakness else None
+
+    def _instead(self, other: RouteOffer | None) -> tuple[str, Callable[[], object]] | None:
+        if other is None:
+            return None
+        return f"Get {_name(other)} ({_size(other)})", partial(self._download, _ids(other))
 
     def _show_broken(self, error: BrokenModel) -> None:
         is_local = catalogue.publisher(error.model_id) == installed.LOCAL
@@ -137,8 +160,8 @@ class ModelBanner(Banner):
             f"{phrases.short_name(error.model_id)} can't be used", detail, action, problem=True
         )
 
-    def _download(self, model_ids: Iterable[str]) -> None:
-        self._failure = None
+    def _download(self, model_ids: Sequence[str]) -> None:
+        self._failure, self._asked = None, set(model_ids)
         self._installer.download(*model_ids)
 
     def _cancel(self) -> None:
@@ -149,3 +172,15 @@ class ModelBanner(Banner):
         self._models.refused.clear()
         self._selection.refresh()
         self._download(self._needed())
+
+
+def _ids(offer: RouteOffer) -> list[str]:
+    return [entry.id for entry in offer.missing]
+
+
+def _name(offer: RouteOffer) -> str:
+    return " and ".join(dict.fromkeys(map(plain_name, _ids(offer))))
+
+
+def _size(offer: RouteOffer) -> str:
+    return f"about {phrases.size(offer.megabytes * 1e6)}"

@@ -30,6 +30,7 @@ from tulkki.gui.common.widgets import (
     while_open,
 )
 from tulkki.gui.picker.installer import Installer
+from tulkki.gui.picker.model_cards import ModelCards
 from tulkki.gui.picker.model_rows import ModelRow, model_rows
 from tulkki.models import changes, installed
 
@@ -39,21 +40,24 @@ _SHOWN = ("All models", "Installed", "Available")
 
 
 class ModelDialog(QDialog):
-    """Lists models to use, download or remove."""
+    """A few cards for a pair, or the full list of models to use, download or remove."""
 
     def __init__(self, context: Context, installer: Installer, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models – Tulkki")
-        set_size(self, 1000, 580)
+        set_size(self, 1000, 500)
         self._context, self._installer, self._home = context, installer, context.session.home
         self._selection = selection = context.selection
         self._source, self._target = selection.source or "", selection.target
         self.rows: list[ModelRow] = []
         self._fetching: set[str] = set()
+        self._wants_list = bool(installed.scan(self._home)[1])  # only the list shows damaged ones
 
         self.search = search_box("Search all models")
         self.source_filter = LanguageButton("From", selection.favourites, _ANY)
-        self.target_filter = LanguageButton("To", selection.favourites, _ANY)
+        self.target_filter = LanguageButton(
+            "To", selection.favourites, _ANY, context.session.models.can_write
+        )
         self.shown = QComboBox()
         self.shown.addItems(_SHOWN)
         self.shown.setAccessibleName("Show")
@@ -73,6 +77,8 @@ class ModelDialog(QDialog):
         self.use_button = button("Use", self._use, "primary")
         self.cancel_button = button("Cancel download", self._cancel)
         self.remove_button = button("Remove", self._ask_to_remove)
+        self.cards, self._list = ModelCards(context, installer), QWidget()
+        self.view_button = button("", self._switch_view)
         self._lay_out()
 
         self.search.textEdited.connect(self._search_everything)
@@ -87,17 +93,22 @@ class ModelDialog(QDialog):
         self._fill()
 
     def _lay_out(self) -> None:
-        about = column(self.name, self.details, self.activity, self.progress)
+        about = column(self.name, self.details)
         about.setSpacing(3)
         filters = (self.source_filter, label("→"), self.target_filter, self.shown)
         actions = (self.remove_button, self.cancel_button, self.download_button, self.use_button)
         add, close = button("Add folder…", self._ask_for_folder), button("Close", self.accept)
+        listed = column(self.table, row(about, *actions, grow=about), grow=self.table)
+        listed.setContentsMargins(0, 0, 0, 0)
+        self._list.setLayout(listed)
+        views = column(self.cards, self._list)
         layout = column(
             row(self.search, *filters, grow=self.search),
-            self.table,
-            row(about, *actions, grow=about),
-            row(add, self.disk, STRETCH, close),
-            grow=self.table,
+            views,
+            self.activity,
+            self.progress,
+            row(self.view_button, add, self.disk, STRETCH, close),
+            grow=views,
         )
         layout.setSpacing(12)
         layout.setContentsMargins(18, 16, 18, 16)
@@ -111,11 +122,21 @@ class ModelDialog(QDialog):
     def add_folder(self, folder: Path) -> None:
         self.activity.clear()
         self._source = self._target = ""
+        self._wants_list = True
         self.search.clear()
         self.shown.setCurrentIndex(1)
         self._installer.add_folder(folder, self._selection.source, self._selection.target)
 
+    def _switch_view(self) -> None:
+        self._wants_list = self._list.isHidden()
+        if not self._wants_list:
+            self.search.clear()
+            if not self.cards.cards:
+                self._source, self._target = self._selection.source or "", self._selection.target
+        self._fill()
+
     def _search_everything(self, query: str) -> None:
+        self._wants_list = True
         if len(query) == 1:  # a new search is not narrowed by the window's pair
             self._source = self._target = ""
         self._fill()
@@ -134,7 +155,12 @@ class ModelDialog(QDialog):
         previous, shown = self.selected, self.shown.currentIndex()
         pair, problems = (self._source or None, self._target or None), installed.scan(self._home)[1]
         rows = model_rows(
-            self._home, self._context.session.models.installed, *pair, self.search.text(), problems
+            self._home,
+            self._context.session.models.installed,
+            *pair,
+            self.search.text(),
+            problems,
+            self._context.settings.prefers_firefox,
         )
         self.table.clear()
         self.rows = [each for each in rows if shown != (2 if each.is_here else 1)]
@@ -146,6 +172,14 @@ class ModelDialog(QDialog):
             f"Models take {phrases.size(installed.disk_used(self._home))} on this computer"
         )
         self._show_selected()
+        self.cards.show_pair(self._source, self._target)
+        has_cards = bool(self.cards.cards)
+        is_list = self._wants_list or not has_cards
+        for widget in (self._list, self.shown):
+            widget.setVisible(is_list)
+        self.cards.setVisible(not is_list)
+        self.view_button.setText("Suggested models" if is_list else "All models")
+        self.view_button.setEnabled(has_cards or self._selection.offer is not None)
 
     def _cells(self, each: ModelRow) -> list[str]:
         state = "Downloading" if each.id in self._installer.tasks else each.note

@@ -43,18 +43,18 @@ def model_rows(
     target: str | None,
     query: str,
     problems: Mapping[str, str] | None = None,
+    prefers_firefox: bool = False,
 ) -> list[ModelRow]:
     """Installed models first; for a whole pair, the others follow from the best.
 
     Models with `problems` lead the list for any pair, since their languages can't be read.
     """
     words, problems = folded(query).split(), problems or {}
-    entries = catalogue.matching(source, target)
+    entries = catalogue.matching(source, target, prefers_firefox)
     notes = {}
     if source and target and entries:
         notes[entries[0].id] = "Recommended"
-        if len(entries) > 1 and catalogue.is_smaller(entries[1], entries[0]):
-            notes[entries[1].id] = "Smaller"
+        notes |= {e.id: "Smaller" for e in entries[1:3] if catalogue.is_smaller(e, entries[0])}
     present = {model.id for model in models} | problems.keys()
     listed: list[InstalledModel | CatalogueEntry] = [
         *(each for each in models if catalogue.covers(each.sources, each.targets, source, target)),
@@ -99,13 +99,14 @@ def _row(
         return ModelRow(each.id, each.title, size, "", "", "Not from the catalogue.", model)
     pair = entry.pair_near(source, target)
     weakness, score = entry.weakness_for(*pair), entry.score(*pair)
-    details = f"{entry.credit}. Licence: {entry.licence.upper() or 'see the model card'}."
+    licence = entry.licence.upper() or "see the model card"
+    details = f"{entry.credit}. Licence: {licence}. {entry.publisher.link}"
     return ModelRow(
         each.id,
         each.title,
         size or f"≈ {phrases.size(entry.megabytes * 1e6)}",
         str(score or ""),
         "Weak" if weakness else note,
-        f"{details} A weak model: {weakness}." if weakness else details,
+        f"A weak model: {weakness}. {details}" if weakness else details,
         model,
     )

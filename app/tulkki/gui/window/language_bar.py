@@ -24,10 +24,11 @@ class LanguageBar(QWidget):
     ) -> None:
         super().__init__()
         self._selection = selection = context.selection
+        self._can_write = context.session.models.can_write
         self.source = LanguageButton(
             "Translate from", selection.favourites, (DETECT, "Detect language")
         )
-        self.target = LanguageButton("Translate into", selection.favourites, None)
+        self.target = LanguageButton("Translate into", selection.favourites, None, self._can_write)
         for each, keys in ((self.source, "Ctrl+1"), (self.target, "Ctrl+2")):
             each.setObjectName("language")
             set_keys(each, each.accessibleName(), keys)
@@ -84,7 +85,7 @@ class LanguageBar(QWidget):
         room = max(60, (self.width() - _BESIDES_NAMES[self._is_narrow]) // 2)
         self.source.show_language(selection.source or DETECT, note, room)
         self.target.show_language(selection.target, "", room)
-        self.swap_button.setEnabled(selection.source is not None)
+        self.swap_button.setEnabled(self._can_write(selection.source or ""))
 
     def _open_menu(self) -> None:
         corner = self.menu_button.mapToGlobal(self.menu_button.rect().bottomRight())
