@@ -32,7 +32,7 @@ def test_the_banner_offers_the_smaller_model_beside_the_default(start):
     user.paste(STATION)
     banner = user.banner("needs a model")
     assert banner.button.text() == "Download (about 300 MB)"
-    assert banner.other_button.text() == "Get Firefox (about 40 MB)"
+    assert banner.other_button.text() == "Firefox model (about 40 MB)"
     user.click(banner.other_button)
     assert (user.translation(), in_use(user)) == (BAHNHOF, [FIREFOX + "en-de"])
 
@@ -42,7 +42,7 @@ def test_the_download_that_failed_is_the_one_tried_again(start, hub):
     user = start()
     user.click(user.window.banner.other_button)
     banner = user.banner("The download stopped")
-    assert banner.other_button.text() == "Get OPUS-MT (about 300 MB)"
+    assert banner.other_button.text() == "OPUS-MT model (about 300 MB)"
     user.click(banner.button)
     user.wait(lambda: in_use(user) == [FIREFOX + "en-de"])
 

@@ -50,4 +50,6 @@ def _credit(model: InstalledModel) -> str:
     entry = catalogue.entries().get(model.id)
     if not entry:
         return f"{model.id}\nPublished by {publisher}"
-    return f"{model.id}\n{entry.credit}\n{entry.publisher.link}" + (f"\nLicence: {entry.licence}" if entry.licence else "")
+    return f"{model.id}\n{entry.credit}\n{entry.publisher.link}" + (
+        f"\nLicence: {entry.licence}" if entry.licence else ""
+    )

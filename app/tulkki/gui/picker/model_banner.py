@@ -130,11 +130,11 @@ class ModelBanner(Banner):
         else:
             needs = "needs a model" if len(offer.missing) == 1 else "needs two models"
             through = "It goes through English. " if offer.pivots else ""
-            detail = f"{through}Download {_name(offer)} once, then translate without a connection."
-            detail += weak
+            detail = f"{through}Download the {_name(offer)} once, "
+            detail += f"then translate without a connection.{weak}"
             if other and other.megabytes < offer.megabytes:
-                by_way = ", and goes through English" if other.pivots > offer.pivots else ""
-                detail += f" {_name(other)} is smaller and faster{by_way}."
+                by_way = ", but goes through English" if other.pivots > offer.pivots else ""
+                detail += f" The other choice is smaller and faster{by_way}."
             heading = f"{self._selection.pair_name} {needs}"
             self.say(heading, detail, (f"Download ({size})", download), other=self._instead(other))
 
@@ -147,7 +147,7 @@ class ModelBanner(Banner):
     def _instead(self, other: RouteOffer | None) -> tuple[str, Callable[[], object]] | None:
         if other is None:
             return None
-        return f"Get {_name(other)} ({_size(other)})", partial(self._download, _ids(other))
+        return f"{_name(other)} ({_size(other)})", partial(self._download, _ids(other))
 
     def _show_broken(self, error: BrokenModel) -> None:
         is_local = catalogue.publisher(error.model_id) == installed.LOCAL
@@ -179,7 +179,8 @@ def _ids(offer: RouteOffer) -> list[str]:
 
 
 def _name(offer: RouteOffer) -> str:
-    return " and ".join(dict.fromkeys(map(plain_name, _ids(offer))))
+    names = " and ".join(dict.fromkeys(map(plain_name, _ids(offer))))
+    return f"{names} model" if len(offer.missing) == 1 else f"{names} models"
 
 
 def _size(offer: RouteOffer) -> str:

@@ -54,7 +54,7 @@ class ModelCard(QFrame):
 
     def _facts(self) -> dict[str, str]:
         choice, size = self.choice, sum(entry.megabytes for entry in self._missing) * 1e6
-        licences = (entry.licence.upper() or "See its card" for entry in choice.entries)
+        licences = (entry.licence.upper() or "Not listed" for entry in choice.entries)
         facts = {
             "Quality": choice.quality,
             "Speed": choice.speed,

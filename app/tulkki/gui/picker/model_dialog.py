@@ -35,7 +35,7 @@ from tulkki.gui.picker.model_rows import ModelRow, model_rows
 from tulkki.models import changes, installed
 
 _ANY = ("", "Any language")
-_COLUMNS = {"Model": 270, "Languages": 215, "Size": 90, "Score": 245, "": 110}
+_COLUMNS = {"Model": 270, "Languages": 215, "Size": 90, "Score on its own test set": 245, "": 110}
 _SHOWN = ("All models", "Installed", "Available")
 
 
