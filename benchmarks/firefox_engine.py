@@ -18,7 +18,7 @@ def arguments(description: str) -> argparse.Namespace:
 
 
 def run(work: Path, folder: Path, lines: list[str], *settings: str) -> tuple[list[str], float]:
-    """The translations, and the seconds that they took once the model was loaded and warm."""
+    """The translations, and the processor's seconds for them once the model was loaded and warm."""
     done = subprocess.run(
         ["node", Path(__file__).with_name("bergamot.cjs"), folder, *settings],
         input="\n".join(lines),

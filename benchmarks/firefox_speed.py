@@ -1,6 +1,7 @@
 """Firefox's shapes against Firefox's engine and against classic OPUS-MT, on one thread.
 
 Weights are random. Every model reads the same pieces of the same news, and writes as many.
+Times are the processor's, so other work on the machine counts for little.
 """
 
 import subprocess
@@ -49,9 +50,9 @@ def seconds(model: Translator, texts: list[str], beam_size: int, batch_size: int
     options, times = Options(raw=True, beam_size=beam_size), []
     model.translate(requests[:2], options)
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = time.process_time()
         model.translate(requests, options, batch_size=batch_size)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
