@@ -23,7 +23,8 @@ class Setup:
         self.legs = [LoadedLeg("en", "de", model.targets["de"], Translator(folder))]
 
     def plan(self, glossary: Glossary | None = None) -> Plan:
-        return Plan(self.route, Options(beam_size=4), glossary=glossary or Glossary())
+        options = Options(beam_size=4, pruning=self.legs[0].translator.pruning)
+        return Plan(self.route, options, glossary=glossary or Glossary())
 
     def translate(self, text: str, glossary: Glossary | None = None) -> Translation:
         plan = self.plan(glossary)

@@ -134,8 +134,10 @@ class TranslationJob:
             begun = replace(sentence, prefix=spliced.ids[: len(known)])
             (result,) = self._search(self._plan, [begun], False, cancel)
             assert isinstance(result, Result)
-            found = result.hypotheses[0]
-        return Result(guided.index, (with_prefix_scores(found, known, self._plan.options),))
+            guided = result
+        ended = (each for each in guided.hypotheses if each.reason != "callback")
+        options = self._plan.options
+        return Result(guided.index, tuple(with_prefix_scores(h, known, options) for h in ended))
 
     def _with_unmet(self, result: Result) -> Result:
         terms = self._with_terms.pop(result.index).terms
@@ -189,10 +191,10 @@ class TranslationJob:
         return replace(sentence, slots=slots, owed=owed) if slots else None
 
     def _may_splice(self, sentence: PlannedSentence) -> bool:
-        """It is a kind of pruning, and yields one plain hypothesis."""
+        """It is a kind of pruning, for searches that return nothing but tokens and scores."""
         plan, options = self._plan, self._plan.options
         is_free = not (sentence.prefix or sentence.beginning or sentence.min_length)
-        wants_more = options.num_hypotheses > 1 or options.include_eos or options.callback
+        wants_more = options.include_eos or options.callback
         is_plain = options.return_prefix and not (wants_more or plan.needs_attention)
         return bool(plan.pruning) and is_free and is_plain and self._leaders_suffice(plan, sentence)
 

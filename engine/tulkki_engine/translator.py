@@ -25,7 +25,7 @@ Precision = Literal["auto", "float32", "int8"]
 MAX_THREADS = 64
 MAX_BATCH_SIZE = 4096
 _MAX_NEXT_WORDS = 100
-USUAL_PRUNING = 3.0
+_USUAL_PRUNING = 3.0
 
 
 class Translator:
@@ -85,6 +85,11 @@ class Translator:
     def beam_size(self) -> int:
         """What is used when the options give none."""
         return self._models[0].beam_size
+
+    @property
+    def pruning(self) -> float:
+        """What is used when the options give none and ask for one hypothesis."""
+        return _USUAL_PRUNING if self._precision == "int8" else 0.0
 
     @property
     def max_tokens(self) -> int:
@@ -181,8 +186,8 @@ class Translator:
     def _job(
         self, options: Options, target: str | None, cancel: CancelToken | None
     ) -> TranslationJob:
-        if options.pruning is None and self._precision == "int8" and options.num_hypotheses == 1:
-            options = replace(options, pruning=USUAL_PRUNING)
+        if options.pruning is None and options.num_hypotheses == 1:
+            options = replace(options, pruning=self.pruning)
         return TranslationJob(
             self._members, self._weights, options, target, cancel or CancelToken()
         )

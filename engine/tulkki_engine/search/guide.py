@@ -126,10 +126,11 @@ class TermGuide:
         alive = []
         for _, own in groupby(banks, lambda bank: grown.lane[bank.start]):
             going = [bank for bank in own if not stops[bank.start]]
+            is_met = bool(going) and not placings[going[0].start].unmet
             for bank in sorted(going, key=lambda each: -placings[each.start].fit)[:_MOST_BANKS]:
                 rows = [row for row in bank if not stops[row]][: self._plan.beam_size]
-                if self._plan.pruning and not placings[going[0].start].unmet:
-                    rows = [row for row in rows if self._has_hope(grown, row, bank.start)]
+                if self._plan.pruning:
+                    rows = [row for row in rows if self._has_hope(grown, row, bank.start, is_met)]
                 alive += rows
         return ints(sorted(alive))
 
@@ -144,13 +145,15 @@ class TermGuide:
             in self._sentences[grown.lane[row]].rejoins
         ]
 
-    def _has_hope(self, grown: Rows, row: int, leader: int) -> bool:
-        """A row that lacks a term may be far behind and yet suit it, until it is too late."""
+    def _has_hope(self, grown: Rows, row: int, leader: int, is_met: bool) -> bool:
+        """`is_met` says whether another row of the lane has every term."""
         assert grown.placings is not None
         placing, slots = grown.placings[row], self._sentences[grown.lane[row]].slots
-        if placing.unmet:
-            return all(placing.spent[n] - slots[n].lead < _TOO_LATE for n in placing.unmet)
-        return bool(placing.tails or grown.scores[row] + self._plan.pruning >= grown.scores[leader])
+        if is_met and any(placing.spent[n] - slots[n].lead >= _TOO_LATE for n in placing.unmet):
+            return False
+        # The words that suit a term may be unlikely until it comes.
+        margin = self._plan.pruning * (2 if placing.unmet or placing.tails else 1)
+        return bool(grown.scores[row] + margin >= grown.scores[leader])
 
     def _term_offers(
         self,

@@ -8,7 +8,7 @@ from tulkki_engine.lexicon import Lexicon
 from tulkki_engine.options import Options, searches_per_sentence
 from tulkki_engine.search.decoder import Spelling
 
-REJOINING_TOKENS = 3
+REJOINING_TOKENS = 2
 
 
 class TermForm(NamedTuple):
