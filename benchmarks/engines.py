@@ -47,10 +47,7 @@ def tulkki(setup: Setup):
     options = Options(raw=True, beam_size=BEAM, **lengths, **setup.options)
     target = "de" if setup.is_t5 else None
 
-    def translate(sentences: list[str], first_word: bool) -> int:
-        if first_word:
-            next(each for each in translator.stream(sentences, options, target=target) if each.text)
-            return 1
+    def translate(sentences: list[str]) -> int:
         results = translator.translate(sentences, options, target=target, batch_size=BATCH)
         return sum(len(result.hypotheses[0].ids) for result in results)
 
@@ -78,7 +75,7 @@ def ctranslate2(setup: Setup):
     load_time = time.perf_counter() - started
     lead = material.T5_PREFIX if setup.is_t5 else ""
 
-    def translate(sentences: list[str], first_word: bool) -> int:
+    def translate(sentences: list[str]) -> int:
         results = translator.translate_batch(
             [[*splitter.encode_as_pieces(lead + text), "</s>"] for text in sentences],
             beam_size=BEAM,
@@ -87,6 +84,8 @@ def ctranslate2(setup: Setup):
             min_decoding_length=setup.length or 1,
             max_decoding_length=setup.length or 256,
         )
+        for result in results:
+            splitter.decode_pieces(result.hypotheses[0])
         return sum(len(result.hypotheses[0]) for result in results)
 
     return translate, load_time
@@ -101,7 +100,7 @@ def transformers(setup: Setup):
     load_time = time.perf_counter() - started
     lead = material.T5_PREFIX if setup.is_t5 else ""
 
-    def translate(sentences: list[str], first_word: bool) -> int:
+    def translate(sentences: list[str]) -> int:
         count, ordered = 0, sorted(sentences, key=len)
         for start in range(0, len(ordered), BATCH):
             texts = [lead + text for text in ordered[start : start + BATCH]]
@@ -128,17 +127,18 @@ def _serve(setup: Setup, pipe) -> None:
     os.environ.update(setup.environment)
     translate, load_time = globals()[setup.engine](setup)
     pipe.send(load_time)
-    while (request := pipe.recv()) is not None:
-        calls, first_word = request
-        started = time.perf_counter()
-        tokens = sum(translate(sentences, first_word) for sentences in calls)
-        pipe.send(Timing((time.perf_counter() - started) / len(calls), tokens, _peak_megabytes()))
+    while (calls := pipe.recv()) is not None:
+        started, spent = time.perf_counter(), time.process_time()
+        tokens = sum(translate(sentences) for sentences in calls)
+        seconds, spent = time.perf_counter() - started, time.process_time() - spent
+        pipe.send(Timing(seconds / len(calls), spent / len(calls), tokens, _peak_megabytes()))
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     """Per call."""
+    processor_seconds: float
     tokens: int
     peak_megabytes: float
 
@@ -152,9 +152,9 @@ class Engine:
         theirs.close()
         self.load_time = self._pipe.recv()
 
-    def time(self, calls: list[list[str]], first_word: bool = False) -> Timing:
+    def time(self, calls: list[list[str]]) -> Timing:
         time.sleep(0.3)  # lets the previous engine's threads stop spinning
-        self._pipe.send((calls, first_word))
+        self._pipe.send(calls)
         return self._pipe.recv()
 
     def close(self) -> None:

@@ -123,9 +123,12 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
 
 
 def print_setting(*packages: str) -> None:
+    from tulkki_engine import kernel_name  # not in the peer's process, which imports this module
+
     processor = platform.processor()
     if (info := Path("/proc/cpuinfo")).exists():
         names = [line for line in info.read_text().splitlines() if line.startswith("model name")]
         processor = names[0].partition(": ")[2] if names else processor
     versions = ", ".join(f"{package} {version(package)}" for package in packages)
+    processor += f" ({kernel_name()})"
     print(f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}, {versions}\n")

@@ -1,20 +1,28 @@
-"""Time and memory against CTranslate2 and transformers, taking turns in one run."""
+"""Time and memory against CTranslate2 at its best, and transformers, taking turns in one run."""
 
 import json
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
-from statistics import median
 
 from sentencepiece import SentencePieceProcessor
 
 from benchmarks import material
-from benchmarks.engines import BATCH, Engine, Setup
+from benchmarks.engines import BATCH, Engine, Setup, Timing
 
 LENGTH = 25
 SINGLES = 8
+DOCUMENT = 64
+ONE, MANY = "One sentence", f"{DOCUMENT} sentences"
 OURS, THEIRS = "Tulkki int8", "CTranslate2 int8"
 OURS_EXACT, THEIRS_EXACT = "Tulkki float32", "transformers"
 CASES = {"classic": "en-fr", "t5-small": None, "tc-big": "tc-big-fr-en"}
+AVX2_ONLY = {
+    "TULKKI_KERNEL": "AVX2",
+    "CT2_FORCE_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
 
 
 def fixed_length(folder: Path, texts: list[str]) -> list[str]:
@@ -24,100 +32,107 @@ def fixed_length(folder: Path, texts: list[str]) -> list[str]:
     return [text for text in cut if len(splitter.encode(text)) == LENGTH - 1]
 
 
-def prepare(case: str, given) -> tuple[dict[str, Setup], list[str]]:
+def prepare(case: str, given) -> tuple[Setup, list[str]]:
     texts = [source for source, _ in material.sentence_pairs(given.data, "newstest2014.en-de")]
+    environment = AVX2_ONLY if given.avx2 else {}
     if tokenizer := CASES[case]:
         source = given.data / "tokenizers" / tokenizer
         folder = material.random_marian(source, given.work / tokenizer, half=case == "tc-big")
         texts = fixed_length(folder, texts)
+        material.give_shortlist(folder, material.ctranslate2_model(folder, given.work, "int8"))
+        # How much random weights would let it prune says nothing about a trained model.
+        length, options = LENGTH, {"pruning": 0}
     else:
-        folder = material.t5_small(given.work)
-    material.ctranslate2_model(folder, given.work, "int8")
-    base = Setup("tulkki", folder, given.work, "int8", given.threads, LENGTH if tokenizer else None)
-    setups = {OURS: base}
-    if tokenizer:
-        setups[f"{OURS}, no shortlist"] = replace(base, options={"shortlist": "off"})
-    else:
-        setups[f"{OURS}, their finishing rule"] = replace(base, options={"finish": "ctranslate2"})
-    setups[THEIRS] = replace(base, engine="ctranslate2")
-    if not given.int8_only:
-        setups[OURS_EXACT] = replace(base, precision="float32")
-        setups[THEIRS_EXACT] = replace(base, engine="transformers", precision="float32")
-    Engine(base).close()  # prepares the model
-    return setups, texts
+        folder, length, options = material.t5_small(given.work), None, {}
+        material.ctranslate2_model(folder, given.work, "int8")
+    ours = Setup("tulkki", folder, given.work, "int8", given.threads, length, options, environment)
+    Engine(ours).close()  # prepares the model
+    return ours, texts
 
 
-def measure(setups: dict[str, Setup], texts: list[str], rounds: int) -> dict[str, dict]:
-    singles = [[text] for text in texts[:SINGLES]]
-    batch = [texts[:BATCH]]
+def peer_setups(ours: Setup, work: str) -> dict[str, Setup]:
+    """The ways to run CTranslate2 on the same cores. Where there is a shortlist, all get it."""
+    shapes = [(1, BATCH)]
+    if work == MANY:
+        shapes += [(ours.threads, BATCH), (ours.threads, BATCH // 2)]
+    return {
+        f"inter_threads {workers}, batch {batch}, {packing}": replace(
+            ours,
+            engine="ctranslate2",
+            options={"workers": workers, "batch": batch},
+            environment=ours.environment | {"CT2_USE_EXPERIMENTAL_PACKED_GEMM": variable},
+        )
+        for (workers, batch), (packing, variable) in product(
+            shapes, [("plain", "0"), ("packed", "1")]
+        )
+    }
+
+
+def quickest(setups: dict[str, Setup], calls: list[list[str]], rounds: int) -> dict[str, Timing]:
+    """Each one's best round: other work on the machine can only slow a round down.
+
+    After the first round, only the two best configurations of CTranslate2 stay in.
+    """
     engines = {name: Engine(setup) for name, setup in setups.items()}
-    figures = {name: {"load": engine.load_time} for name, engine in engines.items()}
-    for measured, calls in (("one", singles), ("batch", batch)):
-        runs = {name: [] for name in engines}
-        for _ in range(1 + rounds):  # the first warms up
-            for name, engine in engines.items():
-                runs[name].append(engine.time(calls))
-        for name, timings in runs.items():
-            figures[name] |= {
-                measured: median(timing.seconds for timing in timings[1:]),
-                f"{measured} memory": timings[-1].peak_megabytes,
-                f"{measured} tokens": timings[-1].tokens,
-            }
-    figures[OURS]["first word"] = median(
-        engines[OURS].time(singles, first_word=True).seconds for _ in range(rounds)
-    )
+    runs = {name: [] for name in engines}
+    for engine in engines.values():
+        engine.time([calls[0][:2]])  # warms up
+    for _ in range(rounds):
+        for name, engine in engines.items():
+            runs[name].append(engine.time(calls))
+        peers = [name for name in engines if setups[name].engine == "ctranslate2"]
+        for name in sorted(peers, key=lambda name: runs[name][0].seconds)[2:]:
+            engines.pop(name).close()
     for engine in engines.values():
         engine.close()
-    loads = {OURS: [], THEIRS: []}
-    for name in list(loads) * rounds:
-        engine = Engine(setups[name])
-        loads[name].append(engine.load_time)
-        engine.close()
-    for name, times in loads.items():
-        figures[name]["load"] = median(times)
-    return figures
+    return {
+        name: Timing(
+            min(each.seconds for each in own),
+            min(each.processor_seconds for each in own),
+            own[-1].tokens,
+            own[-1].peak_megabytes,
+        )
+        for name, own in runs.items()
+    }
 
 
-def speedup(figures: dict[str, dict], name: str, measured: str) -> float:
-    peer = THEIRS if "int8" in name else THEIRS_EXACT
-    return figures[peer][measured] / figures[name][measured]
-
-
-def report(case: str, figures: dict[str, dict]) -> None:
-    def timed(name: str, measured: str) -> str:
-        ratio = f" ({speedup(figures, name, measured):.2f}×)" if name.startswith("Tulkki") else ""
-        return f"{figures[name][measured] * 1000:,.0f} ms{ratio}"
-
-    header = [case, "One sentence", "Batch of 32", "Tokens out", "Load", "Peak memory: one, batch"]
+def measure(case: str, work: str, ours: Setup, texts: list[str], given) -> dict[str, float]:
+    calls = [[text] for text in texts[:SINGLES]] if work == ONE else [texts[:DOCUMENT]]
+    peers = peer_setups(ours, work)
+    setups = {OURS: ours} | peers
+    if given.float32:
+        setups[OURS_EXACT] = replace(ours, precision="float32")
+        setups[THEIRS_EXACT] = replace(ours, engine="transformers", precision="float32")
+    timings = quickest(setups, calls, given.rounds)
+    best = min(peers, key=lambda name: timings[name].seconds)
+    rivals = {OURS: best, OURS_EXACT: THEIRS_EXACT}
     rows = [
         [
-            name,
-            timed(name, "one"),
-            timed(name, "batch"),
-            own["batch tokens"],
-            f"{own['load'] * 1000:,.0f} ms",
-            f"{own['one memory']:,.0f} MB, {own['batch memory']:,.0f} MB",
+            f"{THEIRS}, {name}" if name in peers else name,
+            f"{timing.seconds * 1000:,.0f} ms",
+            f"{timings[rivals[name]].seconds / timing.seconds:.2f}×" if name in rivals else "",
+            f"{timing.processor_seconds * 1000:,.0f} ms",
+            timing.tokens,
+            f"{timing.peak_megabytes:,.0f} MB",
         ]
-        for name, own in figures.items()
+        for name, timing in timings.items()
     ]
+    header = [f"{case}: {work}", "Time", "Speed", "Processor time", "Tokens out", "Peak memory"]
     material.print_table(header, rows)
-    first = figures[OURS]["first word"]
-    share = first / figures[THEIRS]["one"]
-    print(f"First word: {first * 1000:.0f} ms, {share:.2f} of CTranslate2's sentence\n", flush=True)
+    return {OURS: timings[OURS].seconds, THEIRS: timings[best].seconds}
 
 
 def chart(results: dict[str, dict], path: Path) -> None:
     from matplotlib import pyplot
 
     figure, panels = pyplot.subplots(1, 2, figsize=(9, 3.2), sharey=True, layout="constrained")
-    titles = {"one": "One sentence", "batch": "Batch of 32"}
-    for panel, (measured, title) in zip(panels, titles.items(), strict=True):
+    for panel, work in zip(panels, (ONE, MANY), strict=True):
         for shift, name, colour in ((-0.2, OURS, "#2563eb"), (0.2, THEIRS, "#9ca3af")):
-            times = [figures[name][measured] * 1000 for figures in results.values()]
+            times = [figures[work][name] * 1000 for figures in results.values()]
             places = [place + shift for place in range(len(results))]
             bars = panel.barh(places, times, 0.38, color=colour, label=name)
             panel.bar_label(bars, [f"{time:,.0f}" for time in times], padding=3)
-        panel.set(title=title, xlabel="milliseconds (shorter is better)")
+        panel.set(title=work, xlabel="milliseconds (shorter is better)")
         panel.set_yticks(range(len(results)), list(results))
         panel.margins(x=0.15)
         panel.spines[["top", "right"]].set_visible(False)
@@ -129,16 +144,21 @@ def chart(results: dict[str, dict], path: Path) -> None:
 if __name__ == "__main__":
     parser = material.arguments(__doc__)
     parser.add_argument("--case", choices=CASES, action="append")
+    parser.add_argument("--only", choices=("one", "many"), help="one sentence, or a document")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--int8-only", action="store_true")
+    parser.add_argument("--avx2", action="store_true", help="hold both engines to AVX2")
+    parser.add_argument("--float32", action="store_true", help="also float32, against transformers")
     parser.add_argument("--chart", type=Path, help="write a PNG here")
     given = parser.parse_args()
-    material.print_setting("numpy", "ctranslate2", "transformers", "torch")
+    if given.chart and given.only:
+        parser.error("--chart needs both kinds of work")
+    material.print_setting("numpy", "ctranslate2")
+    works = {None: (ONE, MANY), "one": (ONE,), "many": (MANY,)}[given.only]
     results = {}
     for case in given.case or CASES:
-        results[case] = measure(*prepare(case, given), given.rounds)
-        report(case, results[case])
+        ours, texts = prepare(case, given)
+        results[case] = {work: measure(case, work, ours, texts, given) for work in works}
     (given.work / "speed.json").write_text(json.dumps(results, indent=1))
     if given.chart:
         chart(results, given.chart)

@@ -2,7 +2,8 @@
 # Runs the kernel's tests on a build other than the installed one. For Debian, as root.
 #   tools/check_kernel.sh sanitize   AddressSanitizer and UndefinedBehaviorSanitizer
 #   tools/check_kernel.sh clang      needs clang
-#   tools/check_kernel.sh arm        NEON; needs clang, mmdebstrap, qemu-user and gcc-aarch64-linux-gnu
+#   tools/check_kernel.sh simde      every x86 path, whatever the processor has; needs libsimde-dev
+#   tools/check_kernel.sh arm        both NEON paths; needs clang, mmdebstrap, qemu-user and gcc-aarch64-linux-gnu
 #   tools/check_kernel.sh windows    under Wine; needs clang, gcc-mingw-w64-x86-64, micromamba, wine
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -15,16 +16,17 @@ cp -r engine/tulkki_engine tests/engine/test_kernel.py "$work"
 : >"$work/pytest.ini"
 
 compute=$work/tulkki_engine/compute
+sources=("$compute"/native/*.c "$compute"/native/paths/*.c)
 flags=(-O2 -Wall -Wextra -Werror -DPy_LIMITED_API=0x030B0000)
 
 build() {
-    "$@" -std=gnu11 -g "${flags[@]}" -shared -fPIC "$compute"/native/*.c -lm -o "$compute/_native.abi3.so"
+    "$1" -std=gnu11 "${flags[@]}" "${@:2}" -shared -fPIC "${sources[@]}" -lm -o "$compute/_native.abi3.so"
 }
 # The arguments compile the arithmetic. The two files that need Windows' own headers are compiled
 # for MinGW, whose headers are at hand; they take the same branches as with MSVC.
 build_for_windows() {
     echo "== $*"
-    for source in "$compute"/native/*.c; do
+    for source in "${sources[@]}"; do
         local compiler=("$@")
         if [[ $1 == clang && $source == */@(module|pool).c ]]; then
             compiler=(clang --target=x86_64-w64-mingw32 -fms-extensions)
@@ -32,13 +34,13 @@ build_for_windows() {
         "${compiler[@]}" -std=c11 -Wvla "${flags[@]}" -DMS_WIN64 -isystem "$work/python/include" \
             -c "$source" -o "${source%.c}.o"
     done
-    x86_64-w64-mingw32-gcc -shared "$compute"/native/*.o "$work/python/python3.dll" -o "$compute/_native.pyd"
+    x86_64-w64-mingw32-gcc -shared "${sources[@]/%.c/.o}" "$work/python/python3.dll" -o "$compute/_native.pyd"
 }
 run() {
     (cd "$work" && "$@" -c '
 import sys, pytest
 from tulkki_engine.compute import _native
-print(_native.__file__, _native.instruction_set())
+print(_native.__file__, _native.paths())
 sys.exit(pytest.main(["-q", "-p", "no:cacheprovider", "test_kernel.py"]))')
 }
 export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
@@ -46,11 +48,15 @@ headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 case $1 in
 sanitize)
-    build gcc -I"$headers" -fsanitize=address,undefined -fno-sanitize-recover=all
+    build gcc -O1 -I"$headers" -fsanitize=address,undefined -fno-sanitize-recover=all
     run env LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0 "$python"
     ;;
 clang)
     build clang -I"$headers"
+    run "$python"
+    ;;
+simde)
+    build gcc -O1 -I"$headers" -mavx2 -mfma -Wno-psabi -include tools/kernel_on_simde.h
     run "$python"
     ;;
 windows)
@@ -95,7 +101,7 @@ arm)
     done
     ;;
 *)
-    echo "usage: $0 sanitize|clang|arm|windows" >&2
+    echo "usage: $0 sanitize|clang|simde|arm|windows" >&2
     exit 2
     ;;
 esac

@@ -15,7 +15,7 @@ from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.compute.packing import pack
 from tulkki_engine.compute.table import PackedTable, centred_rows
 
-LEADERS = 192
+LEADERS = 256
 SIGN_BLOCK = 64  # as in native/kernel.h
 SIGN_STEP = 16
 _WIDTHS = range(64, 3073)  # narrower has too few signs to tell tokens apart; see also MOST_SIGNS

@@ -59,7 +59,7 @@ class LeaderBans:
 
     def __init__(self, plan: SearchPlan, lanes: Lanes) -> None:
         self._min_steps = lanes.min_steps
-        self._banned = np.zeros(plan.vocabulary_size, bool)
+        self._banned = np.zeros(plan.vocabulary_size + 1, bool)  # the spare one is for the id -1
         self._banned[ints(plan.banned)] = True
         self._ends = plan.end_ids if (lanes.min_steps > 0).any() else ()
 

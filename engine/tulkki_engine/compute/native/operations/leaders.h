@@ -10,15 +10,11 @@ enum {
     HALVINGS = 14,
 };
 
-/* A rough logit's error, as a share of its scale times the turned input's length. */
-#define NOISE 0.55f
-
 /* One row's work. */
 typedef struct {
     uint8_t sums[MOST_SIGNS / 4][16];
     float maxima[BUCKETS];
     float unit, zero; /* a tally t stands for t * unit + zero */
-    float length;     /* of the turned input */
     float *logits;
 } Rough;
 
@@ -29,10 +25,9 @@ INLINE void tabulate(Rough *rough, const float *turned, ptrdiff_t count) {
         {-1, -1, -1, -1, 1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1, 1},
         {-1, -1, -1, -1, -1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1},
     };
-    float peak = 1e-20f, squares = 0;
+    float peak = 1e-20f;
     for (const float *x = turned; x < turned + count; x += 4) {
         float most = fabsf(x[0]) + fabsf(x[1]) + fabsf(x[2]) + fabsf(x[3]);
-        squares += (x[0] * x[0] + x[1] * x[1]) + (x[2] * x[2] + x[3] * x[3]);
         peak = most > peak ? most : peak;
     }
     for (ptrdiff_t four = 0; four < count / 4; four++) {
@@ -43,7 +38,6 @@ INLINE void tabulate(Rough *rough, const float *turned, ptrdiff_t count) {
             store_bytes(rough->sums[four] + entry, rounded(stored));
         }
     }
-    rough->length = sqrtf(squares);
     rough->unit = peak / LARGEST_SUM, rough->zero = -peak * (float)(count / 4);
     for (int i = 0; i < BUCKETS; i += LANES) store(rough->maxima + i, splat(-INFINITY));
 }
@@ -118,18 +112,16 @@ INLINE float bar_for(const float *values, ptrdiff_t count, ptrdiff_t wanted) {
     return high;
 }
 
-/* The logarithm of the sum of e^logit over the tokens up to the bar, from one in four.
-   Noise of deviation s would inflate that by e^(s * s / 2). */
-INLINE float rest_below(const LeadersJob *job, const Rough *rough, float bar) {
-    Floats sum = splat(0), noise = splat(-0.5f * NOISE * NOISE * rough->length * rough->length);
-    for (ptrdiff_t block = 0; block < job->blocks; block++) {
-        const float *logits = rough->logits + block * SIGN_BLOCK, *scales = job->scale_and_bias + 2 * block * SIGN_BLOCK;
-        for (ptrdiff_t i = 0; i < SIGN_BLOCK / 4; i += LANES) {
-            Floats scale = load(scales + i), below = subtract(load(logits + i), splat(bar));
-            sum = add(sum, exponential(multiply_add(multiply(scale, scale), noise, below)));
-        }
-    }
-    return bar + logf(4 * total(sum));
+/* e^x as the nearest power of two, which over many terms is 2% too much. */
+INLINE Floats nearest_power(Floats x) {
+    return two_to_the(rounded(multiply(minimum(maximum(x, splat(-60)), splat(60)), splat(1.44269504f))));
+}
+
+/* The logarithm of the sum of e^logit over the tokens left below the bar. */
+INLINE float rest_below(const float *logits, ptrdiff_t tokens, float bar) {
+    Floats sum = splat(0);
+    for (ptrdiff_t i = 0; i < tokens; i += LANES) sum = add(sum, nearest_power(subtract(load(logits + i), splat(bar))));
+    return bar + logf(total(sum));
 }
 
 /* Moves at most `wanted` leaders from the rough logits to `ids`, in the order of `covered`, and
@@ -166,7 +158,7 @@ INLINE void score_leaders(const LeadersJob *job, ptrdiff_t row, Rough *rough, in
     }
     Query query = round_query(&job->table, row_of(&job->x, row), values);
     score_tokens(&job->table, &query, 1, ids, 1, count, out, 0);
-    ids[0] = -1, out[0] = rest_below(job, rough, bar) + query.shift;
+    ids[0] = -1, out[0] = rest_below(rough->logits, job->blocks * SIGN_BLOCK, bar) + query.shift;
     for (; count < job->out.columns; count++) ids[count] = -1, out[count] = -INFINITY;
 }
 

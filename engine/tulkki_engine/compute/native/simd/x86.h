@@ -1,9 +1,7 @@
 /* The vectors of scalar.h in AVX2 or AVX-512, by BITS, and with VNNI if there is a DOT_PRODUCT. */
 #include "compiler.h"
 
-#ifdef TULKKI_EMULATED
-#include "emulated.h"
-#else
+#ifndef TULKKI_EMULATED
 #if defined(__clang__) && defined(_MSC_VER)
 #include "clang_cl.h"
 #endif
