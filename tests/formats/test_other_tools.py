@@ -6,6 +6,7 @@ They are not among the project's dependencies, so each test skips without its ow
 import io
 import json
 import os
+import re
 import subprocess
 from collections import Counter
 
@@ -62,3 +63,27 @@ def test_translate_toolkit_reads_the_same_sources_and_new_targets(name, module, 
     )
     assert [unit.source for unit in after] == [unit.source for unit in before]
     assert sum(bool(unit.target) for unit in after) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "module", "reader"),
+    [
+        ("xliff/RB-12-Test02.xlf", "fr", "xliff", "xlifffile"),
+        ("xliff/Test_Context_and_PH.xlf", "pt", "xliff", "xlifffile"),
+        ("xliff/everything-core.xlf", "fr", "xliff2", "Xliff2File"),
+        ("po/fi-sphinx.po", "fi", "pypo", "pofile"),
+    ],
+)
+def test_translate_toolkit_finds_real_files_completed(data, name, target, module, reader):
+    read = getattr(pytest.importorskip(f"translate.storage.{module}"), reader)
+    original = (data / "documents" / name).read_bytes()
+    before, after = (
+        [unit for unit in read(io.BytesIO(each)).units if not unit.isheader()]
+        for each in (original, with_other_words(name, original, target))
+    )
+    for old, new in zip(before, after, strict=True):
+        assert new.source == old.source
+        if old.target:
+            assert new.target == old.target
+        else:
+            assert new.target or not re.search("[a-z]{3}", str(old.source))

@@ -86,6 +86,7 @@ def test_each_plural_form_is_translated_with_a_number_that_takes_it(target, sing
         ("", "E&xit", "Beenden & gehen", "&Beenden && gehen"),
         ("", "Pre_ferences…", "设置…", "设置(_F)…"),
         ("", "_Open %s", "%s laden", "%s _laden"),
+        ("", "<no name>", "<kein Name>", "<kein Name>"),
         ("", "Our R&D team", "Forschung", "Forschung"),
         ("", "Bad theme_name", "Falscher theme_name", "Falscher theme_name"),
         ("", "<b>Yes</b>", "<i>Ja", "<b>&lt;i>Ja</b>"),

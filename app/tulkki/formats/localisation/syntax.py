@@ -22,7 +22,9 @@ PLACEHOLDER = re.compile(
 )
 UNNUMBERED = re.compile(r"%(?![\d]+\$|[({#]|L?\d+%?$|[A-Z_]{3}).+|\{(?:[!:].*)?\}")
 """Such a placeholder is filled by its place among the others."""
-_TAG = re.compile(r"((?!<PRI)</?[A-Za-z][\w:-]{0,40}(?:\s[^<>]{0,500})?/?>|</?\d{1,2}>)")
+_TAG = re.compile(
+    r"((?!<PRI)</?[A-Za-z][\w:-]{0,40}(?:\s[^<>=]{0,99}=[^<>]{0,999})? ?/?>|</?\d{1,2}>)"
+)
 _LINE_BREAK = re.compile(r"(?i)</?(?:br|p|li|ul|ol|div|tr|td|h\d)\b")
 _CHOICE = r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?"
 _IN_A_BRANCH = re.compile(rf"(?P<choice>{_CHOICE})|\{{[^{{}}]*\}}|(?P<count>#)|(?P<end>\}})")
