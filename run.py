@@ -44,7 +44,7 @@ def main(arguments: list) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Tulkki needs Python 3.11 or later.")
     testing = arguments[:1] == ["test"]
-    set_up("[test]" if testing else "")
+    set_up("[pictures,test]" if testing else "[pictures]")
     command = [str(PYTHON), "-m", "tulkki", *arguments]
     if testing:
         os.chdir(ROOT)

@@ -28,7 +28,16 @@ def install() -> None:
         venv.create(WORK / "venv", with_pip=True, symlinks=os.name != "nt")
     for stale in (ROOT / "build").glob("lib.*"):  # setuptools would ship what it left there
         shutil.rmtree(stale)
-    run("-m", "pip", "install", "-q", "--prefer-binary", "-c", "constraints.txt", ".[bundle]")
+    run(
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--prefer-binary",
+        "-c",
+        "constraints.txt",
+        ".[bundle,pictures]",
+    )
 
 
 def main() -> None:

@@ -95,6 +95,7 @@ def requirements(project: Path) -> list[str]:
     return [
         *declared["build-system"]["requires"],
         *declared["project"]["dependencies"],
+        *declared["project"]["optional-dependencies"].get("pictures", []),
         *declared["project"]["optional-dependencies"]["test"],
     ]
 

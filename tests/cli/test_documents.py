@@ -92,7 +92,7 @@ def test_a_folder_is_mirrored(tulkki, tmp_path):
             *TRANSLATE, "--input", tmp_path / "in", "--output", tmp_path / "in/out"
         )
         assert files_in(tmp_path / "in/out") == {"a.txt": BAHNHOF, "b/c.md": BAHNHOF}
-        assert status == 1 and "d.docx" in error and "1 file is of no format" in error
+        assert status == 1 and "d.docx" in error and "over 1 file" in error
     status, _, error = tulkki(*TRANSLATE, "--input", tmp_path / "in", "--output", tmp_path / "in")
     assert status == 1 and files_in(tmp_path / "in").items() >= given.items()
 

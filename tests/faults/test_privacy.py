@@ -9,6 +9,7 @@ import pytest
 
 from tests.faults import tiny
 from tests.support.hub import Hub
+from tests.support.pictures import needs_reading, picture_of
 
 BAHNHOF = "Wo ist der Bahnhof?"
 STRACE = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,connect", "-e", "signal=none"]
@@ -52,6 +53,19 @@ def test_translating_opens_no_connection(watched, add_model, hub, document, kind
     if report["calls"] is None:
         pytest.skip("without strace, only the sockets of Python code are watched")
     assert report["calls"] == []
+
+
+@needs_reading
+def test_reading_a_picture_opens_no_connection_and_keeps_no_id(watched, add_model, tmp_path):
+    add_model("en-de")
+    picture_of("Where is the station?").save(path := tmp_path / "a.png")
+    (user := tmp_path / "user").mkdir()
+    report = watched("translate", "--input", path, "--to=de", "--output=-", HOME=str(user))
+    assert report["out"].strip() == BAHNHOF
+    # RapidOCR imports urllib3, which makes one socket to see if there is IPv6, and closes it.
+    assert report["network"] == ["socket.__new__"]
+    assert all("socket(AF_INET6" in call for call in report["calls"] or ())
+    assert list(user.rglob("*")) == []  # where ONNX Runtime's telemetry keeps its identifier
 
 
 def test_the_watch_catches_a_download_and_a_connection_from_native_code(watched, hub):

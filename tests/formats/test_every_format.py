@@ -18,7 +18,7 @@ from tests.support.files import SAMPLES, opened, parts_of, rendered, rewritten, 
 from tests.support.markup import structure
 from tests.support.planted import FIRST_PLACES, ORDINARY, PLACES, SENTENCE, planted
 from tulkki.formats import encoding, opening, package
-from tulkki.formats.table import BY_ENDING, FORMATS
+from tulkki.formats.table import BY_ENDING, FORMATS, PICTURE
 from tulkki_engine import InputError
 
 EVERY_SAMPLE = sorted(path.name for path in SAMPLES.iterdir() if path.suffix in BY_ENDING)
@@ -67,7 +67,7 @@ def outline(name, data):
 
 
 def test_every_format_is_held_to_these_tests():
-    endings = {each.endings[0][1:] for each in FORMATS}
+    endings = {each.endings[0][1:] for each in FORMATS if each is not PICTURE}  # see test_pictures
     assert set(FIRST_PLACES) == endings
     assert {name.rpartition(".")[2] for name in EVERY_SAMPLE} >= endings
 

@@ -99,7 +99,7 @@ def test_a_dropped_folder_is_queued(user, tmp_path):
         (tmp_path / "in" / name).write_text("Where is the station?")
     drop(user.window, tmp_path / "in")
     user.wait(user.window.files.all_button.isVisible)
-    assert "1 file is of no format" in user.window.notice.detail.text()
+    assert "over 1 file" in user.window.notice.detail.text()
     user.click(user.window.files.all_button)
     user.wait(lambda: all(row.own_output for row in user.window.files.rows))
     assert sorted(path.name for path in tmp_path.rglob("*.de.*")) == ["a.de.txt", "b.de.md"]

@@ -12,6 +12,7 @@ from pathlib import Path
 from tulkki.cli.output import byte_progress, explained, say, warn
 from tulkki.errors import EXPECTED, UsageError
 from tulkki.models.installed import InstalledModel
+from tulkki.models.recognisers import Recogniser
 from tulkki.session import Session
 from tulkki.storage.fault_log import log_fault
 from tulkki.storage.home import find_home
@@ -92,7 +93,7 @@ def _run_command(name: str, given: list[str]) -> int:
     command.add_arguments(parser)
     arguments = parser.parse_args(given)
 
-    def download(model_id: str) -> InstalledModel:
+    def download(model_id: str) -> InstalledModel | Recogniser:
         with byte_progress(model_id) as progress:
             return session.models.install(model_id, progress, CancelToken())
 

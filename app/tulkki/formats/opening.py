@@ -6,6 +6,7 @@ from pathlib import Path
 from tulkki.formats.structured import STRUCTURED, check_is_plain
 from tulkki.formats.table import BY_ENDING, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
+from tulkki.models.recognisers import MissingRecogniser
 from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
 
@@ -34,6 +35,8 @@ def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
         document = kind.read(data, options)
         if not document.segments:
             raise InputError(why_nothing_is_translated(document.skipped))
+    except MissingRecogniser:
+        raise
     except InputError as error:
         raise _refusal(path, str(error)) from None
     return document
@@ -64,7 +67,7 @@ def format_of(path: Path, data: bytes, plain_text: bool = False) -> FileFormat:
 def fits_ending(kind: FileFormat, ending: str) -> bool:
     """Whether a translation of that kind may be saved under the ending. An unknown one fits all."""
     saved, ending = BY_ENDING[kind.saved_ending] if kind.saved_ending else kind, ending.lower()
-    if ending in saved.endings or (saved.is_text and ending == ".txt"):
+    if ending in saved.endings + kind.other_endings or (saved.is_text and ending == ".txt"):
         return True
     if saved is PLAIN_TEXT and ending in BY_ENDING[".md"].endings:
         return True

@@ -20,6 +20,8 @@ class FileFormat:
     """Its translation is a text file, so it may also be saved as .txt."""
     saved_ending: str | None = None
     """If the translation is of another format than the original."""
+    other_endings: tuple[str, ...] = ()
+    """What else it can be saved as, if `ReadOptions.saved_as` says so."""
     has_columns: bool = False
     """The user may choose among those that its reader's `choices` gives."""
 
@@ -41,6 +43,10 @@ class ColumnChoice:
 
 
 PLAIN_TEXT = FileFormat("plain text", (".txt",), "text_file:TextFile")
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
+PICTURE = FileFormat(
+    "pictures", PICTURE_ENDINGS, "pictures.document:Picture", False, ".txt", PICTURE_ENDINGS
+)
 FORMATS = (
     PLAIN_TEXT,
     FileFormat("Markdown", (".md", ".markdown"), "web.markdown:Markdown"),
@@ -57,6 +63,7 @@ FORMATS = (
     FileFormat("DOCX", (".docx",), "docx:Docx", is_text=False),
     FileFormat("ODT", (".odt",), "odt:Odt", is_text=False),
     FileFormat("PDF", (".pdf",), "pdf:Pdf", saved_ending=".txt"),
+    PICTURE,
 )
 BY_ENDING = {ending: each for each in FORMATS for ending in each.endings}
 

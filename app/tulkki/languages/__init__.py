@@ -13,6 +13,7 @@ from tulkki.languages.codes import (
     pair_key,
     pair_name,
     require,
+    script_of,
     token_for,
     uses_spaces,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "pair_key",
     "pair_name",
     "require",
+    "script_of",
     "token_for",
     "uses_spaces",
 ]

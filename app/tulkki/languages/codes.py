@@ -105,3 +105,11 @@ def common() -> frozenset[str]:
 
 def pair_name(source: str, target: str) -> str:
     return f"{name(source)} → {name(target)}"
+
+
+def script_of(code: str) -> str:
+    """As ISO 15924 names it: the one in the code, else the language's usual one, else Latin."""
+    from babel.core import get_global  # slow to import
+
+    parts = [*code.split("-"), *get_global("likely_subtags").get(base(code), "").split("_")]
+    return next((part for part in parts if len(part) == 4), "Latn")

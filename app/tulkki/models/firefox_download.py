@@ -20,7 +20,7 @@ def download_firefox(
     entry: CatalogueEntry, staging: Path, progress: Progress, cancel: CancelToken
 ) -> Path:
     """Return the folder of unpacked files. The start of the weights' hash serves as its commit."""
-    bucket = Bucket(entry.id, entry.publisher.address, cancel)
+    bucket = Bucket(entry.id, "TULKKI_FIREFOX_MIRROR", entry.publisher.address, cancel)
     files = [PublishedFile(*row) for row in entry.files]
     remote = {file: bucket.find(file.path) for file in files}
     folder = staging / str(files[-1].hash)[:40]

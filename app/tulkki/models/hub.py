@@ -259,10 +259,7 @@ class Repo(FileServer):
 
 
 class Bucket(FileServer):
-    """A Firefox model in Mozilla's storage, which only serves files by their paths."""
-
-    def __init__(self, model_id: str, address: str, cancel: CancelToken) -> None:
-        super().__init__(model_id, "TULKKI_FIREFOX_MIRROR", address, cancel)
+    """Storage that only serves files by their paths, as Mozilla's does."""
 
     def find(self, path: str) -> RemoteFile:
         def ask() -> Generator[RemoteFile]:

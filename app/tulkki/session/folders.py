@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tulkki import languages
 from tulkki.errors import describe
-from tulkki.formats.table import BY_ENDING
+from tulkki.formats.table import BY_ENDING, PICTURE
+from tulkki.text.phrases import counted
 
 _TRANSLATION = re.compile(r"(?P<stem>.+)\.(?P<language>[\w-]{2,12}?)(?:\.\d+)?")
 _PASSED_OVER = (".", "~$")  # hidden, or an office program's lock
@@ -25,13 +26,14 @@ def documents_in(
         paths = sorted(here / name for name in names if not name.startswith(_PASSED_OVER))
         stems = {path.stem for path in paths}
         for path in paths:
-            if path.suffix.lower() not in BY_ENDING or not path.is_file():
+            # Most pictures in a folder are not there to be read.
+            if BY_ENDING.get(path.suffix.lower(), PICTURE) is PICTURE or not path.is_file():
                 others += 1
             elif not _is_translation(path.stem, stems):
                 yield path
     if others:
-        files = "1 file is" if others == 1 else f"{others:,} files are"
-        warn(f"in {folder}, {files} of no format that is translated")
+        files = counted(others, "file")
+        warn(f"passed over {files} in {folder}: pictures, or of no format that is translated")
 
 
 def _is_translation(stem: str, neighbours: set[str]) -> bool:

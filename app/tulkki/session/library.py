@@ -7,6 +7,7 @@ from tulkki import languages
 from tulkki.errors import DownloadError, Refused, StoreError, TargetNeeded, UsageError
 from tulkki.models import catalogue, installed
 from tulkki.models.installed import InstalledModel
+from tulkki.models.recognisers import Recogniser, recogniser_named
 from tulkki.models.routes import Leg, RouteOffer, find_route
 from tulkki.storage.home import Home
 from tulkki.user.settings import Settings
@@ -18,7 +19,7 @@ class ModelLibrary:
 
     def __init__(self, home: Home, settings: Settings) -> None:
         self._home, self._settings = home, settings
-        self.download: Callable[[str], InstalledModel] | None = None
+        self.download: Callable[[str], InstalledModel | Recogniser] | None = None
         self.tell: Callable[[str], object] = lambda _: None
         self.installed = installed.scan(home)[0]
         self.refused: set[str] = set()
@@ -36,9 +37,13 @@ class ModelLibrary:
 
     def install(
         self, model_id: str, progress: Callable[[int, int], None], cancel: CancelToken
-    ) -> InstalledModel:
+    ) -> InstalledModel | Recogniser:
         from tulkki.models.installing import install  # the HTTP client is slow to import
+        from tulkki.models.recogniser_download import install_recogniser
 
+        if recogniser := recogniser_named(model_id):
+            install_recogniser(self._home, recogniser, progress, cancel)
+            return recogniser
         return install(self._home, model_id, progress, cancel)
 
     def add_folder(
@@ -113,5 +118,7 @@ class ModelLibrary:
         if self.download is None:
             raise StoreError(f"{model_id} is not installed; run 'tulkki models install {model_id}'")
         model = self.download(model_id)
+        if isinstance(model, Recogniser):
+            raise UsageError(f"{model_id} reads pictures; it does not translate")
         self.rescan()
         return model

@@ -43,6 +43,8 @@ class TranslationRequest:
     columns: tuple[str, ...] = ()
     runtime: Runtime = field(default_factory=Runtime)
     batch_size: int = BATCH_SIZE
+    saved_as: str = ""
+    recognisers: Path | None = None
     raw: bool = False
     """Lines go to the model as they are, and nothing that is stored applies."""
 
@@ -53,7 +55,16 @@ class TranslationRequest:
     def read_options(self, source: str, target: str, cancel: CancelToken) -> ReadOptions:
         unwrap = self.unwrap is not False
         return ReadOptions(
-            source, target, unwrap, self.keep, cancel, self.encoding, self.plain_text, self.columns
+            source,
+            target,
+            unwrap,
+            self.keep,
+            cancel,
+            self.encoding,
+            self.plain_text,
+            self.columns,
+            self.saved_as,
+            self.recognisers,
         )
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tulkki import languages
 from tulkki.errors import AlreadyInTarget, StoreError, describe
@@ -39,6 +39,9 @@ from tulkki.user.glossary import Glossary
 from tulkki.user.memory import Memory, Remembered
 from tulkki.user.settings import SettingsFile
 from tulkki_engine import CancelToken, InputError, OptionError, Options
+
+if TYPE_CHECKING:
+    from tulkki.formats.pictures.document import Picture
 
 
 class Session:
@@ -148,6 +151,7 @@ class Session:
         return replace(
             request,
             options=request.options or self.stored_options(),
+            recognisers=self.home.recognisers,
             keep=tuple(dict.fromkeys([*settings.keep, *request.keep])),
             uses_memory=settings.memory if request.uses_memory is None else request.uses_memory,
             unwrap=settings.unwrap if request.unwrap is None else request.unwrap,
@@ -191,6 +195,15 @@ class Session:
         job = Job([Segment(line, 0) for line in lines], plan, self._pipeline, {})
         return job.results(translate_raw(lines, self.load(plan, cancel), plan, cancel))
 
+    def read_picture(
+        self, data: bytes, request: TranslationRequest, cancel: CancelToken
+    ) -> "Picture":
+        from tulkki.formats.pictures.document import Picture  # slow to import
+
+        return Picture(
+            data, self.with_settings(request).read_options(request.source or "", "", cancel)
+        )
+
     def file_language(self, path: Path, request: TranslationRequest, cancel: CancelToken) -> str:
         """The request's source language, unless it has none or the file is surely in another."""
         source = request.source or ""
@@ -233,6 +246,7 @@ class Session:
                 is_as_called = request.plain_text and kind is PLAIN_TEXT
                 if not (is_as_called and output.suffix.lower() == path.suffix.lower()):
                     saving.refuse_unfit_ending(output, kind)
+                request = replace(request, saved_as=output.suffix.lower())
                 opened = stack.enter_context(saving.saving(output, [path]))
             else:
                 saving.refuse_read_only(path.parent)

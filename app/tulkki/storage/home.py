@@ -21,6 +21,10 @@ class Home:
         return self.data / "models"
 
     @property
+    def recognisers(self) -> Path:
+        return self.data / "recognisers"
+
+    @property
     def staging(self) -> Path:
         """Beside the models, so that moving one into place is a rename."""
         return self.data / "staging"

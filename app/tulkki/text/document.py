@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -37,6 +38,10 @@ class ReadOptions:
     """The user says that a text file has no structure, whatever its ending."""
     columns: tuple[str, ...] = ()
     """Those of a table to translate, by heading, number or letter. None named: those of prose."""
+    saved_as: str = ""
+    """The ending of the file that `render` is for, where a format has a choice."""
+    recognisers: Path | None = None
+    """The folder of the downloaded ones, for pictures."""
 
 
 class Document(Protocol):

@@ -68,7 +68,7 @@ def paragraphs(source: str, unwrap: bool) -> Iterator[Paragraph]:
         joins = _joins(block) if unwrap else [False] * (len(block) - 1)
         for line, following, joined in zip(block, [*block[1:], None], [*joins, False], strict=True):
             if following and joined:
-                pieces.append((line.start, _joinable(line.text, following.text, compounds)))
+                pieces.append((line.start, joinable(line.text, following.text, compounds)))
             else:
                 yield Paragraph([*pieces, (line.start, line.text)])
                 pieces = []
@@ -138,7 +138,7 @@ def _is_full(line: _Line, following: _Line, page: int) -> bool:
     return page >= _NARROWEST_WRAP and line.width + needed >= _NEARLY_FULL * page
 
 
-def _joinable(text: str, following: str, compounds: set[str]) -> str:
+def joinable(text: str, following: str, compounds: set[str]) -> str:
     """A line's text, ready for the next line's to be appended."""
     broken, rest = _BROKEN_WORD.search(text[-41:]), regex.match(r"\w*", following)
     if not broken or not rest or following.startswith(_CONJUNCTIONS):  # "Ein- und Ausgang"

@@ -14,7 +14,7 @@ from tulkki.gui.desktop.tray import Tray
 from tulkki.gui.panes.source_pane import SourcePane
 
 
-def _is_wayland() -> bool:
+def is_wayland() -> bool:
     return QGuiApplication.platformName().startswith("wayland")
 
 
@@ -47,7 +47,7 @@ class Desktop(QObject):
 
     def bring_up(self) -> None:
         window = self._window
-        if _is_wayland() and not window.isActiveWindow() and not os.environ.get(ACTIVATION_TOKEN):
+        if is_wayland() and not window.isActiveWindow() and not os.environ.get(ACTIVATION_TOKEN):
             window.hide()  # without a token, only a window that has just appeared gets the focus
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.show()
@@ -71,7 +71,7 @@ class Desktop(QObject):
 
     def _take_clipboard(self) -> None:
         """Wayland shows the clipboard only to the window that has the focus."""
-        if not self._awaits_clipboard or (_is_wayland() and not self._window.isActiveWindow()):
+        if not self._awaits_clipboard or (is_wayland() and not self._window.isActiveWindow()):
             return
         self._awaits_clipboard = False
         text = clipboard.text_unless_secret()

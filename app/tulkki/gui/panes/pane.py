@@ -26,6 +26,7 @@ class Pane(QPlainTextEdit):
         self.setObjectName("pane")
         self.setAccessibleName(name)
         self._wheeled = 0
+        self._marks: list[QTextEdit.ExtraSelection] = []
         self.set_zoom(100)
 
     @property
@@ -66,7 +67,11 @@ class Pane(QPlainTextEdit):
             )
             selection.format.setBackground(QColor(colour))
             selections.append(selection)
-        self.setExtraSelections(selections)
+        self._marks = selections
+        self._show_marks()
+
+    def _show_marks(self) -> None:
+        self.setExtraSelections(self._marks)
 
     def shows(self, position: int) -> bool:
         corners = QPoint(0, 0), self.viewport().rect().bottomRight()

@@ -1,11 +1,12 @@
 """The two panes with their footers: side by side, or one above the other in a narrow window."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tulkki import languages
 from tulkki.gui.common import clipboard, phrases, widgets
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import card, icon_button, row
 from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
@@ -19,12 +20,17 @@ _COPIED_MS = 2500
 class TextCards(QWidget):
     """The source and its translation, with their counts and buttons."""
 
+    capture_asked = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._selection = context, context.selection
         self.source, self.output = SourcePane(), OutputPane()
         self.live = LiveTranslation(self.source, self.output, context)
         self.clear_button = icon_button("clear", "Clear the text", "Ctrl+L", self._clear, "Clear")
+        self.capture_button = widgets.button("Capture", self.capture_asked.emit, "flat")
+        self.capture_button.setIcon(icon("capture"))
+        self.capture_button.setToolTip("Read a part of the screen")
         self.copy_button = icon_button(
             "copy", "Copy the translation", "Ctrl+Shift+C", self.copy, "Copy"
         )
@@ -32,7 +38,7 @@ class TextCards(QWidget):
         widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
         self.count, self.status = widgets.status_label(), widgets.status_label()
         self.progress = widgets.ProgressLine()
-        source_foot = row(self.count, self.clear_button, grow=self.count)
+        source_foot = row(self.count, self.capture_button, self.clear_button, grow=self.count)
         output_foot = row(self.status, self.warnings_button, self.copy_button, grow=self.status)
         self._layout = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
         self._layout.addWidget(card("card", self.source, source_foot), 1)
@@ -70,7 +76,8 @@ class TextCards(QWidget):
     def show_progress(self) -> None:
         live, characters = self.live, self.source.document().characterCount() - 1
         self.count.setText(counted(characters, "character") if characters else "")
-        self.clear_button.setEnabled(characters > 0)
+        self.clear_button.setVisible(characters > 0)
+        self.capture_button.setVisible(not characters)
         self.copy_button.setEnabled(bool(live.text and live.text.finished))
         self.progress.show_share(live.share)
         flagged = len(live.text.flagged) if live.text else 0

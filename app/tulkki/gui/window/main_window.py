@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.formats.table import BY_ENDING
+from tulkki.formats.table import BY_ENDING, PICTURE_ENDINGS
 from tulkki.gui.common import phrases
 from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import column, open_dialog, set_size
-from tulkki.gui.desktop.desktop import Desktop
+from tulkki.gui.desktop.desktop import Desktop, is_wayland
 from tulkki.gui.dialogs.about_dialog import AboutDialog
 from tulkki.gui.dialogs.error_dialog import ErrorDialog
 from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
@@ -35,6 +35,9 @@ from tulkki.gui.panes.text_cards import TextCards
 from tulkki.gui.picker.installer import Installer
 from tulkki.gui.picker.model_banner import ModelBanner
 from tulkki.gui.picker.model_dialog import ModelDialog
+from tulkki.gui.pictures.capture import Capture
+from tulkki.gui.pictures.picture_reader import PictureReader
+from tulkki.gui.pictures.portal import portal_screenshot
 from tulkki.gui.tools.editing_tools import GLOSSARY_KEYS, EditingTools
 from tulkki.gui.window.language_bar import LanguageBar
 from tulkki.gui.window.language_warning import LanguageWarning
@@ -65,7 +68,11 @@ class MainWindow(QWidget):
         self.source, self.output, self.live = self.cards.source, self.cards.output, self.cards.live
         self.files = FileQueue(context, self.installer)
         self.language_warning = LanguageWarning(self.live)
-        banners = self.banner, self.language_warning, self.notice
+        self.pictures, self.capture = (
+            PictureReader(context, self.source, self.installer),
+            Capture(self),
+        )
+        banners = self.banner, self.language_warning, self.pictures, self.notice
         layout = column(self.bar, *banners, self.cards, self.files, grow=self.cards)
         layout.setContentsMargins(18, 12, 18, 18)
         layout.setSpacing(10)
@@ -97,11 +104,15 @@ class MainWindow(QWidget):
         self.banner.failed_elsewhere.connect(self._show_download_failure)
         self.live.failed.connect(self._show_failure)
         self.files.starting.connect(self.live.memory.save)
+        self.source.image_dropped.connect(self.pictures.read_image)
+        self.capture.captured.connect(self.pictures.read_image)
+        self.cards.capture_asked.connect(self.capture_screen)
         self.context.warned.connect(self.warn)
         self.desktop.refused.connect(partial(self.warn, "The clipboard was not translated"))
 
     def _add_commands(self) -> None:
         add, zoom = self.bar.add_command, self.cards.zoom
+        add("Capture a part of the screen", self.capture_screen, "Ctrl+Shift+P")
         add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
         add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
         add("Preferences…", self.open_preferences, "Ctrl+,")
@@ -132,11 +143,20 @@ class MainWindow(QWidget):
         self.selection.swap()
 
     def open_file(self, path: Path) -> FileRow | None:
-        """Or a folder, whose rows follow."""
-        if not path.is_dir():
+        """A folder's rows follow, and a picture's text goes into the source pane."""
+        if path.is_dir():
+            self.files.add_folder(path)
+        elif path.suffix.lower() in PICTURE_ENDINGS:
+            self.pictures.read_file(path)
+        else:
             return self.files.add(path)
-        self.files.add_folder(path)
         return None
+
+    def capture_screen(self) -> None:
+        if is_wayland():
+            self.pictures.read(portal_screenshot)
+        else:
+            self.capture.start()
 
     def open_models(self) -> ModelDialog:
         self.selection.rescan()  # the command line may have changed them

@@ -1,0 +1,122 @@
+"""Reading the lines of a picture."""
+
+import hashlib
+from collections import OrderedDict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, ImageStat
+
+from tulkki.formats.pictures import networks
+from tulkki.formats.pictures.lines import Line, Point
+from tulkki.languages.scripts import weight
+from tulkki.models.recognisers import recogniser_for
+from tulkki_engine import CancelToken
+
+_SCREEN_SIDE, _PAGE_SIDE = 1280, 1760
+"""What the longer side is shrunk to for finding lines. They are read at full size."""
+_LARGEST_SCREEN = 2000
+_MARGIN = 16
+_TALL = 1.5
+_SAMPLES = 3
+_LEAST_CONFIDENCE = 0.5
+_LEAST_DENSITY = 0.9  # letters for each square of a line's height; text has about 2.5
+_KEPT = 600
+
+# A file is opened once for its language and again to be translated.
+_read: OrderedDict[tuple[bytes, Path | None], list[Line]] = OrderedDict()
+
+
+def read_lines(
+    image: Image.Image, language: str, cancel: CancelToken, recognisers: Path | None = None
+) -> list[Line]:
+    """`language` is "" if it is not known. `recognisers` is where downloaded ones are kept."""
+    recogniser = recogniser_for(language, recognisers)
+    image = _opaque(image)
+    key = hashlib.sha256(f"{image.size}".encode() + image.tobytes()).digest(), recogniser
+    if (lines := _read.get(key)) is None:
+        cancel.check()
+        reader = _LineReader(image, recogniser, cancel)
+        found = _line_corners(image)
+        is_upside_down = {is_tall: reader.is_upside_down(own) for is_tall, own in found.items()}
+        lines = [
+            _vetted(reader.read(_flipped(corners) if is_upside_down[is_tall] else corners))
+            for is_tall, own in found.items()
+            for corners in own
+        ]
+        # A mark too short to be a word is no writing.
+        _read[key] = lines = [each for each in lines if each.text or each.length > 3 * each.height]
+        if len(_read) > _KEPT:
+            _read.popitem(last=False)
+    return lines
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    """Light writing on a transparent ground goes on black, and dark on white."""
+    if image.mode != "RGBA":
+        return image.convert("RGB")
+    visible = ImageStat.Stat(image.convert("L"), image.getchannel("A"))
+    is_light = visible.count[0] > 0 and visible.mean[0] > 128
+    ground = Image.new("RGBA", image.size, "black" if is_light else "white")
+    return Image.alpha_composite(ground, image).convert("RGB")
+
+
+def _line_corners(image: Image.Image) -> dict[bool, list[tuple[Point, ...]]]:
+    """By whether they stand on end. Each is yet to be read one way or the other along itself."""
+    longer = max(image.size)
+    wanted = min(2 * longer, _SCREEN_SIDE if longer <= _LARGEST_SCREEN else _PAGE_SIDE)
+    # A long strip, such as a whole web page, keeps its width.
+    scale = max(wanted / longer, min(1, 800 / min(image.size), 8000 / longer))
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    small = image.resize(size, Image.Resampling.LANCZOS)
+    framed = ImageOps.expand(small, _MARGIN, tuple(map(int, ImageStat.Stat(small).median)))
+    boxes = [(box - _MARGIN) / scale for box in networks.find_lines(np.asarray(framed)[..., ::-1])]
+    lines = [Line("", tuple((float(x), float(y)) for x, y in box), ()) for box in boxes]
+    is_sideways = sum(line.height - line.length for line in lines) > 0
+    found: dict[bool, list[tuple[Point, ...]]] = {False: [], True: []}
+    for line in lines:  # a lone digit is tall too
+        is_tall = line.height > line.length * (1 / _TALL if is_sideways else 2 * _TALL)
+        found[is_tall].append(line.corners[1:] + line.corners[:1] if is_tall else line.corners)
+    return found
+
+
+def _flipped(corners: tuple[Point, ...]) -> tuple[Point, ...]:
+    return corners[2:] + corners[:2]
+
+
+def _vetted(line: Line) -> Line:
+    """Of a script that it does not know, the recogniser gives the punctuation and a few guesses."""
+    squares = line.length / max(1, line.height)
+    is_sparse = squares > 3 and weight("".join(line.text.split())) < _LEAST_DENSITY * squares
+    is_unread = is_sparse or line.confidence < _LEAST_CONFIDENCE or not line.text.strip()
+    return replace(line, text="", confidences=()) if is_unread else line
+
+
+class _LineReader:
+    def __init__(self, image: Image.Image, recogniser: Path | None, cancel: CancelToken) -> None:
+        self._image, self._recogniser, self._cancel = image, recogniser, cancel
+        self._done: dict[tuple[Point, ...], Line] = {}
+
+    def read(self, corners: tuple[Point, ...]) -> Line:
+        if corners not in self._done:
+            self._cancel.check()
+            line = Line("", corners, ())
+            size = max(2, round(line.length)), max(2, round(line.height))
+            quad = [value for n in (0, 3, 2, 1) for value in corners[n]]
+            strip = self._image.transform(
+                size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC
+            )
+            text, confidences = networks.recognise(np.asarray(strip)[..., ::-1], self._recogniser)
+            self._done[corners] = Line(text, corners, confidences)
+        return self._done[corners]
+
+    def is_upside_down(self, lines: list[tuple[Point, ...]]) -> bool:
+        """Going by a few of the longest."""
+        longest = sorted(lines, key=lambda each: -Line("", each, ()).length)[:_SAMPLES]
+        as_found = [_vetted(self.read(each)).confidence for each in longest]
+        if min(as_found, default=1) > 0.95:
+            return False
+        return sum(_vetted(self.read(_flipped(each))).confidence for each in longest) > sum(
+            as_found
+        )
