@@ -86,4 +86,4 @@ def test_translate_toolkit_finds_real_files_completed(data, name, target, module
         if old.target:
             assert new.target == old.target
         else:
-            assert new.target or not re.search("[a-z]{3}", str(old.source))
+            assert new.target or not re.search("[a-z]{3} ", str(old.source))

@@ -15,6 +15,7 @@ _PO = [
     ('msgid "1"\nmsgid_plural "{}"\nmsgstr[0] ""\nmsgstr[1] ""', ""),
     ('msgid "{}"\nmsgid_plural "2"\nmsgstr[0] ""\nmsgstr[1] ""', ""),
     ('msgid "1"\nmsgid_plural "{}"\nmsgstr[0] "1"\nmsgstr[1] ""', "partly"),
+    ('msgid "<img alt=\'{}\'>"\nmsgstr ""', "markup"),
     (f"#. {{}}\n{_EMPTY}", "comments"),
     (f"# {{}}\n{_EMPTY}", "comments"),
 ]

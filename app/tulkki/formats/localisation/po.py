@@ -17,6 +17,7 @@ from tulkki.formats.localisation.stated_language import check_no_mixing, is_stat
 from tulkki.formats.localisation.syntax import PLACEHOLDER
 from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
+from tulkki.languages.scripts import has_letters
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -52,6 +53,9 @@ class Po:
             raise InputError("all of its messages have a translation already")
         self.segments, self.encoding = self._blocks.segments, self._source.guessed
         self.skipped = list(dict.fromkeys(_kinds_left(entries)))
+        left = (e.strings["msgid"] for e, own in forms if not any(f.has_words for f in own))
+        if any(has_letters(PLACEHOLDER.sub("", text)) for text in left):
+            self.skipped.append("messages that seem to be only markup")
         existing = (text for each in entries for text in each.translations if text)
         self.skipped += seemingly_mixed(self._field("Language"), existing, self._target)
 
