@@ -18,6 +18,7 @@ _LICENCE_FILE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 _TEXTS_FOR = {
     "pyside6_essentials": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt", "Qt.txt", "ICU.txt"],
     "shiboken6": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt"],
+    "flatbuffers": ["Apache-2.0.txt"],
     "sentencepiece": ["Apache-2.0.txt", "libgomp.txt", "GPL-3.0-only.txt"],
 }
 
@@ -49,7 +50,9 @@ def _texts_of(package: Distribution) -> list[Path]:
     own = [
         Path(each.locate())
         for each in package.files or ()
-        if each.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(str(each))
+        if (each.parts[0].endswith(".dist-info") or len(each.parts) == 2)
+        and _LICENCE_FILE.search(str(each))
+        and each.suffix != ".py"
     ]
     texts = own + [_TEXTS / name for name in _TEXTS_FOR.get(package.name.lower(), ())]
     if not texts:

@@ -25,9 +25,11 @@ analysis = Analysis(
         *collect_submodules("yasbd.rules"),
         "tulkki_engine.compute._native",
         "tulkki_resources",
+        "rapidocr.main",
     ],
     datas=[
         *collect_data_files("tulkki_resources"),
+        *collect_data_files("rapidocr"),
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,

@@ -35,6 +35,14 @@ def pytest_configure(config):
         raise pytest.UsageError(advice_for(missing))
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
+def pytest_collection_modifyitems(items):
+    """Windows share one display and would take each other's focus, so one worker has them all."""
+    for item in items:
+        if {"qapp", "qtbot", "program"} & set(item.fixturenames) or item.path.parent.name == "gui":
+            item.add_marker(pytest.mark.xdist_group("windows"))
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--published", action="store_true", help="also download published models and test them"

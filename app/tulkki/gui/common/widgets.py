@@ -90,6 +90,11 @@ def set_size(window: QWidget, width: int, height: int) -> None:
     window.resize(QSize(width, height).boundedTo(window.screen().availableSize() * 0.94))
 
 
+def set_direction(layout: QBoxLayout, is_narrow: bool) -> None:
+    direction = QBoxLayout.Direction
+    layout.setDirection(direction.TopToBottom if is_narrow else direction.LeftToRight)
+
+
 def open_dialog(dialog: D) -> D:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tulkki.gui.common.language_button import LanguageButton
-from tulkki.gui.common.widgets import label, row
+from tulkki.gui.common.widgets import STRETCH, label, row
 from tulkki.session.selection import LanguageSelection
 
 _NAME_PIXELS = 130
@@ -22,7 +22,7 @@ class FileLanguages(QWidget):
         self.target = LanguageButton("Translate the document into", selection.favourites, None)
         self.source.chosen.connect(lambda code: self._choose(code, self._pair[1]))
         self.target.chosen.connect(lambda code: self._choose(self._pair[0], code))
-        layout = row(self.source, label("→"), self.target)
+        layout = row(self.source, label("→"), self.target, STRETCH)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.hide()

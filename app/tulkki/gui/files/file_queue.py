@@ -57,6 +57,7 @@ class FileQueue(QScrollArea):
         # A new file's language is shown at once, also while a long one is being translated.
         self._worker, self._reader = context.new_worker(), context.new_worker()
         self.rows: list[FileRow] = []
+        self._is_narrow = False
         self.all_button = button("Translate all", lambda: self._approve(*self._ready()), "primary")
         self._list = column()
         self._list.addWidget(self.all_button, alignment=Qt.AlignmentFlag.AlignRight)
@@ -76,6 +77,7 @@ class FileQueue(QScrollArea):
         entry.close_button.clicked.connect(self._tidy)
         entry.encoding_chosen.connect(partial(self._read_again, entry))
         entry.columns_wanted.connect(partial(self._offer_columns, entry))
+        entry.set_narrow(self._is_narrow)
         self.rows.append(entry)
         self._list.insertWidget(1, entry)
         entry.show()
@@ -104,13 +106,20 @@ class FileQueue(QScrollArea):
         for cancel in (entry.cancel for entry in self.rows if entry.cancel):
             cancel.cancel()
 
+    def set_narrow(self, is_narrow: bool) -> None:
+        self._is_narrow = is_narrow
+        for entry in self.rows:
+            entry.set_narrow(is_narrow)
+        self._tidy()
+
     def _tidy(self) -> None:
         for entry in [entry for entry in self.rows if entry.isHidden()]:
             self.rows.remove(entry)
             self._list.removeWidget(entry)
             entry.deleteLater()
         self.all_button.setVisible(are_several := len(self._ready()) > 1)
-        self.setFixedHeight(min(_MOST_HEIGHT, 70 * len(self.rows) + (40 if are_several else 0)))
+        height = (140 if self._is_narrow else 70) * len(self.rows) + (40 if are_several else 0)
+        self.setFixedHeight(min(_MOST_HEIGHT, height))
         self.setVisible(bool(self.rows))
 
     def _start(self, entry: FileRow) -> None:

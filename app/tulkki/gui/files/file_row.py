@@ -12,7 +12,16 @@ from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
 from tulkki.formats.table import BY_ENDING, PLAIN_TEXT
 from tulkki.gui.common import phrases
 from tulkki.gui.common.progress import Pace
-from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row, set_size
+from tulkki.gui.common.widgets import (
+    STRETCH,
+    ProgressLine,
+    button,
+    column,
+    label,
+    row,
+    set_direction,
+    set_size,
+)
 from tulkki.gui.files.file_languages import FileLanguages
 from tulkki.session import FileReport
 from tulkki.session.request import TranslationRequest
@@ -60,9 +69,12 @@ class FileRow(QFrame):
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
         buttons = self.columns_button, self.summary_button, self.action_button, self.close_button
-        layout = row(words, self.languages, self.encoding, *buttons, grow=words)
-        layout.setContentsMargins(14, 8, 10, 8)
-        self.setLayout(layout)
+        self._layout = row(words, self.languages, row(STRETCH, self.encoding, *buttons), grow=words)
+        self._layout.setContentsMargins(14, 8, 10, 8)
+        self.setLayout(self._layout)
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        set_direction(self._layout, is_narrow)
 
     @property
     def own_output(self) -> Path | None:

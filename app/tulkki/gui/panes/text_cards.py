@@ -55,8 +55,7 @@ class TextCards(QWidget):
         self._show_languages()
 
     def set_narrow(self, is_narrow: bool) -> None:
-        direction = QBoxLayout.Direction
-        self._layout.setDirection(direction.TopToBottom if is_narrow else direction.LeftToRight)
+        widgets.set_direction(self._layout, is_narrow)
 
     def zoom(self, steps: int | None) -> None:
         """None is back to the usual size."""

@@ -206,7 +206,7 @@ class MainWindow(QWidget):
         event.accept()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for part in (self.bar, self.cards):
+        for part in (self.bar, self.cards, self.files):
             part.set_narrow(self.width() < _NARROW_PIXELS)
 
     def closeEvent(self, event: QCloseEvent) -> None:
