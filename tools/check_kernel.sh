@@ -30,6 +30,11 @@ build_for_windows() {
         local compiler=("$@")
         if [[ $1 == clang && $source == */@(module|pool).c ]]; then
             compiler=(clang --target=x86_64-w64-mingw32 -fms-extensions)
+        elif [[ $* == *as_msvc.h* ]]; then # which allows any instruction anywhere, unlike clang
+            case ${source##*/} in
+            avx512*) compiler+=(-mavx512bw -mavx512vnni) ;;
+            avx_vnni.c) compiler+=(-mavxvnni) ;;
+            esac
         fi
         "${compiler[@]}" -std=c11 -Wvla "${flags[@]}" -DMS_WIN64 -isystem "$work/python/include" \
             -c "$source" -o "${source%.c}.o"
@@ -82,7 +87,7 @@ windows)
         -D__USE_MINGW_ANSI_STDIO=0 -idirafter /usr/x86_64-w64-mingw32/include)
     build_for_windows "${microsoft[@]}" -include "$work/as_clang_cl.h"
     run in_wine
-    build_for_windows "${microsoft[@]}" -include "$work/as_msvc.h" -mavx2 -mfma
+    build_for_windows "${microsoft[@]}" -include "$work/as_msvc.h" -mavx2 -mfma -mxsave
     run in_wine
     ;;
 arm)

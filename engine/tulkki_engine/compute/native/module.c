@@ -234,7 +234,8 @@ static PyObject *attend(PyObject *Py_UNUSED(module), PyObject *arguments) {
     if (require(&call, offsets.count == job.groups + 1 && counts.count == job.groups, "the spans differ in length"))
         require(&call, spans_are_sound(&job, index.data ? index.count : job.keys_values.rows),
                 "the spans reach outside their arrays");
-    require(&call, !job.weights.data || (job.weights.rows == job.queries.rows * heads && job.weights.columns >= job.most_keys),
+    require(&call, !job.weights.data || (job.weights.rows == job.queries.rows * heads &&
+                                         job.weights.columns >= job.most_keys),
             "weights has the wrong shape");
     RUN_AND_RETURN(attention);
 }

@@ -179,7 +179,8 @@ VECTORISED static int find_leaders(const void *argument, ptrdiff_t first, ptrdif
             tabulate(rough + r, row_of(&job->turned, row + r), job->turned.columns);
         }
         EACH_ROW(THIS_MANY_ROUGH)
-        for (ptrdiff_t r = 0; r < rows; r++) score_leaders(job, row + r, rough + r, places, (int16_t *)(places + 2 * tokens));
+        for (ptrdiff_t r = 0; r < rows; r++)
+            score_leaders(job, row + r, rough + r, places, (int16_t *)(places + 2 * tokens));
     }
     free(rough);
     return 1;

@@ -132,8 +132,10 @@ VECTORISED static int multiply_panels(const void *argument, ptrdiff_t first, ptr
         uintptr_t next = (uintptr_t)block->job->weights + (uintptr_t)((column + 2 * LANES) * column_bytes);
         ptrdiff_t row = 0, rows = block->rows % TILE;
         for (ptrdiff_t tile = 0; tile < tiles; tile++, row += TILE) {
+            /* Enough tiles share out the fetching of the next weights, so that none waits for memory. */
+            uintptr_t share = next + (uintptr_t)(tile * ALL_LINES / tiles * 8 * column_bytes);
             if (tiles < ALL_LINES) multiply_tile(block, column, row, TILE, next, ALL_LINES);
-            else multiply_tile(block, column, row, TILE, next + (uintptr_t)(tile * ALL_LINES / tiles * 8 * column_bytes), 1);
+            else multiply_tile(block, column, row, TILE, share, 1);
         }
         EACH_ROW(FEWER_ROWS)
     }

@@ -103,7 +103,8 @@ VECTORISED static int run_table(const TableJob *job, int threads) {
     for (QueryBlock block = {.job = job}; block.first_row < job->x.rows; block.first_row += block.rows) {
         block.rows = smaller(TABLE_BLOCK, job->x.rows - block.first_row);
         for (ptrdiff_t row = 0; row < block.rows; row++)
-            block.queries[row] = round_query(&job->table, row_of(&job->x, block.first_row + row), values + row * stride);
+            block.queries[row] =
+                round_query(&job->table, row_of(&job->x, block.first_row + row), values + row * stride);
         parallel_for(score_columns, &block, job->out.columns, 512, threads);
     }
     free(values);
