@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -17,6 +16,7 @@ ONE, MANY = "One sentence", f"{DOCUMENT} sentences"
 OURS, THEIRS = "Tulkki int8", "CTranslate2 int8"
 OURS_EXACT, THEIRS_EXACT = "Tulkki float32", "transformers"
 CASES = {"classic": "en-fr", "t5-small": None, "tc-big": "tc-big-fr-en"}
+PACKING = "CT2_USE_EXPERIMENTAL_PACKED_GEMM"
 AVX2_ONLY = {
     "TULKKI_KERNEL": "AVX2",
     "CT2_FORCE_CPU_ISA": "AVX2",
@@ -52,19 +52,18 @@ def prepare(case: str, given) -> tuple[Setup, list[str]]:
 
 def peer_setups(ours: Setup, work: str) -> dict[str, Setup]:
     """The ways to run CTranslate2 on the same cores. Where there is a shortlist, all get it."""
-    shapes = [(1, BATCH)]
+    ways = [(1, BATCH, "packed"), (1, BATCH, "plain")]
     if work == MANY:
-        shapes += [(ours.threads, BATCH), (ours.threads, BATCH // 2)]
+        each_core = [(BATCH, "packed"), (BATCH, "plain"), (BATCH // 2, "packed")]
+        ways[1:] = [(ours.threads, *way) for way in each_core]
     return {
-        f"inter_threads {workers}, batch {batch}, {packing}": replace(
+        f"inter_threads {workers}, batch {batch}, {weights}": replace(
             ours,
             engine="ctranslate2",
             options={"workers": workers, "batch": batch},
-            environment=ours.environment | {"CT2_USE_EXPERIMENTAL_PACKED_GEMM": variable},
+            environment=ours.environment | {PACKING: str(int(weights == "packed"))},
         )
-        for (workers, batch), (packing, variable) in product(
-            shapes, [("plain", "0"), ("packed", "1")]
-        )
+        for workers, batch, weights in ways
     }
 
 

@@ -13,9 +13,10 @@ from tulkki_engine.compute.cores import Cores
 from tulkki_engine.compute.kernel import kernel_name, usable_threads
 from tulkki_engine.errors import InputError, OptionError
 from tulkki_engine.events import Draft, Hypothesis, NextWord, Result
-from tulkki_engine.job import EnsembleMember, TranslationJob
+from tulkki_engine.job import TranslationJob
 from tulkki_engine.loading import LoadedModel, load_exact, load_int8
 from tulkki_engine.options import Options, Request, list_of, number, one_of, whole
+from tulkki_engine.searcher import EnsembleMember
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
 T = TypeVar("T")
