@@ -14,7 +14,7 @@ from tulkki.editing.editor import Editor
 from tulkki.editing.parts import Spot, edited
 from tulkki.session.request import TranslationRequest
 from tulkki.translation.events import Translation
-from tulkki.user.memory import Table
+from tulkki.user.memory import StoredList
 from tulkki_engine import CancelToken
 
 TEXT = "I am tired. Where is the station?\n\n- I have 12 books. I am tired.\n"
@@ -25,7 +25,7 @@ class Desk:
     """Holds what a pane would show."""
 
     def __init__(self, session, text=TEXT):
-        session.memory.erase(Table.MEMORY)
+        session.memory.erase(StoredList.MEMORY)
         self.session, self.editor, self.source = session, Editor(session.settings), text
         self.translate()
 
@@ -125,7 +125,7 @@ def test_a_kept_translation_reopens_as_it_was_and_stores_nothing(session, edits)
     desk = Desk(session)
     desk.apply(desk.editor.reopen(kept))
     desk.translate()
-    assert (desk.shown, session.memory.count(Table.MEMORY)) == (kept, 0)
+    assert (desk.shown, session.memory.count(StoredList.MEMORY)) == (kept, 0)
 
 
 def test_it_needs_no_qt():

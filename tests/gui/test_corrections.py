@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextCursor
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, copied
 from tests.support.stored import memory
 from tulkki.storage.home import find_home
-from tulkki.user.memory import Table, TextPair
+from tulkki.user.memory import StoredList, TextPair
 
 MERGED = "Mit dem neuen Auto suche ich den Bahnhof."
 
@@ -14,7 +14,7 @@ MERGED = "Mit dem neuen Auto suche ich den Bahnhof."
 def stored(user):
     user.window.live.memory.save()
     user.settle()
-    return [each.unit.target for each in memory().search(Table.MEMORY)]
+    return [each.unit.target for each in memory().search(StoredList.MEMORY)]
 
 
 def test_a_correction_survives_edits_elsewhere_and_can_be_undone_after_them(user, output):
@@ -39,7 +39,7 @@ def test_text_typed_across_sentences_is_kept_but_not_remembered(user, output):
     wanted = "Ich habe mir ein neues Auto bestellt, aber wo ist der Bahnhof?"
     user.window.live.translate()
     assert user.translation() == copied(user) == wanted
-    assert memory().count(Table.MEMORY) == 0
+    assert memory().count(StoredList.MEMORY) == 0
 
 
 def test_a_deleted_sentence_is_not_missing_from_a_later_text(user, output):
@@ -229,4 +229,4 @@ def test_random_edits_keep_pane_and_copy_alike_and_undo_takes_them_all_back(user
     assert user.translation() == original
     user.window.live.memory.save()
     user.settle()
-    assert memory().count(Table.MEMORY) == 0
+    assert memory().count(StoredList.MEMORY) == 0

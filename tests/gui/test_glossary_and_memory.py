@@ -7,7 +7,7 @@ from tests.support.stored import glossaries, memory, terms
 from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
 from tulkki.storage.home import find_home
 from tulkki.user.glossary import GlossaryEntry
-from tulkki.user.memory import Table, TextPair
+from tulkki.user.memory import StoredList, TextPair
 
 CAR = "I bought a new car."
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
@@ -104,7 +104,7 @@ def test_corrected_and_confirmed_sentences_come_back_marked(user, start):
     assert not user.window.cards.warnings_button.isVisible()
     confirmed = output.parts[1].text
     user.window.close()
-    assert [each.unit.source for each in memory().search(Table.MEMORY, "car")] == []
+    assert [each.unit.source for each in memory().search(StoredList.MEMORY, "car")] == []
 
     user = start()
     output = user.window.output
@@ -119,7 +119,7 @@ def test_corrected_and_confirmed_sentences_come_back_marked(user, start):
     assert "memory" in output.warning_at(output.cursorRect().center())
     user.press("Ctrl+Shift+R")
     assert user.translation().endswith(BAHNHOF)
-    assert memory().count(Table.MEMORY) == 1
+    assert memory().count(StoredList.MEMORY) == 1
     user.press("Ctrl+Z")
     assert output.text().endswith("Wo ist die Haltestelle?")
 

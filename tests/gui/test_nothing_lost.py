@@ -9,7 +9,7 @@ from tests.support.models import MODELS
 from tests.support.stored import memory, recalled
 from tulkki.editing.parts import Spot
 from tulkki.session.session import Session
-from tulkki.user.memory import Table, TextPair
+from tulkki.user.memory import StoredList, TextPair
 
 GERMAN = "Die Kinder spielen heute mit ihren Freunden im Garten."
 
@@ -122,7 +122,7 @@ def test_opening_from_the_history_keeps_the_users_edits(user, output):
     dialog.table.selectRow(1)
     user.click(dialog.open_button)
     assert (user.translation(), window.source.text()) == (edited, f"{CAR} {STATION}")
-    assert memory().count(Table.MEMORY) == 0
+    assert memory().count(StoredList.MEMORY) == 0
 
 
 def test_a_long_paste_shows_its_first_words_at_once_and_never_the_old_text(

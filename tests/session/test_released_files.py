@@ -10,7 +10,7 @@ import pytest
 from tests.support.models import MODELS
 from tulkki import Session
 from tulkki.models import installed
-from tulkki.user.memory import Table, TextPair
+from tulkki.user.memory import StoredList, TextPair
 from tulkki_engine import CancelToken
 
 
@@ -32,7 +32,7 @@ def test_everything_opens_whole(session):
         "en>de": (("car", ("Wagen", "Wagens")), ("Tulkki", ())),
         "en>fi": (("car", ("auto",)),),
     }
-    (entry,) = session.memory.search(Table.HISTORY)
+    (entry,) = session.memory.search(StoredList.HISTORY)
     assert entry.unit == ("en", "de", "Hi.\nThanks.", "Moin.\nDanke.")
     (model,) = session.models.installed
     installed.verify(model, CancelToken())

@@ -9,7 +9,7 @@ from tulkki.errors import StoreError
 from tulkki.storage.home import find_home
 from tulkki.storage.records import NewerFormat
 from tulkki.user.glossary import GlossaryEntry
-from tulkki.user.memory import Table, TextPair
+from tulkki.user.memory import StoredList, TextPair
 
 MEMORY_FORMAT_1 = """
 CREATE TABLE memory (id INTEGER PRIMARY KEY, source_language TEXT NOT NULL,
@@ -37,20 +37,20 @@ def execute(script):
 def test_a_format_1_memory_opens():
     execute(MEMORY_FORMAT_1)
     assert recalled("en", "de", ["Hi.", "Ho."]) == {"Hi.": "Moin."}
-    assert [each.unit.target for each in memory().search(Table.HISTORY)] == ["Moi."]
+    assert [each.unit.target for each in memory().search(StoredList.HISTORY)] == ["Moi."]
 
 
 def test_text_is_never_sql_and_the_file_is_private():
     text = "'); DROP TABLE memory; -- 100% \0 _"
     memory().remember([TextPair("en", "de", text, "first"), TextPair("en", "de", text, text)])
     assert recalled("en", "de", [text]) == {text: text}
-    assert [len(memory().search(Table.MEMORY, query)) for query in ("% \0 _", "%%")] == [1, 0]
+    assert [len(memory().search(StoredList.MEMORY, query)) for query in ("% \0 _", "%%")] == [1, 0]
     assert sys.platform == "win32" or find_home().memory_file.stat().st_mode & 0o077 == 0
 
 
 def test_reading_and_forgetting_create_no_file():
     memory().forget([("en", "de", "Hi.")])
-    assert (recalled("en", "de", ["Hi."]), memory().count(Table.HISTORY)) == ({}, 0)
+    assert (recalled("en", "de", ["Hi."]), memory().count(StoredList.HISTORY)) == ({}, 0)
     assert not find_home().memory_file.exists()
 
 
@@ -68,7 +68,7 @@ def test_a_damaged_memory_is_set_aside(damage):
         memory().remember([TextPair("en", "de", "Hi.", "Moin.")])
     assert [each.read_bytes() for each in path.parent.glob("memory.damaged-*")] == [before]
     memory().remember([TextPair("en", "de", "Hi.", "Moin.")])
-    assert memory().count(Table.MEMORY) == 1
+    assert memory().count(StoredList.MEMORY) == 1
 
 
 def test_the_history_keeps_its_newest_entries(monkeypatch):
@@ -76,7 +76,7 @@ def test_the_history_keeps_its_newest_entries(monkeypatch):
     for text in "abc":
         entry = memory().note_in_history(TextPair("en", "de", text, text), None)
     memory().note_in_history(TextPair("en", "de", "cd", "cd"), entry)
-    assert [each.unit.source for each in memory().search(Table.HISTORY)] == ["cd", "b"]
+    assert [each.unit.source for each in memory().search(StoredList.HISTORY)] == ["cd", "b"]
 
 
 def test_format_1_glossaries_open_and_saving_one_pair_keeps_the_others():
@@ -104,7 +104,7 @@ def test_newer_formats_are_refused_by_name_and_left_alone():
     files = find_home().memory_file, find_home().glossaries_file
     before = [path.read_bytes() for path in files]
     for change in (
-        lambda: memory().erase(Table.MEMORY),
+        lambda: memory().erase(StoredList.MEMORY),
         lambda: glossaries().change("en", "de", []),
     ):
         with pytest.raises(NewerFormat, match="has format 7"):
@@ -118,4 +118,4 @@ def test_an_import_keeps_what_is_there_and_a_regional_variant_stands_in():
     assert memory().add_new(imported) == 1
     assert recalled("en", "pt", ["Hi.", "Bus"]) == {"Hi.": "Olá.", "Bus": "Ô nibus"}
     memory().forget([("en", "pt", "Bus")])
-    assert memory().count(Table.MEMORY) == 1
+    assert memory().count(StoredList.MEMORY) == 1

@@ -7,7 +7,7 @@ from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.formats.opening import may_hold_text
 from tulkki.session.session import Session
 from tulkki.text.phrases import counted
-from tulkki.user.memory import StoredPair, Table, TextPair, variants_of
+from tulkki.user.memory import StoredList, StoredPair, TextPair, variants_of
 from tulkki_engine import CancelToken, replacing
 
 Pair = tuple[str | None, str | None]
@@ -50,7 +50,7 @@ def export_memory(session: Session, path: Path, pair: Pair) -> int:
 
 def remembered(session: Session, pair: Pair) -> list[StoredPair]:
     """The oldest first."""
-    return [e for e in reversed(session.memory.search(Table.MEMORY)) if _is_for(e.unit, pair)]
+    return [e for e in reversed(session.memory.search(StoredList.MEMORY)) if _is_for(e.unit, pair)]
 
 
 def _is_for(unit: TextPair, pair: Pair) -> bool:

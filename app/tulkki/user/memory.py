@@ -21,7 +21,7 @@ _SENTENCE = "source_language = ? AND target_language = ? AND source = ?"
 _ACCEPTED = "is_accepted"  # a column that a file gets when a flag is first dismissed
 
 
-class Table(StrEnum):
+class StoredList(StrEnum):
     """Which of the two lists is meant."""
 
     MEMORY = "memory"
@@ -100,11 +100,11 @@ class Memory:
             database.execute(f"DELETE FROM history WHERE id NOT IN ({newest})", (HISTORY_ENTRIES,))
             return added.lastrowid
 
-    def count(self, table: Table) -> int:
+    def count(self, table: StoredList) -> int:
         with transaction(self._path) as database:
             return int(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
 
-    def search(self, table: Table, query: str = "", most: int = -1) -> list[StoredPair]:
+    def search(self, table: StoredList, query: str = "", most: int = -1) -> list[StoredPair]:
         """The newest first. Letter case is ignored."""
         wanted = query.casefold()
         with transaction(self._path) as database:
@@ -116,7 +116,7 @@ class Memory:
             )
             return [StoredPair(row[0], TextPair(*map(str, row[1:5])), row[5]) for row in rows]
 
-    def erase(self, table: Table, ids: Iterable[int] | None = None) -> None:
+    def erase(self, table: StoredList, ids: Iterable[int] | None = None) -> None:
         """Those entries, or all."""
         with transaction(self._path) as database:
             if ids is None:

@@ -43,7 +43,9 @@ def _network(kind: str, path: Path | None) -> Any:
 @cache
 def _loaded(kind: str, path: Path | None) -> Any:
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        raise InputError(f"reading pictures is an extra; install it with {INSTALL}")
+        raise InputError(
+            f"reading pictures is an extra for Python up to 3.14; install it with {INSTALL}"
+        )
     # ONNX Runtime reports to Microsoft unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

@@ -24,14 +24,14 @@ from tulkki.gui.common.widgets import (
     set_size,
 )
 from tulkki.session import exchange
-from tulkki.user.memory import StoredPair, Table
+from tulkki.user.memory import StoredList, StoredPair
 from tulkki_engine import CancelToken
 
 _MOST_SHOWN = 1000
 _KINDS = "Translation memories (*.tmx);;All files (*)"
 _SWITCHES = {
-    Table.MEMORY: "Remember and reuse the sentences that I correct or confirm",
-    Table.HISTORY: "Keep a history of the texts that I translate",
+    StoredList.MEMORY: "Remember and reuse the sentences that I correct or confirm",
+    StoredList.HISTORY: "Keep a history of the texts that I translate",
 }
 
 
@@ -54,7 +54,7 @@ class MemoryDialog(QDialog):
         self.tabs.setAccessibleName("What is stored")
         self.tabs.setExpanding(False)
         self.tabs.setDrawBase(False)
-        for table in Table:
+        for table in StoredList:
             self.tabs.addTab(table.capitalize())
         self.switch, self.search = QCheckBox(), search_box("Search")
         self.table = TextTable("Stored text", ("Text", "Translation", "Languages", "Saved"))
@@ -108,8 +108,8 @@ class MemoryDialog(QDialog):
             super().done(result)
 
     @property
-    def _table(self) -> Table:
-        return list(Table)[self.tabs.currentIndex()]
+    def _table(self) -> StoredList:
+        return list(StoredList)[self.tabs.currentIndex()]
 
     def _perform(self, doing: str, work: Callable[[], str]) -> None:
         self._say(doing)
@@ -127,7 +127,7 @@ class MemoryDialog(QDialog):
         self.message.setVisible(bool(message))
 
     def _show_tab(self) -> None:
-        is_memory = self._table == Table.MEMORY
+        is_memory = self._table == StoredList.MEMORY
         self.switch.setText(_SWITCHES[self._table])
         self.switch.setChecked(self._settings.memory if is_memory else self._settings.history)
         self.open_button.setVisible(not is_memory)
@@ -138,7 +138,7 @@ class MemoryDialog(QDialog):
         self._list()
 
     def _set_switch(self, is_on: bool) -> None:
-        if self._table == Table.MEMORY:
+        if self._table == StoredList.MEMORY:
             self._settings.memory = is_on
         else:
             self._settings.history = is_on
@@ -174,7 +174,7 @@ class MemoryDialog(QDialog):
         self.detail.setPlainText("\n".join(chosen[0].unit[2:]) if len(chosen) == 1 else "")
 
     def _reopen(self) -> None:
-        if self._table == Table.HISTORY and (chosen := self._selected()):
+        if self._table == StoredList.HISTORY and (chosen := self._selected()):
             self.reopened.emit(chosen[0].unit)
             self.accept()
 
