@@ -100,14 +100,6 @@ def test_nothing_is_listed_when_all_is_translated(ending):
     assert not opened(f"a.{ending}", planted(ending, FIRST_PLACES[ending], ORDINARY)).skipped
 
 
-@pytest.mark.parametrize(
-    ("name", "part"),
-    [("report.docx", "_xmlsignatures/sig1.xml"), ("report.odt", "META-INF/documentsignatures.xml")],
-)
-def test_a_signature_that_will_no_longer_hold_is_named(name, part):
-    assert "signature" in " ".join(opened(name, rewritten(name, {part: "<a/>"})).skipped)
-
-
 def test_damaged_properties_do_not_stop_a_translation():
     data = rewritten("report.docx", {"docProps/core.xml": "<a"})
     assert texts(opened("a.docx", data)) == texts(opened("report.docx"))

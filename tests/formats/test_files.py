@@ -11,6 +11,7 @@ import pypdf
 import pytest
 
 from tests.support.files import SAMPLES, rewritten, translate_file
+from tests.support.office import zipped
 from tulkki.formats import opening, package
 from tulkki.storage.home import find_home
 from tulkki.text.document import ReadOptions
@@ -43,7 +44,7 @@ REFUSED = {
         lambda: rewritten("report.odt", {"META-INF/manifest.xml": "<m><encryption-data/></m>"}),
         "password",
     ),
-    "sheet.ods": (lambda: (SAMPLES / "report.odt").read_bytes(), "the formats are"),
+    "things.zip": (lambda: zipped({"a.txt": "Hello"}), "the formats are"),
     "data.json": (lambda: b'{"a": "Hello"}', "it is JSON"),
     "picture.png": (lambda: b"\x89PNG\0\0\0\xff\xd8\xd8\xd8", "not plain text"),
     "scan.pdf": (lambda: pdf(False), "OCR"),

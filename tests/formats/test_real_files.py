@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.files import opened
+from tests.support.files import opened, rendered, texts
 from tulkki_engine import InputError
 
 
@@ -12,12 +12,6 @@ from tulkki_engine import InputError
         ("pdf/testAnnotations.pdf", "comments"),
         ("pdf/libreoffice-form.pdf", "form controls"),
         ("pdf/bookmark_sample.pdf", "bookmarks"),
-        ("docx/testWORD_2006ml.docx", "content controls"),
-        ("docx/links_cross_reference.docx", "cross-references"),
-        ("docx/ComplexTextfield.docx", "fields"),
-        ("docx/testWORD_signed.docx", "signature"),
-        ("odt/bookmark-reference.odt", "cross-references"),
-        ("odt/libreoffice-form.odt", "form controls"),
     ],
 )
 def test_real_files_list_what_they_leave(data, name, kind):
@@ -29,11 +23,19 @@ def test_real_files_list_what_they_leave(data, name, kind):
     [
         ("pdf/testPopupAnnotation.pdf", "comments"),
         ("scan/skew.pdf", "only pictures"),
-        ("docx/testAltChunkHTML.docx", "another file"),
-        ("docx/testWORD_phonetic.docx", "ruby"),
-        ("docx/testWORD_charts.docx", "charts"),
     ],
 )
 def test_real_files_are_refused_for_the_true_reason(data, name, reason):
     with pytest.raises(InputError, match=f": .*{reason}"):
         opened(name, (data / "documents" / name).read_bytes())
+
+
+@pytest.mark.parametrize("ending", ["docx", "pptx", "xlsx", "odt", "odp", "ods"])
+def test_real_office_files_are_translated_throughout(data, ending):
+    paths = sorted((data / "documents" / ending).iterdir())
+    assert paths
+    for path in paths:
+        document = opened(path.name, path.read_bytes())
+        again = opened(path.name, rendered(document, str.upper))
+        assert [each for each in texts(again) if each != each.upper()] == [], path.name
+        assert again.skipped == document.skipped, path.name

@@ -11,11 +11,11 @@ from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
 
 MAX_FILE_BYTES = 300 * 10**6
-_BINARY = frozenset(
-    f".{each}"
-    for each in ["doc", "xls", "xlsx", "ppt", "pptx", "ods", "odp", "zip", "png", "jpg", "jpeg"]
-)
+_BINARY = frozenset(f".{each}" for each in ["doc", "xls", "ppt", "zip", "png", "jpg", "jpeg"])
 _XLIFF = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<xliff\s", re.DOTALL)
+_OPENDOCUMENT_KINDS = {".odt": b"text", ".odp": b"presentation", ".ods": b"spreadsheet"}
+# A workbook comes last, since the others may have one inside.
+_MAIN_PARTS = {".docx": b"word/document", ".pptx": b"ppt/presentation", ".xlsx": b"xl/workbook.xml"}
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -87,6 +87,10 @@ def _refusal(path: Path, cause: str) -> InputError:
 def _format_of_zip(path: Path, data: bytes) -> FileFormat:
     if b"application/epub+zip" in data[:100]:
         return BY_ENDING[".epub"]
-    if b"word/document" in data:  # members' names are not compressed
-        return BY_ENDING[".docx"]
+    for ending, kind in _OPENDOCUMENT_KINDS.items():
+        if b"application/vnd.oasis.opendocument." + kind in data[:100]:
+            return BY_ENDING[ending]
+    for ending, part in _MAIN_PARTS.items():
+        if part in data:  # members' names are not compressed
+            return BY_ENDING[ending]
     raise _refusal(path, f"the formats are {format_names()}")

@@ -3,9 +3,9 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Collection, Mapping
-from copy import deepcopy
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import IO
 
 from lxml import etree
 
@@ -65,15 +65,6 @@ class Package:
         except InputError:
             return etree.Element("missing")
 
-    def copy(
-        self, name: str, wanted: Collection[Element]
-    ) -> tuple[Element, dict[Element, Element]]:
-        """A part to change, and which of its elements stands for each of the `wanted` ones."""
-        root = self.xml(name)
-        copy = deepcopy(root.getroottree()).getroot()
-        pairs = zip(root.iter(), copy.iter(), strict=True)
-        return copy, {old: new for old, new in pairs if old in wanted}
-
     def written(self, changed: Mapping[str, Element | bytes | None]) -> bytes:
         """None removes a part. One that is not `changed` keeps its bytes, place and compression."""
         out = io.BytesIO()
@@ -85,9 +76,13 @@ class Package:
                 old = self._zip.getinfo(name)
                 new = zipfile.ZipInfo(name, old.date_time)
                 new.compress_type, new.external_attr = old.compress_type, old.external_attr
-                data = content if isinstance(content, bytes) else _serialised(content)
-                archive.writestr(new, data)
+                with archive.open(new, "w") as member:
+                    _write(content, member)
         return out.getvalue()
+
+    def parse(self, name: str) -> Element:
+        """A new tree of a part that `xml` has read, which may be changed."""
+        return _parsed(name, self.read(name))
 
     def read_text(self, name: str) -> bytes:
         """A part that is going to be parsed, which takes many times its size in memory."""
@@ -106,10 +101,13 @@ class Package:
             raise InputError(f"it is damaged: {name} can't be unpacked") from None
 
 
-def _serialised(root: Element) -> bytes:
-    tree = root.getroottree()
-    standalone = tree.docinfo.standalone or None
-    return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=standalone)
+def _write(content: Element | bytes, member: IO[bytes]) -> None:
+    if isinstance(content, bytes):
+        member.write(content)
+    else:
+        tree = content.getroottree()
+        standalone = tree.docinfo.standalone or None
+        tree.write(member, xml_declaration=True, encoding="UTF-8", standalone=standalone)
 
 
 def _parsed(name: str, data: bytes) -> Element:

@@ -8,7 +8,7 @@ from tulkki.languages.scripts import UNSPACED
 
 PROPERTIES = "document properties"
 DESCRIPTIONS = "descriptions of pictures and tables"
-FIELDS = "the text of fields, such as cross-references"
+FIELDS = "the text of fields, such as dates and citations"
 FORMS = "the labels, choices and values of form controls"
 LINK_TIPS = "the tips of links"
 NUMBERING = "the words in automatic numbering"

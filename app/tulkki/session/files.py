@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tulkki.formats.notes import HasNotes
 from tulkki.formats.opening import format_of, open_document, read_bytes
 from tulkki.formats.table import ColumnChoice
 from tulkki.models.loaded import LoadedModels
@@ -57,14 +58,16 @@ class FileJob:
                 texts = (segments[index].text, *done[index].via, done[index].text)
                 return links_along(texts, self.models.load(plan.route, plan.runtime, cancel))
 
-            path = save(document.render([each.text for each in done], links))
+            translations = [each.text for each in done]
+            path = save(document.render(translations, links))
             journal.delete()
+        notes = document.notes(translations) if isinstance(document, HasNotes) else ()
         return FileReport(
             path,
             plan.pair[0] or None,
             tuple(self.job.results(done)),
             tuple(document.skipped),
-            tuple(self.job.warnings()),
+            (*self.job.warnings(), *notes),
             document.encoding,
         )
 

@@ -1,0 +1,11 @@
+"""The namespaces of Office Open XML, as lxml writes them before a name."""
+
+_OPEN_XML = "{http://schemas.openxmlformats.org/%s}"
+W = _OPEN_XML % "wordprocessingml/2006/main"
+P = _OPEN_XML % "presentationml/2006/main"
+S = _OPEN_XML % "spreadsheetml/2006/main"
+A = _OPEN_XML % "drawingml/2006/main"
+CHART = _OPEN_XML % "drawingml/2006/chart"
+MATH = _OPEN_XML % "officeDocument/2006/math"
+R = _OPEN_XML % "officeDocument/2006/relationships"
+VML = "{urn:schemas-microsoft-com:vml}"

@@ -1,0 +1,1 @@
+"""OpenDocument texts, presentations and spreadsheets. They share one reader of paragraphs."""
