@@ -272,6 +272,11 @@ def test_a_glossary_file_outranks_the_stored_one_and_applies_to_documents(tulkki
     assert "lines 1 and 2" in error
 
 
+def test_pruning_is_typed_as_a_number(tulkki):
+    assert tulkki("translate", STATION, "--pruning", "2.5", *EN_DE)[:2] == (0, BAHNHOF + "\n")
+    assert tulkki("translate", STATION, "--pruning", "-1", *EN_DE)[0] == 2
+
+
 def test_the_memory_is_used_marked_and_can_be_done_without(tulkki):
     memory().remember([TextPair("en", "de", STATION, "Wo geht's zum Zug?")])
     record = json.loads(tulkki("translate", STATION, "--json", *EN_DE)[1])

@@ -27,7 +27,11 @@ def _how_to_parse(option: Field[Any]) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction}
     if option.type in (int, int | None):
         return {"type": int, "metavar": "N"}
-    return {"type": float, "metavar": "X"} if option.type is float else {"metavar": "TEXT"}
+    return (
+        {"type": float, "metavar": "X"}
+        if option.type in (float, float | None)
+        else {"metavar": "TEXT"}
+    )
 
 
 def add_search_flags(parser: argparse.ArgumentParser) -> None:

@@ -34,6 +34,14 @@ class Plan:
 
     def on_the_way(self) -> "Plan":
         """For the step into English, where options about the final text would do harm."""
-        search = ("beam_size", "finish", "patience", "length_penalty", "raw", "allow_unk")
+        search = (
+            "beam_size",
+            "finish",
+            "patience",
+            "length_penalty",
+            "pruning",
+            "raw",
+            "allow_unk",
+        )
         options = Options(**{name: getattr(self.options, name) for name in search})
         return replace(self, options=options)

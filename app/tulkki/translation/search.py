@@ -13,6 +13,8 @@ def search(
     inputs: Sequence[Prepared], leg: LoadedLeg, plan: Plan, cancel: CancelToken, drafts: bool
 ) -> Iterator[Draft | Result]:
     options = plan.options
+    if options.pruning is None and options.num_hypotheses == 1:
+        options = replace(options, pruning=leg.translator.pruning)  # as if no more were asked for
     # Under these rules the runners-up cost nothing, and the checks may prefer one.
     if options.finish != "ctranslate2" and not options.return_alternatives:
         beam_size = options.beam_size or leg.translator.beam_size
