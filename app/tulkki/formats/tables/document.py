@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.localisation.message import Dialect, Message
-from tulkki.formats.splicing import spliced
+from tulkki.formats.packaged.passages import Passages
+from tulkki.formats.splicing import is_unchanged, spliced
 from tulkki.formats.table import ColumnChoice
 from tulkki.formats.tables.cells import read_rows, separator_of, written
 from tulkki.formats.tables.columns import table_of
-from tulkki.text.document import Links, ReadOptions, Segment
-from tulkki.text.plain import PlainText
+from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
-_HTML = re.compile(r"</[a-z]\w{0,10}>|<br ?/?>", re.IGNORECASE)
+_HTML = re.compile(r"</[a-z]\w{0,10}>|<br ?/?>", re.IGNORECASE)  # as shops export it
 
 
 class Csv:
@@ -24,7 +23,7 @@ class Csv:
     usual_separator = ","
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._source, self._blocks = decode(data, options.encoding), Blocks(options)
+        self._source = decode(data, options.encoding)
         self._separator = separator_of(self._source.text, self.usual_separator)
         table = table_of(read_rows(self._source.text, self._separator))
         if options.columns:
@@ -42,10 +41,15 @@ class Csv:
                 if len(own) < len(each.words())
             ]
         self._cells.sort(key=lambda cell: cell.start)
-        self._options = replace(options, unwrap=False)
-        texts = dict.fromkeys(cell.text for cell in self._cells)
-        self._texts = {text: self._read(text) for text in texts}
-        self.segments, self.encoding = self._blocks.segments, self._source.guessed
+        passages, blocks = Passages(options), Blocks(options)
+        self.segments = blocks.segments = passages.segments
+        self._texts = {
+            text: Message([text], blocks, Dialect())
+            if _HTML.search(text)
+            else passages.phrase(text)
+            for text in dict.fromkeys(cell.text for cell in self._cells)
+        }
+        self.encoding = self._source.guessed
 
     @classmethod
     def choices(cls, data: bytes, options: ReadOptions) -> list[ColumnChoice]:
@@ -60,30 +64,20 @@ class Csv:
             if (words := each.words())
         ]
 
-    def _read(self, text: str) -> tuple[int, int, PlainText | Message]:
-        """With the range of its segments."""
-        segments = self._blocks.segments
-        first = len(segments)
-        reading: PlainText | Message
-        if _HTML.search(text):  # as in a shop's descriptions
-            reading = Message([text], self._blocks, Dialect())
-        else:
-            reading = PlainText(text, self._options)
-            segments += [Segment(each.text, first) for each in reading.segments]
-        return first, len(segments), reading
-
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
+        if is_unchanged(self.segments, translations):
+            return self._source.data
         new = {
-            text: reading.written(translations, links)
-            if isinstance(reading, Message)
-            else reading.render(translations[first:end])
-            for text, (first, end, reading) in self._texts.items()
-            if any(translations[n] != self.segments[n].text for n in range(first, end))
+            text: each.written(translations, links)
+            if isinstance(each, Message)
+            else each.translated(translations)
+            for text, each in self._texts.items()
+            if each
         }
         edits = (
             (cell.start, cell.end, written(cell, new[cell.text], self._separator))
             for cell in self._cells
-            if cell.text in new
+            if new.get(cell.text, cell.text) != cell.text
         )
         return self._source.encode(spliced(self._source.text, edits))
 
