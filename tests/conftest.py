@@ -66,6 +66,7 @@ def hub(request, _server, monkeypatch, tmp_path):
     if "published" not in request.fixturenames:
         monkeypatch.setenv("HF_ENDPOINT", _server.url)
         monkeypatch.setenv("TULKKI_FIREFOX_MIRROR", _server.url + BUCKET)
+        monkeypatch.setenv("TULKKI_OCR_MIRROR", _server.url + BUCKET)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     yield _server
     _server.resume.set()

@@ -125,7 +125,7 @@ def test_search_flags(tulkki, flags, start):
         (["Hi", "--to", "de", "--min-length", 5, "--max-length", 2], 2, "exceeds --max-length"),
         (["Hi", *EN_DE, "--weights", "1,1"], 2, "--weights"),
         (["Hi", "--model", "no/such/folder"], 2, "neither a folder nor"),
-        (["Hi", "--from", "en", "--to", "ko"], 1, "no model for English to Korean"),
+        (["Hi", "--from", "en", "--to", "ace"], 1, "no model for English to Acehnese"),
         (["--input", "nowhere.txt", *EN_DE], 1, "nowhere.txt: No such file"),
         (["--input", MODELS / "en-de" / "source.spm", *EN_DE], 1, "not plain text"),
         (["Hi", *EN_DE, "--output", "nowhere/out.txt"], 1, "nowhere/out.txt: No such file"),
@@ -159,7 +159,7 @@ def test_it_downloads_what_it_needs_and_takes_the_next_on_a_refusal(tulkki, hub)
 
 def test_it_gives_up_after_a_few_refusals(tulkki, hub):
     status, _, err = tulkki("translate", STATION, "--from", "en", "--to", "de")
-    assert (status, len(hub.requests)) == (1, 3)
+    assert (status, len(hub.requests)) == (1, 4)  # two of OPUS-MT, Firefox's and T5
     assert err.endswith("no model for English to German could be downloaded\n")
 
 
@@ -179,7 +179,7 @@ def test_managing_models(tulkki, hub):
         REPO,
         "local/en-mul",
     ]
-    assert tulkki("models", "list", "--all")[1].count("\n") == 1537
+    assert tulkki("models", "list", "--all")[1].count("\n") == 1630
     assert tulkki("models", "verify")[0] == 0
     (installed.folder_of(find_home(), REPO) / "source.spm").unlink()
     status, out, err = tulkki("models", "verify")
