@@ -46,7 +46,7 @@ REFUSED = {
     ),
     "things.zip": (lambda: zipped({"a.txt": "Hello"}), "the formats are"),
     "data.json": (lambda: b'{"a": "Hello"}', "it is JSON"),
-    "picture.png": (lambda: b"\x89PNG\0\0\0\xff\xd8\xd8\xd8", "not plain text"),
+    "picture.png": (lambda: b"\x89PNG\0\0\0\xff\xd8\xd8\xd8", "damaged"),
     "scan.pdf": (lambda: pdf(False), "OCR"),
     "locked.pdf": (lambda: pdf(True), "password"),
     "cut.pdf": (lambda: (SAMPLES / "report.pdf").read_bytes()[:900], "damaged PDF"),

@@ -53,12 +53,12 @@ def test_ordinary_pictures_read_alike(image):
 
 def test_columns_come_in_order_with_their_wrapped_lines_joined():
     left = "The children are playing in\nthe garden with their friends."
-    right = "My brother works at the hos-\npital near the old station.\n\n\nSave\nOpen"
+    right = "My brother works at the hos-\npital near the old station.\n\n\nSave\nopen"
     assert read(picture_of(left, right, size=(640, 190))) == [
         left.replace("\n", " "),
         "My brother works at the hospital near the old station.",
         "Save",
-        "Open",
+        "open",
     ]
 
 
@@ -87,6 +87,10 @@ def test_a_long_translation_stays_in_its_place_and_is_noted():
     assert "very small" in document.notes([long])[0]
 
 
+def test_a_picture_is_known_by_its_bytes():
+    assert texts(opened("shot", encoded(picture_of(STATION), "JPEG"))) == [STATION]
+
+
 def test_a_picture_with_no_text_gets_one_line(tulkki, tmp_path):
     Image.new("RGB", (300, 200), "green").save(path := tmp_path / "a.png")
     status, _, error = tulkki(*TRANSLATE, "--input", path)
@@ -94,7 +98,12 @@ def test_a_picture_with_no_text_gets_one_line(tulkki, tmp_path):
 
 
 def test_a_script_that_cannot_be_read_is_named_or_listed_and_never_guessed_at():
-    data = encoded(picture_of(f"{STATION}\n\nЭто очень важный документ для нас"))
+    data = encoded(
+        picture_of(
+            f"{STATION}\n\nЭто очень важный документ для нас\nОткрыть\nΚαλημέρα σας",
+            size=(520, 170),
+        )
+    )
     document = Picture(data, ReadOptions("", "de"))
     assert texts(document) == [STATION] and "another script" in document.skipped[0]
     for language, cause in (("ru", "install ocr/cyrillic"), ("he", "Hebrew"), ("vi", "Vietnamese")):

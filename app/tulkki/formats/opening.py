@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tulkki.formats.structured import STRUCTURED, check_is_plain
-from tulkki.formats.table import BY_ENDING, PLAIN_TEXT, FileFormat, format_names
+from tulkki.formats.table import BY_ENDING, PICTURE, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
 from tulkki.models.recognisers import MissingRecogniser
 from tulkki.text.document import Document, ReadOptions
@@ -16,6 +16,7 @@ _XLIFF = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<xliff\s", re.DOT
 _OPENDOCUMENT_KINDS = {".odt": b"text", ".odp": b"presentation", ".ods": b"spreadsheet"}
 # A workbook comes last, since the others may have one inside.
 _MAIN_PARTS = {".docx": b"word/document", ".pptx": b"ppt/presentation", ".xlsx": b"xl/workbook.xml"}
+_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -48,6 +49,8 @@ def format_of(path: Path, data: bytes, plain_text: bool = False) -> FileFormat:
     named = BY_ENDING.get(ending, PLAIN_TEXT)
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return BY_ENDING[".pdf"]
+    if data.startswith(_PICTURE_STARTS) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP"):
+        return PICTURE
     if data.startswith(_COMPOUND_FILE):
         raise _refusal(path, "it is locked with a password, or in an old Office format like .doc")
     if not named.is_text:

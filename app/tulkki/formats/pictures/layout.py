@@ -12,7 +12,6 @@ from tulkki.formats.pictures.lines import Box, Line, around
 from tulkki.text.document import Range
 from tulkki.text.paragraphs import joinable
 
-_DOUBTFUL = 0.8
 _WORD = regex.compile(r"\S{1,30}")
 _ITEM = regex.compile(r"[•·▪*–-] |\(?\d{1,2}[.)] ")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}:][\p{Pe}\p{Pf}\"']*$")
@@ -42,9 +41,7 @@ class TextBlock:
     def doubtful_words(self) -> Iterator[Range]:
         start = 0
         for line, piece in zip(self.lines, self._pieces(), strict=True):
-            for word in _WORD.finditer(piece):
-                if min(line.confidences[word.start() : word.end()], default=1) < _DOUBTFUL:
-                    yield start + word.start(), start + word.end()
+            yield from ((start + a, start + min(b, len(piece))) for a, b in line.doubtful_words())
             start += len(piece)
 
     def _pieces(self) -> list[str]:
@@ -62,7 +59,8 @@ def paragraphs_of(lines: Sequence[Line]) -> list[TextBlock]:
     longest = sorted(readable, key=lambda line: -line.length)[: (len(readable) + 1) // 2]
     main = longest[0].angle
     angle = main + median(_between(line.angle, main) for line in longest)
-    angle = 0 if abs(angle) < 0.004 else angle
+    if abs(angle) * longest[0].length < 0.2 * longest[0].height:  # no more than a box's own error
+        angle = 0
     along = [line for line in readable if abs(_between(line.angle, angle)) < 0.3]
     blocks = [TextBlock(tuple(own), angle) for own in _grouped(along, angle)]
     across = [TextBlock((line,), line.angle) for line in readable if line not in along]
@@ -112,7 +110,7 @@ def _is_wrapped(upper: Line, lower: Line, width: float) -> bool:
     if _ITEM.match(lower.text):
         return False
     if lower.text[0].islower() and not _SENTENCE_END.search(upper.text):
-        return is_full or upper.length > _SHORTEST_WRAP * upper.height
+        return upper.length > (_SHORTEST_WRAP / 2 if is_full else _SHORTEST_WRAP) * upper.height
     return is_full and upper.length > 2 * _SHORTEST_WRAP * upper.height
 
 

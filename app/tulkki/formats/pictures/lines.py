@@ -1,11 +1,14 @@
 """A line of text as it was read from a picture."""
 
 import math
+import re
 from dataclasses import dataclass
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
+_DOUBTFUL = 0.8
+_WORD = re.compile(r"\S{1,30}")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Line:
     @property
     def height(self) -> float:
         return math.dist(*self.corners[1:3])
+
+    def doubtful_words(self) -> list[tuple[int, int]]:
+        words = (word.span() for word in _WORD.finditer(self.text))
+        return [word for word in words if min(self.confidences[slice(*word)]) < _DOUBTFUL]
 
     def box_turned(self, angle: float) -> Box:
         """In the picture turned back by that angle."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import median
 
 import numpy as np
@@ -9,7 +10,7 @@ import regex
 from PIL import Image, ImageDraw, ImageFont, features
 
 from tulkki import languages
-from tulkki.formats.fonts import font_for
+from tulkki.formats.fonts import FontFile, font_for, font_runs
 from tulkki.formats.pictures.layout import TextBlock
 from tulkki.formats.pictures.lines import Box, turned
 from tulkki.languages.scripts import UNSPACED
@@ -23,6 +24,7 @@ _NEEDS_SHAPING = regex.compile(
     r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\P{L}]"
 )
 _PITCH, _LEAST_PITCH = 1.2, 1.1
+_BASELINE = 0.34  # below the middle of a line, in sizes
 _INK = 40  # how far a pixel's colour is from the paper's before it counts as something drawn
 
 
@@ -45,11 +47,12 @@ class Setting:
             raise InputError(f"drawing {languages.name(language)} needs the library FriBiDi")
         self.block, self._is_rtl = block, languages.is_right_to_left(language)
         self.ink, self.paper = colours_at(image, max(block.lines, key=lambda e: e.length).box)
-        self._file = font_for(text, language=language)
+        self._language = language
         left, top, right, bottom = block.frame
         self._margin = 0.12 * (height := median(line.height for line in block.lines))
         self._left, self._top, self._height = left, top, bottom - top
-        self._width = right - left + _free_to_the_right(image, block, self.paper)
+        free = 0 if self._is_rtl else _free_to_the_right(image, block, self.paper)
+        self._width = right - left + free
         own_size = size = _size_of(block, height)
         self._is_lone = len(block.lines) == 1
         self._pitch = (
@@ -67,16 +70,18 @@ class Setting:
 
     def draw(self, image: Image.Image) -> None:
         size = math.ceil(self._width), math.ceil(self._height)
-        letters, step = Image.new("L", size), self._font.size * self._pitch
-        spare = (self._height - step * (len(self._lines) - 1) - self._font.size * _PITCH) / 2
-        middle = self._font.size * _PITCH / 2 + (
-            spare if self._is_lone else min(spare, self._margin)
-        )
-        x, anchor = (size[0] - self._margin, "rm") if self._is_rtl else (self._margin, "lm")
-        direction = "rtl" if self._is_rtl else None
+        letters, step = Image.new("L", size), self._size * self._pitch
+        spare = (self._height - step * (len(self._lines) - 1) - self._size * _PITCH) / 2
+        middle = self._size * _PITCH / 2 + (spare if self._is_lone else min(spare, self._margin))
         for number, line in enumerate(self._lines):
-            place = x, middle + number * step
-            ImageDraw.Draw(letters).text(place, line, 255, self._font, anchor, direction=direction)
+            runs, baseline = self._runs(line), middle + number * step + _BASELINE * self._size
+            x = size[0] - self._margin - self._length(line) if self._is_rtl else self._margin
+            for text, font in runs[::-1] if self._is_rtl else runs:
+                direction = "rtl" if self._is_rtl else None
+                ImageDraw.Draw(letters).text(
+                    (x, baseline), text, 255, font, "ls", direction=direction
+                )
+                x += font.getlength(text)
         angle = self.block.angle
         centre = turned((self._left + size[0] / 2, self._top + size[1] / 2), angle)
         letters = letters.rotate(-math.degrees(angle), Image.Resampling.BICUBIC, expand=True)
@@ -85,15 +90,24 @@ class Setting:
             self.ink, (*corner, corner[0] + letters.width, corner[1] + letters.height), letters
         )
 
+    def _runs(self, line: str) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+        runs = font_runs(line, language=self._language)
+        return [(text, _font(file, self._size)) for text, file in runs]
+
+    def _length(self, line: str) -> float:
+        return sum(font.getlength(text) for text, font in self._runs(line))
+
     def _set(self, text: str, size: float) -> bool:
-        self._font = ImageFont.truetype(self._file.path, size, self._file.index)
-        room, lines = self._width - 2 * self._margin, [""]
+        self._size = size
+        room, used, lines = self._width - 2 * self._margin, 0.0, [""]
         for word in _BREAKABLE.findall(text):
-            if lines[-1] and self._font.getlength((lines[-1] + word).rstrip()) > room:
+            if lines[-1] and used + self._length(word.rstrip()) > room:
                 lines.append("")
+                used = 0
             lines[-1] += word
+            used += self._length(word)
         self._lines = [line.rstrip() for line in lines]
-        is_narrow = all(self._font.getlength(line) <= room for line in self._lines)
+        is_narrow = all(self._length(line) <= room for line in self._lines)
         return is_narrow and size * (self._pitch * (len(lines) - 1) + 1) <= self._height
 
 
@@ -107,6 +121,11 @@ def painted(image: Image.Image, settings: Sequence[Setting]) -> Image.Image:
     return copy
 
 
+@lru_cache(maxsize=64)
+def _font(file: FontFile, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(file.path, size, file.index)
+
+
 def _size_of(block: TextBlock, height: float) -> float:
     """A line's box is loose, so its letters' widths tell their size better, within reason."""
     line = max(block.lines, key=lambda each: each.length)
@@ -114,7 +133,7 @@ def _size_of(block: TextBlock, height: float) -> float:
         file = font_for(line.text)
     except InputError:
         return 0.7 * height
-    length = ImageFont.truetype(file.path, 100, file.index).getlength(line.text)
+    length = _font(file, 100).getlength(line.text)
     return min(0.8 * height, max(0.5 * height, 100 * (line.length - 0.3 * height) / max(1, length)))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import regex
 from PIL import Image, ImageOps, ImageStat
 
 from tulkki.formats.pictures import networks
@@ -22,6 +23,7 @@ _TALL = 1.5
 _SAMPLES = 3
 _LEAST_CONFIDENCE = 0.5
 _LEAST_DENSITY = 0.9  # letters for each square of a line's height; text has about 2.5
+_GREEK_WORD = regex.compile(r"\p{Greek}{3}")
 _KEPT = 600
 
 # A file is opened once for its language and again to be translated.
@@ -45,8 +47,9 @@ def read_lines(
             for is_tall, own in found.items()
             for corners in own
         ]
-        # A mark too short to be a word is no writing.
-        _read[key] = lines = [each for each in lines if each.text or each.length > 3 * each.height]
+        if any(_is_unread_writing(line) for line in lines):
+            lines = [_unread(line) if _is_guessed(line) else line for line in lines]
+        _read[key] = lines = [each for each in lines if each.text or _is_unread_writing(each)]
         if len(_read) > _KEPT:
             _read.popitem(last=False)
     return lines
@@ -90,7 +93,21 @@ def _vetted(line: Line) -> Line:
     squares = line.length / max(1, line.height)
     is_sparse = squares > 3 and weight("".join(line.text.split())) < _LEAST_DENSITY * squares
     is_unread = is_sparse or line.confidence < _LEAST_CONFIDENCE or not line.text.strip()
-    return replace(line, text="", confidences=()) if is_unread else line
+    return _unread(line) if is_unread else line
+
+
+def _unread(line: Line) -> Line:
+    return replace(line, text="", confidences=())
+
+
+def _is_unread_writing(line: Line) -> bool:
+    """A mark that is too short to be a word is none."""
+    return not line.text and line.length > 3 * line.height
+
+
+def _is_guessed(line: Line) -> bool:
+    """Beside writing that can't be read, doubt means letters that only look like known ones."""
+    return sum(end - start for start, end in line.doubtful_words()) > len(line.text) / 2
 
 
 class _LineReader:
@@ -108,6 +125,8 @@ class _LineReader:
                 size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC
             )
             text, confidences = networks.recognise(np.asarray(strip)[..., ::-1], self._recogniser)
+            if self._recogniser is None and _GREEK_WORD.search(text):  # it lacks the accented ones
+                text, confidences = "", ()
             self._done[corners] = Line(text, corners, confidences)
         return self._done[corners]
 
