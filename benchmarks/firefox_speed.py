@@ -104,10 +104,10 @@ if __name__ == "__main__":
     names = [
         "Firefox's engine, beam 1, a sentence at a time",
         "Firefox's engine, beam 1, its best batch size",
-        "Classic OPUS-MT, beam 1",
-        "Classic OPUS-MT, beam 4",
+        "Classic OPUS-MT in Tulkki, beam 1",
+        "Classic OPUS-MT in Tulkki, beam 4",
         "Peak memory of `tulkki translate`",
     ]
     material.print_table(
-        ["Against", "tiny", "base-memory"], [*map(list, zip(names, *columns, strict=True))]
+        ["Tulkki against", "tiny", "base-memory"], [*map(list, zip(names, *columns, strict=True))]
     )
