@@ -3,6 +3,7 @@ import pytest
 from tests.support.models import translator
 from tests.support.pipeline import Watched, glossary_of, legs_of, route_of
 from tulkki.text.wordwise import difference
+from tulkki.translation.endings import _ending_score
 from tulkki.translation.plan import Plan
 from tulkki.translation.revising import Reviser
 from tulkki_engine import CancelToken, Options
@@ -62,3 +63,15 @@ def test_other_translations_keep_to_the_glossary():
 def test_a_long_alternative_is_cut_to_what_differs():
     words = "a b c d e f {} g h i j k"
     assert difference(words.format("X"), words.format("Y Z")) == ("… c d e f", " Y Z", " g h i j …")
+
+
+def test_an_ending_that_is_spelled_in_bytes_is_scored_whole():
+    options = Options(include_eos=True)
+    (scored,) = translator("firefox-en-de").score(["I have ł."], ["Ich habe łł."], options)
+    assert scored.tokens[-6:-2] == ("<0xC5>", "<0x82>") * 2
+    assert _ending_score(scored, " łł.") == pytest.approx(sum(scored.token_scores[-6:]))
+
+
+def test_a_firefox_model_completes_also_as_the_second_step():
+    route = {"names": ("de-en", "firefox-en-de"), "path": ("fr", "en", "de")}
+    assert completed("Wo ist der Bahnhof?", "Wo liegt d", **route) == "Wo liegt der Bahnhof?"

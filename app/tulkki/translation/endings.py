@@ -5,6 +5,7 @@ kept although the model would never choose them, and a verb that no longer agree
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
@@ -51,6 +52,13 @@ def _ending_score(hypothesis: Hypothesis, tail: str) -> float:
     ):
         if left <= 0:
             break
-        left -= 1 if token == "<unk>" else len(token.lstrip("▁"))
+        left -= _characters_in(token)
         total += score if math.isfinite(score) else 0
     return total
+
+
+def _characters_in(token: str) -> int:
+    """A character that is spelled in bytes counts at its first."""
+    if byte := re.fullmatch("<0x(.).>", token):
+        return 0 if byte[1] in "89AB" else 1
+    return 1 if token == "<unk>" else len(token.lstrip("▁"))
