@@ -33,11 +33,11 @@ from_git() { pip install --constraint "$root/constraints.txt" "git+file://$root"
 for source in from_wheel from_git; do
     echo "== $source, with a compiler"
     $source
-    venv/bin/python "$root/tools/smoke_test.py" venv/bin/tulkki
+    venv/bin/python "$root/tools/smoke_test.py" venv/bin/tulkki --no-pictures
     pip uninstall --yes tulkki
 
     echo "== $source, without one"
     CC=$work/no-such-compiler $source
-    venv/bin/python "$root/tools/smoke_test.py" venv/bin/tulkki --no-kernel
+    venv/bin/python "$root/tools/smoke_test.py" venv/bin/tulkki --no-kernel --no-pictures
     pip uninstall --yes tulkki
 done

@@ -17,7 +17,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 MODEL = TESTS / "models" / "en-de"
 SAMPLES = TESTS / "formats" / "samples"
-OTHER_SAMPLES = ("letter.txt", "guide.md", "page.html", "film.srt", "report.odt", "report.pdf")
+SCREENSHOT = TESTS.parent / "docs" / "images" / "window.png"
 PATIENCE_SECONDS = 120
 
 
@@ -54,15 +54,17 @@ def check_doctor(program: Path, has_kernel: bool) -> None:
     require("not installed" not in report, "every package knows its version", report)
 
 
-def check_command_line(program: Path) -> None:
+def check_command_line(program: Path, reads_pictures: bool) -> None:
     output_of(program, "models", "add", MODEL)
     pasted = "I have a dog.\n\nWhere is the station?\n"
     text = output_of(program, "translate", "--to", "de", pasted=pasted)
     require("Hund" in text and "Bahnhof" in text, "a paste is detected and translated", text)
-    for name in ("report.docx", *OTHER_SAMPLES):  # each format imports its library lazily
-        files = ("--input", SAMPLES / name, "--output", f"translated-{name}")
-        output_of(program, "translate", "--from", "en", "--to", "de", *files)
-    check_docx(Path("translated-report.docx"), "a DOCX is translated, and the other formats open")
+    translate = (program, "translate", "--from", "en", "--to", "de")
+    output_of(*translate, "--input", SAMPLES, "--output", "out")  # each format's imports are lazy
+    check_docx(Path("out/report.docx"), "a DOCX is translated, and the other formats open")
+    if reads_pictures:
+        output_of(*translate, "--input", SCREENSHOT, "--output", "drawn.png")
+        require(Path("drawn.png").read_bytes() != SCREENSHOT.read_bytes(), "a picture is read")
 
 
 def check_window(program: Path) -> None:
@@ -84,13 +86,14 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("--window", type=Path, help="the program for the window, if it is another")
     parser.add_argument("--no-kernel", action="store_true", help="expect the kernel to be missing")
+    parser.add_argument("--no-pictures", action="store_true", help="it lacks the pictures extra")
     options = parser.parse_args()
     program, window = options.program.absolute(), (options.window or options.program).absolute()
     with tempfile.TemporaryDirectory(suffix=" käyttäjä", ignore_cleanup_errors=True) as folder:
         os.environ["TULKKI_HOME"] = str(Path(folder, "home"))
         os.chdir(folder)
         check_doctor(program, not options.no_kernel)
-        check_command_line(program)
+        check_command_line(program, not options.no_pictures)
         check_window(window)
         os.chdir(TESTS)  # Windows can't remove the current folder
 

@@ -118,3 +118,11 @@ def test_importing_loads_neither_qt_nor_a_model():
         "assert not {'PySide6', 'httpx2', 'lxml', 'chardet'} & sys.modules.keys()"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_tables_columns_and_plain_text_can_be_chosen(session, tmp_path):
+    (table := tmp_path / "a.csv").write_text(f"First,Second\n{CAR},{STATION}\n")
+    report = session.translate_file(table, "de", source="en", columns=["Second"])
+    assert report.path.read_text("utf-8").endswith(f"{CAR},{BAHNHOF}\n")
+    (notes := tmp_path / "a.yaml").write_text(STATION)
+    assert session.translate_file(notes, "de", plain_text=True).path.read_text() == BAHNHOF
