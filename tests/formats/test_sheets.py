@@ -178,7 +178,7 @@ def test_a_message_that_excel_would_refuse_as_too_long_stays():
 
 
 def test_codes_are_not_translated():
-    rows = [["AB-12", "user_name", "TRUE", "#N/A", "Q1", "Room 12", "Open"]]
+    rows = [["AB-12", "user_name", "TRUE", "#N/A", "Q1", "12 kg", "Room 12", "Open"]]
     assert texts(opened("a.xlsx", xlsx(rows))) == texts(opened("a.ods", ods(rows))) == rows[0][-2:]
 
 

@@ -113,6 +113,16 @@ def test_a_drop_down_shows_translations_and_stores_the_same_values():
     assert parts_of(result)[DATA] == parts_of(data)[DATA]
 
 
+def test_only_the_default_of_a_text_field_is_a_text():
+    fields = (
+        '<w:checkBox><w:default w:val="false"/></w:checkBox>'
+        '<w:textInput><w:type w:val="date"/><w:default w:val="1 May"/></w:textInput>'
+        '<w:textInput><w:default w:val="Your name"/></w:textInput>'
+    )
+    data = shouted("a.docx", docx(paragraph(f"<w:r><w:fldChar>{fields}</w:fldChar></w:r>")))
+    assert found(data, WORD, "//w:default/@w:val") == ["false", "1 May", "YOUR NAME"]
+
+
 def test_a_drop_cap_moves_to_the_first_letter_of_the_translation():
     cap = paragraph(
         word_run("W", '<w:sz w:val="120"/>'), properties='<w:framePr w:dropCap="drop"/>'

@@ -41,7 +41,7 @@ class Controls:
         """Gives the paragraphs and other holders of runs that must stay as they are."""
         for name, longest in _LONGEST.items():
             for element in root.iter(W + name):
-                if name != "default" or element.find(f"../{W}type") is None:  # not a date or number
+                if name != "default" or _is_free_text(next(element.iterancestors())):
                     self._plan.attribute(element, W + "val", longest)
         for choices in root.iter(W + "dropDownList", W + "comboBox"):
             self._add_choices(choices)
@@ -102,6 +102,12 @@ class Controls:
             return
         for node in nodes[:1]:
             yield (node.getparent(), node.attrname) if "@" in path else (node, None)
+
+
+def _is_free_text(field: Element) -> bool:
+    """Unlike a check box, or a field for a date or a number."""
+    kinds = {each.get(W + "val") for each in field.iterchildren(W + "type")}
+    return field.tag == W + "textInput" and kinds <= {"regular"}
 
 
 def _has(control: Element, *names: str) -> bool:

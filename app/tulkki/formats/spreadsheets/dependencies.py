@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tulkki.formats.spreadsheets.areas import IN_PLACE, Area, Spread, TextCells, area_of
 from tulkki.formats.spreadsheets.formulas import Node, Reference, parse_formula, quoted_texts
 from tulkki.formats.spreadsheets.reach import EVERYWHERE, Reach
+from tulkki.formats.tables.columns import has_words
 from tulkki.languages.scripts import has_letters
 
 FORMULAS = "cells that formulas look up, compare or quote"
@@ -16,7 +17,6 @@ PIVOTS = "pivot tables and their data"
 IN_FORMULAS = "text inside formulas"
 SHEET_NAMES = "the names of sheets"
 NUMBER_FORMATS = "words in number formats"
-_CODE = re.compile(r"\s*(?:=.*|(?=\S*[0-9_])[!-~]+\s*|TRUE|FALSE|#[A-Z/]+[!?]?)", re.DOTALL)
 _DEFAULT_SHEET_NAME = re.compile(r"[^\W\d]+ ?\d+")
 
 
@@ -75,8 +75,8 @@ class Dependencies:
             self.keep_texts(self.cells.within([EVERYWHERE]), ANY_CELL)
 
     def allows(self, text: str) -> bool:
-        """Whether a cell's text is to be translated. A code such as AB-12 is not."""
-        if not has_letters(text) or _CODE.fullmatch(text):
+        """Whether a cell's text is to be translated. A code or a quantity is not."""
+        if not has_words(text):
             return False
         if kind := self._kept.get(text.strip().casefold()):
             self.kinds[kind] = None
