@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 
 # Our dependencies import these only for features that Tulkki does not use.
 UNUSED_MODULES = [
+    "PIL._avif",
     "_distutils_hack",
     "curses",
     "fsspec",
@@ -34,15 +35,15 @@ _QT_PLUGINS = {
 }
 # What Python itself links. The desktop's libraries must match its drivers, so they stay out.
 PYTHONS_LIBRARIES = re.compile(r"lib(bz2|crypto|ffi|lzma|mpdec|sqlite3|ssl|uuid)\.so")
-# ONNX Runtime's library for C, beside the one for Python, and a network that we don't run.
-_UNUSED_FILES = re.compile(r"libonnxruntime\.so|_cls_.*\.onnx")
+# ONNX Runtime's library for C, a network that we don't run, Babel's locales, and Pillow's AVIF.
+_UNUSED_FILES = re.compile(r"libonnxruntime\.so|_cls_.*\.onnx|babel/locale-data/|PIL/_avif")
 
 
 def is_wanted(name: str, source: str) -> bool:
     """`name` is the file's place in the bundle. `source` is its origin, or a link's target."""
     if is_from_linux_system(source):
         return bool(PYTHONS_LIBRARIES.match(name))
-    if _UNUSED_FILES.search(PurePath(name).name):
+    if _UNUSED_FILES.search(PurePath(name).as_posix()):
         return False
     if PurePath(name).parts[0].endswith(".dist-info"):
         return PurePath(name).name == "METADATA"  # for versions; the rest names the builder's paths

@@ -126,7 +126,7 @@ def main() -> None:
         if not path.is_symlink():
             path.chmod(0o755 if path.is_dir() or path == PROGRAM / "tulkki" else 0o644)
     package = DIST / f"tulkki_{VERSION}_{architecture}.deb"
-    output_of("dpkg-deb", "--root-owner-group", "-Zxz", "--build", TREE, package)
+    output_of("dpkg-deb", "--root-owner-group", "-Zxz", "-z9", "--build", TREE, package)
     print(f"{package}: {package.stat().st_size / 1e6:.0f} MB")
 
 

@@ -33,6 +33,7 @@ analysis = Analysis(
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,
+    module_collection_mode={"yasbd": "py"},  # it lists its own folder of rules
 )
 binaries = [each for each in analysis.binaries if is_wanted(*each[:2])]
 datas = [each for each in analysis.datas if is_wanted(*each[:2])]
