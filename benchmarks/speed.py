@@ -97,7 +97,7 @@ def quickest(setups: dict[str, Setup], calls: list[list[str]], rounds: int) -> d
 
 def measure(case: str, work: str, ours: Setup, texts: list[str], given) -> dict[str, float]:
     calls = [[text] for text in texts[:SINGLES]] if work == ONE else [texts[:DOCUMENT]]
-    peers = peer_setups(ours, work)
+    peers = {name: each for name, each in peer_setups(ours, work).items() if given.peer in name}
     setups = {OURS: ours} | peers
     if given.float32:
         setups[OURS_EXACT] = replace(ours, precision="float32")
@@ -146,6 +146,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=("one", "many"), help="one sentence, or a document")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--peer", default="", help="only configurations with this in their name")
     parser.add_argument("--avx2", action="store_true", help="hold both engines to AVX2")
     parser.add_argument("--float32", action="store_true", help="also float32, against transformers")
     parser.add_argument("--chart", type=Path, help="write a PNG here")

@@ -98,11 +98,11 @@ arm)
         "$python" -m pip install -q --target "$work/site" --only-binary=:all: --python-version 3.11 \
             --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy pytest
     fi
-    # Apple's compiler is a clang.
+    # Apple's compiler is a clang. The processor has no SME, on which qemu 7 and OpenBLAS disagree.
     for compiler in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
         # shellcheck disable=SC2086
         build $compiler -I"$root/usr/include/python3.11" -idirafter "$root/usr/include"
-        run env PYTHONPATH="$work/site" qemu-aarch64 -L "$root" "$root/usr/bin/python3.11"
+        run env PYTHONPATH="$work/site" qemu-aarch64 -cpu neoverse-n1 -L "$root" "$root/usr/bin/python3.11"
     done
     ;;
 *)

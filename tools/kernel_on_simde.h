@@ -5,7 +5,10 @@
 
 #define _mm256_dpbusd_avx_epi32 simde_mm256_dpbusd_epi32
 
-/* Version 0.7 lacks these three. */
+/* Version 0.7 gives this one the wrong arguments, and lacks the three below. */
+#undef _mm512_madd_epi16
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
+
 #define LANE_BY_LANE(name, Result, to, From, from, value)  \
     static inline Result name(From vector) {               \
         union { From all; from at[16]; } a = {vector};     \
