@@ -45,6 +45,7 @@ class BatchDecoder:
         self.ids = output.ids
         self._network, self._backend, self._output = network, backend, output
         self._cache, self._heads, self._sources = states, heads, sources
+        self._cancel = cancel
         self._states = self._encode(cancel)
         encoded = np.concatenate([state.encoded for state in self._states])
         self._keys_values = []
@@ -128,7 +129,12 @@ class BatchDecoder:
             shape = (len(tokens), self._network.shape.decoder_heads, longest)
             attention = {layer: np.zeros(shape, np.float32) for layer in dict(self._heads)}
         context = DecoderContext(
-            self._history, history_spans, self._keys_values, self._cross_spans(offsets), attention
+            self._history,
+            history_spans,
+            self._keys_values,
+            self._cross_spans(offsets),
+            attention,
+            self._cancel,
         )
         hidden = self._network.decode(tokens, positions, context)
         if not attention:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tulkki_engine.arrays import Floats
+from tulkki_engine.cancel import CancelToken
 from tulkki_engine.checkpoints.weights import Tensors
 from tulkki_engine.compute.backend import (
     Activation,
@@ -31,6 +32,7 @@ class DecoderContext:
     source_spans: Spans
     attention: dict[int, Floats]
     """For each layer whose cross-attention is wanted, the array to write it to."""
+    cancel: CancelToken
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class CrossAttention:
     scale: float
 
     def __call__(self, x: Floats, context: DecoderContext, layer: int) -> Floats:
+        context.cancel.check()  # a whole step of a batch can take a core 100 ms
         return self.output(
             self.backend.attend(
                 self.queries(x),

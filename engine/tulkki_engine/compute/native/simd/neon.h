@@ -57,7 +57,7 @@ INLINE Sums dot(Sums sums, Bytes a, Bytes b) {
     return vdotq_s32(sums, vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b));
 #else
     /* Before version 16, clang has the intrinsic only if the whole build may use it. */
-    __asm__(".arch armv8.2-a+dotprod\n sdot %0.4s, %1.16b, %2.16b" : "+w"(sums) : "w"(a), "w"(b));
+    __asm__(ALLOW_DOT_PRODUCT "sdot %0.4s, %1.16b, %2.16b" : "+w"(sums) : "w"(a), "w"(b));
     return sums;
 #endif
 }
