@@ -27,6 +27,10 @@ class AlreadyInTarget(InputError):
     """The detected language is the one to translate into."""
 
 
+class PasswordNeeded(InputError):
+    """The document is locked, and no password was given, or a wrong one."""
+
+
 def describe(error: BaseException) -> str:
     """One line for the errors that a user's machine or files can cause."""
     if isinstance(error, MemoryError):

@@ -3,9 +3,11 @@ import os
 import stat
 import sys
 
+import pikepdf
 import pytest
 
-from tests.support.files import SAMPLES
+from tests.support.files import SAMPLES, parts_of
+from tests.support.pdf import line, made, words_on
 from tests.support.models import MODELS
 
 TRANSLATE = ("translate", "--model", MODELS / "en-de")
@@ -144,3 +146,24 @@ def test_structured_text_is_refused_unless_it_is_called_plain(tulkki, tmp_path):
     output = tmp_path / "b.tex"
     assert tulkki(*TRANSLATE, "--input", path, "--plain-text", "--output", output)[0] == 0
     assert output.read_text() == BAHNHOF
+
+
+def test_a_pdf_is_saved_as_its_ending_says_and_else_both_ways(tulkki, tmp_path):
+    lock = pikepdf.Encryption(user="sesame", owner="other")
+    (path := tmp_path / "a.pdf").write_bytes(made(line(50, 500, STATION.strip()), encryption=lock))
+    status, _, error = tulkki(*TRANSLATE, "--input", path)
+    assert status == 1
+    assert "--password" in error
+    command = (*TRANSLATE, "--input", path, "--password", "sesame")
+    assert tulkki(*command)[:2] == (0, f"{tmp_path / 'a.de.txt'}\n")
+    assert (tmp_path / "a.de.txt").read_text() == BAHNHOF
+    assert words_on((tmp_path / "a.de.pdf").read_bytes(), password="sesame") == BAHNHOF.strip()
+    assert tulkki(*command, "--output", "-")[1] == BAHNHOF
+    for name in ("b.pdf", "b.docx", "c.txt", "all/"):
+        assert tulkki(*command, "--side-by-side", "--output", f"{tmp_path}/{name}")[0] == 0
+    both = words_on((tmp_path / "b.pdf").read_bytes(), password="sesame")
+    assert both.split() == (STATION + BAHNHOF).split()
+    assert b"Bahnhof" in parts_of((tmp_path / "b.docx").read_bytes())["word/document.xml"]
+    assert (tmp_path / "c.txt").read_text() == BAHNHOF
+    assert not (tmp_path / "b.txt").exists()
+    assert sorted(each.name for each in (tmp_path / "all").iterdir()) == ["a.pdf", "a.txt"]

@@ -8,6 +8,7 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
+from tests.support.pdf import words_on
 from tests.support.files import (
     SAMPLES,
     opened,
@@ -232,11 +233,11 @@ def test_webvtt_keeps_notes_settings_and_voices():
     assert rendered(opened("film.vtt"), str.upper).decode() == expected
 
 
-def test_a_pdf_becomes_plain_text(tmp_path):
+def test_a_pdf_stays_a_pdf(tmp_path):
     assert "My father has bought a red car in the city." in " ".join(texts(opened("report.pdf")))
     saved = translate_file("report.pdf", tmp_path)
-    assert saved.name == "report.de.txt"
-    assert "Bahnhof" in saved.read_text("utf-8")
+    assert saved.name == "report.de.pdf"
+    assert "Bahnhof" in words_on(saved.read_bytes())
 
 
 def test_formatting_follows_through_a_pivot(tmp_path):

@@ -23,7 +23,6 @@ from tulkki_engine import InputError
 
 EVERY_SAMPLE = sorted(path.name for path in SAMPLES.iterdir() if path.suffix in BY_ENDING)
 TEXT_SAMPLES = [name for name in EVERY_SAMPLE if BY_ENDING[(SAMPLES / name).suffix].is_text]
-TEXT_SAMPLES = [name for name in TEXT_SAMPLES if not name.endswith(".pdf")]
 ZIP_SAMPLES = [name for name in EVERY_SAMPLE if zipfile.is_zipfile(SAMPLES / name)]
 HOSTILE = [
     '=1+1 <b>A</b> </p></source> &amp; ]]> <!-- "B", C; D',
@@ -118,9 +117,7 @@ def test_rendering_changes_nothing(name, target):
     assert rendered(document, str.upper) == first
     assert texts(document) == sources
     unchanged, data = rendered(document, str), (SAMPLES / name).read_bytes()
-    if name.endswith(".pdf"):  # it becomes plain text
-        assert unchanged == rendered(opened(name), str)
-    elif data.startswith(b"PK"):
+    if data.startswith(b"PK"):
         assert parts_of(unchanged) == parts_of(data)
     else:
         assert unchanged == data

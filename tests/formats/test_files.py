@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import pypdf
+import pikepdf
 import pytest
 
+from tests.support.pdf import made
 from tests.support.files import SAMPLES, rewritten, translate_file
 from tests.support.office import zipped
 from tulkki.formats import opening, package
@@ -19,12 +20,7 @@ from tulkki_engine import Cancelled, CancelToken, InputError
 
 
 def pdf(locked):
-    writer, out = pypdf.PdfWriter(), io.BytesIO()
-    writer.add_blank_page(100, 100)
-    if locked:
-        writer.encrypt("secret", algorithm="AES-256")
-    writer.write(out)
-    return out.getvalue()
+    return made("", encryption=locked and pikepdf.Encryption(user="secret", owner="secret"))
 
 
 def docx(xml):
@@ -47,7 +43,7 @@ REFUSED = {
     "things.zip": (lambda: zipped({"a.txt": "Hello"}), "the formats are"),
     "data.json": (lambda: b'{"a": "Hello"}', "it is JSON"),
     "picture.png": (lambda: b"\x89PNG\0\0\0\xff\xd8\xd8\xd8", "damaged"),
-    "scan.pdf": (lambda: pdf(False), "OCR"),
+    "scan.pdf": (lambda: pdf(False), "no text"),
     "locked.pdf": (lambda: pdf(True), "password"),
     "cut.pdf": (lambda: (SAMPLES / "report.pdf").read_bytes()[:900], "damaged PDF"),
     "deep.html": (lambda: b"<b>" * 500 + b"Hello" + b"</b>" * 500, "nested deeper"),

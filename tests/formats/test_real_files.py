@@ -3,7 +3,6 @@
 import pytest
 
 from tests.support.files import opened, rendered, texts
-from tulkki_engine import InputError
 
 
 @pytest.mark.parametrize(
@@ -11,7 +10,6 @@ from tulkki_engine import InputError
     [
         ("pdf/testAnnotations.pdf", "comments"),
         ("pdf/libreoffice-form.pdf", "form controls"),
-        ("pdf/bookmark_sample.pdf", "bookmarks"),
     ],
 )
 def test_real_files_list_what_they_leave(data, name, kind):
@@ -19,15 +17,17 @@ def test_real_files_list_what_they_leave(data, name, kind):
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"),
+    ("name", "segment"),
     [
-        ("pdf/testPopupAnnotation.pdf", "comments"),
-        ("scan/skew.pdf", "only pictures"),
+        ("table-curves-example", "Eye haemorrhage (including conjunctival haemorrhage)"),
+        ("table-curves-example", "Anaemia"),
+        ("testPDFVarious", "Footnote appears here"),
+        ("2305.03393v1-pg9", "order to compute the TED score."),
+        ("libreoffice-form", "Agree to privacy policy"),
     ],
 )
-def test_real_files_are_refused_for_the_true_reason(data, name, reason):
-    with pytest.raises(InputError, match=f": .*{reason}"):
-        opened(name, (data / "documents" / name).read_bytes())
+def test_real_pdfs_are_cut_as_a_person_would(data, name, segment):
+    assert segment in texts(opened("a.pdf", (data / "documents/pdf" / f"{name}.pdf").read_bytes()))
 
 
 @pytest.mark.parametrize("ending", ["docx", "pptx", "xlsx", "odt", "odp", "ods"])

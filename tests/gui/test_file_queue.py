@@ -1,11 +1,13 @@
 import shutil
 from pathlib import Path
 
+import pikepdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from tests.support.pdf import line, made, words_on
 from tests.support.files import SAMPLES
 
 
@@ -103,3 +105,20 @@ def test_a_dropped_folder_is_queued(user, tmp_path):
     user.click(user.window.files.all_button)
     user.wait(lambda: all(row.own_output for row in user.window.files.rows))
     assert sorted(path.name for path in tmp_path.rglob("*.de.*")) == ["a.de.txt", "b.de.md"]
+
+
+def test_a_locked_pdf_asks_for_its_password_and_is_saved_side_by_side(user, tmp_path):
+    lock = pikepdf.Encryption(user="sesame", owner="other")
+    path = tmp_path / "a.pdf"
+    path.write_bytes(made(line(50, 500, "Where is the station?"), encryption=lock))
+    entry = user.window.open_file(path)
+    for status, password in (("It is locked.", "wrong"), ("does not open", "sesame")):
+        user.wait(lambda status=status: status in entry.status.text())
+        assert entry.password.isVisible()
+        entry.password.setText(password)
+        user.click(entry.action_button)
+    entry.side_by_side.setChecked(True)
+    user.approve(entry)
+    user.wait(lambda: "Saved as a.de.pdf" in entry.status.text())
+    words = words_on((tmp_path / "a.de.pdf").read_bytes(), password="sesame")
+    assert words == "Where is the station? Wo ist der Bahnhof?"

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def translate_documents(
             each = command.raw if request.raw else command.list_segments
             return command.for_each(list(names), partial(each, write, as_json))
     if output is None:
-        return command.for_each(list(names), lambda path: print(command.save(path, None)))
+        return command.for_each(list(names), lambda path: command.save_and_print(path, None))
     if is_standard_output(output):
         return command.for_each(list(names), command.show)
     if is_lone and not output.is_dir() and not str(typed_output).endswith(("/", os.sep)):
@@ -48,11 +49,12 @@ def translate_documents(
         kind = BY_ENDING.get(path.suffix.lower())
         saved = (output / names[path]).with_suffix((kind and kind.saved_ending) or path.suffix)
         saving.refuse_original(saved, [path])
-        if saved.resolve() in taken:
-            raise UsageError(f"{saved} is another of these documents, or its translation")
-        taken.add(saved.resolve())
+        for each in (saved, saved.with_suffix(".txt")) if saved.suffix == ".pdf" else (saved,):
+            if each.resolve() in taken:
+                raise UsageError(f"{each} is another of these documents, or its translation")
+            taken.add(each.resolve())
         saved.parent.mkdir(parents=True, exist_ok=True)
-        print(command.save(path, saved))
+        command.save_and_print(path, saved)
 
     return command.for_each(list(names), save_mirrored)
 
@@ -92,20 +94,27 @@ class _DocumentCommand:
                 say(message if str(path) in message else f"{path}: {message}")
         return status
 
-    def save(self, path: Path, output: Path | None) -> Path:
+    def save(self, path: Path, output: Path | None, with_text: bool = False) -> FileReport:
+        request = replace(self._request, with_text=with_text)
         with job_progress() as progress:
-            report = self._session.save_translation(
-                path, self._request, output, CancelToken(), progress
-            )
+            report = self._session.save_translation(path, request, output, CancelToken(), progress)
         self._tell(path, report)
-        return report.path
+        return report
+
+    def save_and_print(self, path: Path, output: Path | None) -> None:
+        """For a PDF, scripts rely on the text file, and on its name being the one printed."""
+        report = self.save(path, output, with_text=True)
+        if report.text_path not in (None, report.path):
+            say(f"saved the PDF as {report.path}")
+        print(report.text_path or report.path)
 
     def show(self, path: Path) -> None:
         def save(translated: bytes) -> Path:
             sys.stdout.buffer.write(translated)
             return Path("-")
 
-        file = self._session.file_job(path, read_bytes(path), self._request, CancelToken())
+        request = replace(self._request, saved_as=".txt")
+        file = self._session.file_job(path, read_bytes(path), request, CancelToken())
         with job_progress() as progress:
             report = file.run(save, progress, CancelToken())
         self._tell(path, report)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from tulkki.errors import AlreadyInTarget, TargetNeeded, describe
+from tulkki.errors import AlreadyInTarget, PasswordNeeded, TargetNeeded, describe
 from tulkki_engine import OptionError, Options
 
 Report = Callable[[int, int], None]
@@ -28,6 +28,8 @@ def explained(error: BaseException) -> str:
     """An error's line, with options spelled as they are typed here."""
     if isinstance(error, TargetNeeded):
         return f"{error} with --to"
+    if isinstance(error, PasswordNeeded):
+        return f"{error}; give the right one with --password"
     if isinstance(error, AlreadyInTarget):
         return f"{error}; give --from"
     if not isinstance(error, OptionError):

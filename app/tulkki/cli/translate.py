@@ -31,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="E", help="of a text file, such as windows-1252 (default: a guess)")
     add("--columns", action="append", metavar="C", help="of a CSV or TSV file: Title,Text or 2,3")
     add("--plain-text", action="store_true", help="read --input as plain text, whatever its ending")
+    add("--password", metavar="P", help="of a PDF (default: $TULKKI_PDF_PASSWORD)")
+    add("--side-by-side", action="store_true", help="put each PDF page beside its translation")
     add("--from", dest="source", metavar="L", help="de, deu, de-DE or German; default: detect")
     add("--to", dest="target", metavar="L", help="needed unless the model writes one language")
     add(
@@ -105,6 +107,8 @@ def _request(session: Session, given: argparse.Namespace) -> TranslationRequest:
         unwrap=False if given.no_unwrap else None,
         encoding=given.encoding and encoding_named(given.encoding),
         plain_text=given.plain_text,
+        password=given.password or os.environ.get("TULKKI_PDF_PASSWORD", ""),
+        side_by_side=given.side_by_side,
         columns=tuple(name for row in rows for name in row if name.strip()),
         runtime=Runtime(given.precision, given.threads, weights),
         batch_size=given.batch_size,

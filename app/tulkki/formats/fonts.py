@@ -31,6 +31,11 @@ _FAVOURITES: dict[FontKind, tuple[str, ...]] = {
     "serif": ("Liberation Serif", "Times New Roman", "Times", "Noto Serif", "DejaVu Serif"),
     "mono": ("Liberation Mono", "Courier New", "Menlo", "Noto Sans Mono", "DejaVu Sans Mono"),
 }
+_SAME_WIDTHS = {
+    "Calibri": "Carlito",
+    "Cambria": "Caladea",
+    "Arial Narrow": "Liberation Sans Narrow",
+}
 # One Han character is drawn differently from country to country.
 _HAN_FAMILIES = {
     "ja": r" JP|Yu Gothic|Meiryo|Hiragino",
@@ -123,7 +128,7 @@ def open_font(file: FontFile) -> hb.Font:
 def _ranked(
     bold: bool, italic: bool, kind: FontKind, language: str, family: str
 ) -> tuple[FontFile, ...]:
-    favourites = (family, *_FAVOURITES[kind])
+    favourites = (family, _SAME_WIDTHS.get(family), *_FAVOURITES[kind])
     regional = regex.compile(_HAN_FAMILIES.get(language, _SIMPLIFIED_FAMILIES))
 
     def unlikeness(font: _Installed) -> tuple[float, ...]:

@@ -183,8 +183,8 @@ class Block:
             if word := missing.pop(match[0], None):
                 runs[match.start() : match.end()] = [word, *[Run("", ())] * (len(match[0]) - 1)]
         runs += missing.values()  # never lost, whatever became of their sentences
-        kept = (
-            replace(run, role=Role.TEXT) if run.text else run  # a citation is text again
+        kept = (  # a citation is text again
+            replace(run, role=Role.TEXT) if run.text and run.role is not Role.TEXT else run
             for run in runs
             if run.text or run.source is not None
         )

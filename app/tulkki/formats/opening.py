@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from tulkki.errors import PasswordNeeded
 from tulkki.formats.structured import STRUCTURED, check_is_plain
 from tulkki.formats.table import BY_ENDING, PICTURE, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
@@ -38,6 +39,8 @@ def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
             raise InputError(why_nothing_is_translated(document.skipped))
     except MissingRecogniser:
         raise
+    except PasswordNeeded as error:
+        raise PasswordNeeded(str(_refusal(path, str(error)))) from None
     except InputError as error:
         raise _refusal(path, str(error)) from None
     return document

@@ -66,7 +66,9 @@ FORMATS = (
     FileFormat("ODT", (".odt",), "opendocument.document:OpenDocument", is_text=False),
     FileFormat("ODP", (".odp",), "opendocument.document:OpenDocument", is_text=False),
     FileFormat("ODS", (".ods",), "opendocument.document:OpenDocument", is_text=False),
-    FileFormat("PDF", (".pdf",), "pdf:Pdf", saved_ending=".txt"),
+    FileFormat(
+        "PDF", (".pdf",), "pdf.document:Pdf", False, ".pdf", (".txt", ".md", ".markdown", ".docx")
+    ),
     PICTURE,
 )
 BY_ENDING = {ending: each for each in FORMATS for ending in each.endings}

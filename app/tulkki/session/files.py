@@ -16,16 +16,17 @@ from tulkki.session.results import FileReport
 from tulkki.text.document import Document, Links, ReadOptions
 from tulkki.translation.alignment import links_along
 from tulkki.translation.events import Translation
-from tulkki_engine import CancelToken
+from tulkki_engine import CancelToken, InputError
 
 Progress = Callable[[int, int], object]
 """Called with the source's characters done, and in all."""
+Save = Callable[[bytes], Path]
 _SAMPLED_SEGMENTS = 40
 
 
 def sample_of(path: Path, data: bytes, options: ReadOptions) -> str:
     """Sentences from all over the document, to tell its language by."""
-    segments = open_document(path, data, options).segments
+    segments = open_document(path, data, replace(options, is_sample=True)).segments
     return " ".join(each.text for each in segments[:: max(1, len(segments) // _SAMPLED_SEGMENTS)])
 
 
@@ -46,8 +47,9 @@ class FileJob:
     unfinished: Path
 
     def run(
-        self, save: Callable[[bytes], Path], progress: Progress, cancel: CancelToken
+        self, save: Save, progress: Progress, cancel: CancelToken, save_text: Save | None = None
     ) -> FileReport:
+        """`save_text` comes first, so that the text is there even if no PDF can be made."""
         forget_abandoned(self.unfinished)
         document, segments, plan = self.document, self.job.segments, self.job.plan
         with closing(Journal(self.unfinished, segments, plan)) as journal:
@@ -59,9 +61,17 @@ class FileJob:
                 return links_along(texts, self.models.load(plan.route, plan.runtime, cancel))
 
             translations = [each.text for each in done]
-            path = save(document.render(translations, links))
+            text_path, failure = None, []
+            if save_text and isinstance(document, HasBareText):
+                path = text_path = save_text(document.render_text(translations, links))
+            try:
+                path = save(document.render(translations, links))
+            except InputError as error:
+                if not text_path:
+                    raise
+                failure = [f"only the text was saved: {error}"]
             journal.delete()
-        notes = document.notes(translations) if isinstance(document, HasNotes) else ()
+        notes = failure or (document.notes(translations) if isinstance(document, HasNotes) else ())
         return FileReport(
             path,
             plan.pair[0] or None,
@@ -69,6 +79,7 @@ class FileJob:
             tuple(document.skipped),
             (*self.job.warnings(), *notes),
             document.encoding,
+            text_path,
         )
 
     def _translate(

@@ -45,6 +45,10 @@ class TranslationRequest:
     batch_size: int = BATCH_SIZE
     saved_as: str = ""
     recognisers: Path | None = None
+    password: str = field(default="", repr=False)
+    side_by_side: bool = False
+    with_text: bool = False
+    """A PDF's translation is also saved as text, beside it."""
     raw: bool = False
     """Lines go to the model as they are, and nothing that is stored applies."""
 
@@ -65,6 +69,8 @@ class TranslationRequest:
             self.columns,
             self.saved_as,
             self.recognisers,
+            self.password,
+            self.side_by_side,
         )
 
 

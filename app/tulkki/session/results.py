@@ -51,3 +51,5 @@ class FileReport:
     """What else the user should know of it."""
     encoding: str | None = None
     """The old encoding that was guessed for a text file, if it needed a guess."""
+    text_path: Path | None = None
+    """Of a PDF's translation as text, if that was saved too."""

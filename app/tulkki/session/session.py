@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -123,12 +123,15 @@ class Session:
         options: Options | None = None,
         columns: Sequence[str | int] = (),
         plain_text: bool = False,
+        password: str = "",
+        side_by_side: bool = False,
         cancel: CancelToken | None = None,
     ) -> FileReport:
         """Saves the translation as `output`, or else beside the file under a name that is free."""
         request = request_from(source, target, model, glossary, options)
         names = (columns,) if isinstance(columns, str) else tuple(map(str, columns))
         request = replace(request, columns=names, plain_text=plain_text)
+        request = replace(request, password=password, side_by_side=side_by_side)
         saved = None if output is None else Path(output)
         return self.save_translation(Path(path), request, saved, cancel or CancelToken())
 
@@ -246,24 +249,30 @@ class Session:
                 is_as_called = request.plain_text and kind is PLAIN_TEXT
                 if not (is_as_called and output.suffix.lower() == path.suffix.lower()):
                     saving.refuse_unfit_ending(output, kind)
-                request = replace(request, saved_as=output.suffix.lower())
+                request = replace(request, saved_as=output.suffix.lower() or ".txt")
                 opened = stack.enter_context(saving.saving(output, [path]))
             else:
                 saving.refuse_read_only(path.parent)
             file = self.file_job(path, data, request, cancel)
 
-            def save(translated: bytes) -> Path:
+            def save_as(ending: str, translated: bytes) -> Path:
                 if output:
-                    opened.write(translated)
-                    stack.close()
-                    return output
-                ending = kind.saved_ending or path.suffix
-                beside = saving.name_beside(path, file.job.plan.pair[1], ending)
+                    saving.refuse_original(beside := output.with_suffix(ending), [path])
+                else:
+                    beside = saving.name_beside(path, file.job.plan.pair[1], ending)
                 with saving.saving(beside, [path]) as new:
                     new.write(translated)
                 return beside
 
-            return file.run(save, progress, cancel)
+            def save(translated: bytes) -> Path:
+                if not output:
+                    return save_as(kind.saved_ending or path.suffix, translated)
+                opened.write(translated)
+                stack.close()
+                return output
+
+            save_text = partial(save_as, ".txt") if request.with_text else None
+            return file.run(save, progress, cancel, save_text)
 
     def _start(
         self, text: str, request: TranslationRequest, cancel: CancelToken

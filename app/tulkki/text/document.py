@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,11 @@ class ReadOptions:
     """The ending of the file that `render` is for, where a format has a choice."""
     recognisers: Path | None = None
     """The folder of the downloaded ones, for pictures."""
+    password: str = field(default="", repr=False)
+    side_by_side: bool = False
+    """Each page of a PDF is put beside its translation."""
+    is_sample: bool = False
+    """Only enough is wanted to tell the language by."""
 
 
 class Document(Protocol):
@@ -64,3 +69,10 @@ class Document(Protocol):
 
         `links` aligns one segment with its translation, which takes a pass through the model.
         """
+
+
+@runtime_checkable
+class HasBareText(Protocol):
+    """A document that is not a text file, but can give its translation as one too."""
+
+    def render_text(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes: ...

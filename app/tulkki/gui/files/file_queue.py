@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from tulkki import languages
-from tulkki.errors import EXPECTED, describe
+from tulkki.errors import EXPECTED, PasswordNeeded, describe
 from tulkki.formats.structured import StructuredTextError
 from tulkki.formats.table import ColumnChoice
 from tulkki.gui.common import phrases
@@ -192,6 +192,8 @@ class FileQueue(QScrollArea):
         entry.cancel, again = None, partial(self._start, entry)
         if isinstance(error, Cancelled):
             entry.say("Cancelled.", ("Go on", again))
+        elif isinstance(error, PasswordNeeded):
+            entry.ask_password(again)
         elif isinstance(error, StructuredTextError):
             cause = f"It is {error.kind}, whose structure a translation would ruin."
             entry.say(cause, ("Read as plain text", partial(self._read_as_plain_text, entry)))

@@ -1,12 +1,13 @@
 """One document's row: what is happening to it, and what can be done next."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFrame, QLineEdit, QPlainTextEdit
 
 from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
 from tulkki.formats.table import BY_ENDING, PLAIN_TEXT
@@ -62,6 +63,15 @@ class FileRow(QFrame):
         self.columns_button = button("Columns", self.columns_wanted.emit)
         if not BY_ENDING.get(path.suffix.lower(), PLAIN_TEXT).has_columns:
             self.columns_button.hide()
+        self.side_by_side = QCheckBox("Side by side")
+        self.side_by_side.setToolTip("Put each original page beside its translation")
+        self.side_by_side.toggled.connect(self._set_side_by_side)
+        self.password = QLineEdit(placeholderText="Password", echoMode=QLineEdit.EchoMode.Password)
+        self.password.setAccessibleName("Password")
+        self.password.returnPressed.connect(lambda: self._action())
+        self.password.hide()
+        if path.suffix.lower() != ".pdf":
+            self.side_by_side.hide()
         self.summary_button = button("Summary", self.show_summary)
         self.action_button = button("", lambda: self._action())
         self.close_button = button("Cancel", self._close)
@@ -69,7 +79,8 @@ class FileRow(QFrame):
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
         buttons = self.columns_button, self.summary_button, self.action_button, self.close_button
-        self._layout = row(words, self.languages, row(STRETCH, self.encoding, *buttons), grow=words)
+        controls = row(STRETCH, self.encoding, self.password, self.side_by_side, *buttons)
+        self._layout = row(words, self.languages, controls, grow=words)
         self._layout.setContentsMargins(14, 8, 10, 8)
         self.setLayout(self._layout)
 
@@ -92,6 +103,8 @@ class FileRow(QFrame):
         self.progress.show_share(share)
         if self.is_approved:
             self.languages.hide()
+        self.password.hide()
+        self.side_by_side.setEnabled(not self.cancel and not self._saved)
         self.encoding.setEnabled(not self.cancel)
         self.columns_button.setEnabled(not self.cancel)
         self.summary_button.setVisible(bool(self.summary))
@@ -100,6 +113,17 @@ class FileRow(QFrame):
         if action:
             self.action_button.setText(action[0])
             self._action = action[1]
+
+    def ask_password(self, again: Callable[[], object]) -> None:
+        def unlock() -> None:
+            self.request = replace(self.request, password=self.password.text())
+            self.password.clear()
+            again()
+
+        cause = "That password does not open it." if self.request.password else "It is locked."
+        self.say(cause, ("Unlock", unlock))
+        self.password.show()
+        self.password.setFocus()
 
     def show_summary(self) -> QDialog:
         dialog = QDialog(self.window())
@@ -140,6 +164,9 @@ class FileRow(QFrame):
         for code, name in names.items():
             self.encoding.addItem(name, code)
         self.encoding.show()
+
+    def _set_side_by_side(self, is_on: bool) -> None:
+        self.request = replace(self.request, side_by_side=is_on)
 
     def _close(self) -> None:
         if self.cancel:

@@ -1,0 +1,2 @@
+"""PDF. Reading goes content, words, lines, paragraphs, order; writing goes shaping, wrapping,
+fitting, erasing, drawing. `document` joins the two."""

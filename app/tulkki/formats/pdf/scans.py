@@ -1,0 +1,156 @@
+"""Pages that have to be read as pictures: scans, and those whose text layer is scrambled."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+import numpy as np
+import pypdfium2
+import regex
+from PIL import Image
+
+from tulkki.formats.pdf.content import Glyph, Look
+from tulkki.formats.pdf.geometry import (
+    Box,
+    Boxes,
+    Frame,
+    Matrix,
+    all_transformed,
+    apply,
+    as_array,
+    transformed,
+)
+from tulkki.formats.pdf.passage import Cover, Passage
+from tulkki.formats.pdf.source_fonts import Typeface
+from tulkki.formats.pdf.styling import RIGHT_TO_LEFT
+from tulkki.formats.pictures.lines import Line
+from tulkki.formats.pictures.painting import colours_at
+from tulkki.languages.scripts import weight
+from tulkki_engine import InputError
+
+_PIXELS_PER_POINT, _LONGEST_SIDE = 200 / 72, 3000
+_SIZE_BY_HEIGHT, _HEIGHT_BY_LETTER = 0.8, 3.2
+_INK_CELL = 8  # pixels
+_pdfium = threading.Lock()  # it is not safe in two threads, even for two files
+
+
+class PagePicture:
+    """A page as it looks, without its rotation."""
+
+    def __init__(self, data: bytes, password: str, index: int, box: Box) -> None:
+        scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(box.width, box.height, 1))
+        try:
+            with _pdfium, pypdfium2.PdfDocument(data, password or None) as pdf:
+                page = pdf[index]
+                page.set_rotation(0)
+                self.image: Image.Image = (
+                    page.render(scale, draw_annots=False).to_pil().convert("RGB")
+                )
+        except (pypdfium2.PdfiumError, ValueError):
+            raise InputError(f"page {index + 1} is damaged") from None
+        self._to_page: Matrix = (1 / scale, 0, 0, -1 / scale, box.left, box.bottom)
+        self._from_page: Matrix = (scale, 0, 0, -scale, -box.left * scale, box.bottom * scale)
+        self._scale = scale
+
+    def glyphs_of(self, lines: Sequence[Line]) -> Iterator[Glyph]:
+        """As if the lines were a hidden text layer."""
+        angles = [-math.degrees(line.angle) % 360 for line in lines]
+        longest = sorted(range(len(lines)), key=lambda n: -lines[n].length)[: len(lines) // 2 + 1]
+        first = angles[longest[0]]
+        usual = first + median(_turn(angles[n], first) for n in longest)
+        usual_height = median(lines[n].height for n in longest)
+        for line, own in zip(lines, angles, strict=True):
+            angle = round(usual if abs(_turn(own, usual)) < 12 else own, 1) % 360
+            # A large initial or a flourish makes a line higher than its letters are.
+            height = min(line.height, _HEIGHT_BY_LETTER * line.length / weight(line.text))
+            height = usual_height if 0.7 < height / usual_height < 1.35 else height
+            size = round(_SIZE_BY_HEIGHT * height / self._scale, 1)
+            ink = tuple(each / 255 for each in colours_at(self.image, line.box)[0])
+            look = Look(Typeface(), size, ink, angle, is_hidden=True)
+            corners = [
+                apply(Frame(angle).from_page, *apply(self._to_page, *c)) for c in line.corners
+            ]
+            left, right = (corners[0][0] + corners[3][0]) / 2, (corners[1][0] + corners[2][0]) / 2
+            baseline = sum(y for _, y in corners) / 4 + 0.28 * size
+            yield from _spread(line.text, left + 0.1 * size, right - 0.1 * size, baseline, look)
+
+    def without(self, lines: Sequence[Line], glyphs: Sequence[Glyph]) -> list[Line]:
+        """The lines that are not the picture of those glyphs."""
+        points = [apply(self._from_page, *_middle(glyph)) for glyph in glyphs]
+        return [line for line in lines if not any(Box(*line.box).holds(*at) for at in points)]
+
+    def add_covers(self, passages: Sequence[Passage], lines: Sequence[Line]) -> None:
+        """Each line is covered as it was found. Without lines, the passage's rows are."""
+        outlines = [[apply(self._to_page, *corner) for corner in line.corners] for line in lines]
+        for passage in passages:
+            frame, covers = passage.frame, []
+            for row in passage.rows:
+                grown = row.grown(0.2 * passage.size)
+                own = [
+                    outline
+                    for outline in outlines
+                    if grown.holds(*apply(frame.from_page, *np.mean(outline, axis=0)))
+                ]
+                corners = [
+                    (grown.left, grown.top),
+                    (grown.right, grown.top),
+                    (grown.right, grown.bottom),
+                    (grown.left, grown.bottom),
+                ]
+                own.append([apply(frame.to_page, *corner) for corner in corners])
+                pixels = transformed(self._from_page, transformed(frame.to_page, grown))
+                pixels = pixels.within(Box(0, 0, self.image.width - 1, self.image.height - 1))
+                if min(pixels.width, pixels.height) > 0:
+                    paper = tuple(each / 255 for each in colours_at(self.image, pixels)[1])
+                    covers += [Cover(outline, paper) for outline in own]
+            passage.covers = covers
+
+    def ink_beside(self, passages: Sequence[Passage]) -> Boxes:
+        """The drawings and rules within the picture, as boxes in the page's space."""
+        grey = np.asarray(self.image.convert("L").reduce(2), np.int16)
+        half = _INK_CELL // 2
+        rows, columns = grey.shape[0] // half, grey.shape[1] // half
+        cells = grey[: rows * half, : columns * half].reshape(rows, half, columns, half)
+        ys, xs = (np.ptp(cells, axis=(1, 3)) > 90).nonzero()
+        boxes = all_transformed(
+            self._to_page, np.stack([xs, ys, xs + 1, ys + 1], 1) * float(_INK_CELL)
+        )
+        for passage in passages:
+            seen = all_transformed(passage.frame.from_page, boxes)
+            is_text = [row.grown(0.35 * passage.size).touches(seen) for row in passage.rows]
+            boxes = boxes[~np.any(is_text, axis=0)]
+        return boxes
+
+
+def give_glyphs(passages: Sequence[Passage], glyphs: Sequence[Glyph]) -> None:
+    """Those of a scrambled layer are erased with the passage that was read in their place."""
+    points = as_array(Box(*_middle(glyph), *_middle(glyph)) for glyph in glyphs)
+    numbers = np.array([glyph.number for glyph in glyphs], int)
+    for passage in passages:
+        seen = all_transformed(passage.frame.from_page, points)
+        for row in passage.rows:
+            passage.glyphs.extend(numbers[row.grown(0.3 * passage.size).touches(seen)].tolist())
+
+
+def _middle(glyph: Glyph) -> tuple[float, float]:
+    x, y = (glyph.left + glyph.right) / 2, glyph.baseline - 0.3 * glyph.look.size
+    return apply(Frame(glyph.look.angle).to_page, x, y)
+
+
+def _turn(angle: float, start: float) -> float:
+    return (angle - start + 180) % 360 - 180
+
+
+def _spread(text: str, left: float, right: float, baseline: float, look: Look) -> Iterator[Glyph]:
+    """The letters share the line by rough widths. A space stays narrow, or it would be a gutter."""
+    letters = regex.findall(r"\X", text.strip())
+    if RIGHT_TO_LEFT.search(text):
+        letters.reverse()
+    spaces = letters.count(" ")
+    space = min(0.3 * look.size, (right - left) / len(letters))
+    width = (right - left - spaces * space) / (len(letters) - spaces)
+    for letter in letters:
+        end = left + (space if letter == " " else width)
+        yield Glyph(letter, left, end, baseline, look, -1)
+        left = end

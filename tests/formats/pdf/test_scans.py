@@ -1,0 +1,61 @@
+import io
+
+import fpdf
+import pytest
+
+from tests.support.files import texts
+from tests.support.pdf import line, made, picture_of, read, translated, words_on
+from tulkki.formats.pictures import recognition
+from tulkki_engine import InputError
+
+SENTENCE = "The train leaves the station at noon."
+
+
+def small(pdf):
+    pdf.pages[0].MediaBox = [30, 470, 300, 540]
+
+
+def scan(hidden="", typed=""):
+    pdf = fpdf.FPDF(unit="pt", format=(270, 70))
+    pdf.add_page()
+    pdf.image(picture_of(made(line(50, 500, SENTENCE, size=12), change=small), scale=3), 0, 0, 270)
+    pdf.set_font("helvetica", size=12)
+    with pdf.local_context(text_mode="INVISIBLE"):
+        pdf.text(20, 40, hidden)
+    if typed:
+        pdf.add_page()
+        pdf.text(20, 40, typed)
+    return bytes(pdf.output())
+
+
+def test_a_scanned_page_in_a_mixed_file_comes_back_translated():
+    pytest.importorskip("rapidocr")
+    data = scan(typed="It is late.")
+    assert texts(read(data)) == [SENTENCE, "It is late."]
+    result, seen = translated(data, lambda _: "Der Zug"), io.BytesIO()
+    assert words_on(result) == "Der Zug"
+    picture_of(result, scale=3).save(seen, "PDF", resolution=216)
+    assert texts(read(seen.getvalue())) == ["Der Zug"]
+
+
+def test_a_scrambled_layer_is_read_as_a_picture_and_removed():
+    def scramble(pdf):
+        small(pdf)
+        table = b"begincmap 1 beginbfrange <21> <7E> <E021> endbfrange endcmap"
+        pdf.pages[0].Resources.Font.R.ToUnicode = pdf.make_stream(table)
+
+    pytest.importorskip("rapidocr")
+    data = made(line(50, 500, SENTENCE, size=12), change=scramble)
+    assert texts(read(data)) == [SENTENCE]
+    assert words_on(translated(data, lambda _: "Der Zug")) == "Der Zug"
+
+
+def test_without_the_picture_reader_scans_are_named_and_a_text_layer_is_still_used(monkeypatch):
+    def missing(*_):
+        raise InputError("install the reader")
+
+    monkeypatch.setattr(recognition, "read_lines", missing)
+    with pytest.raises(InputError, match="install the reader"):
+        read(scan())
+    assert "(install the reader) on page 1" in read(scan(typed="It is late.")).skipped[-1]
+    assert words_on(translated(scan(hidden=SENTENCE), lambda _: "Der Zug")) == "Der Zug"
