@@ -39,6 +39,8 @@ def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
             raise InputError(why_nothing_is_translated(document.skipped))
     except MissingRecogniser:
         raise
+    except ModuleNotFoundError as error:  # some have no wheel for every system
+        raise _refusal(path, f"it needs the package {error.name}, which is not installed") from None
     except PasswordNeeded as error:
         raise PasswordNeeded(str(_refusal(path, str(error)))) from None
     except InputError as error:
