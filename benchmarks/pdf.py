@@ -46,10 +46,14 @@ def seen_by_pdfium(data: bytes) -> tuple[str, int]:
         for page in pdf:
             letters = page.get_textpage()
             text += letters.get_text_range() + " "
-            codes = [pypdfium2.raw.FPDFText_GetUnicode(letters, n) for n in range(letters.count_chars())]
+            codes = [
+                pypdfium2.raw.FPDFText_GetUnicode(letters, n) for n in range(letters.count_chars())
+            ]
             inked = [letters.get_charbox(n) for n, code in enumerate(codes) if chr(code).isalnum()]
             boxes, sheet = np.array(inked).reshape(-1, 4), page.get_bbox()
-            faults += int(((boxes[:, :2] < sheet[:2]) | (boxes[:, 2:] > sheet[2:])).any(axis=1).sum())
+            faults += int(
+                ((boxes[:, :2] < sheet[:2]) | (boxes[:, 2:] > sheet[2:])).any(axis=1).sum()
+            )
             boxes = np.unique(boxes, axis=0)  # a ligature's letters share one
             areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
             for step in range(1, len(boxes)):

@@ -7,8 +7,8 @@ import pikepdf
 import pytest
 
 from tests.support.files import SAMPLES, parts_of
-from tests.support.pdf import line, made, words_on
 from tests.support.models import MODELS
+from tests.support.pdf import line, made, words_on
 
 TRANSLATE = ("translate", "--model", MODELS / "en-de")
 STATION, BAHNHOF = "Where is the station?\n", "Wo ist der Bahnhof?\n"

@@ -8,7 +8,6 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from tests.support.pdf import words_on
 from tests.support.files import (
     SAMPLES,
     opened,
@@ -18,6 +17,7 @@ from tests.support.files import (
     texts,
     translate_file,
 )
+from tests.support.pdf import words_on
 
 W = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 TEXT_SAMPLES = ["letter.txt", "guide.md", "page.html", "film.srt", "film.vtt"]

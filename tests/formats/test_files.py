@@ -1,6 +1,5 @@
 """Refusals, saving and resuming."""
 
-import io
 import os
 import random
 from contextlib import suppress
@@ -10,9 +9,9 @@ import numpy as np
 import pikepdf
 import pytest
 
-from tests.support.pdf import made
 from tests.support.files import SAMPLES, rewritten, translate_file
 from tests.support.office import zipped
+from tests.support.pdf import made
 from tulkki.formats import opening, package
 from tulkki.storage.home import find_home
 from tulkki.text.document import ReadOptions

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from tests.support.pdf import line, made, words_on
 from tests.support.files import SAMPLES
+from tests.support.pdf import line, made, words_on
 
 
 def drop(widget, path):

@@ -13,7 +13,7 @@ from tulkki.session.job import Job
 from tulkki.session.journal import Journal, forget_abandoned
 from tulkki.session.request import TranslationRequest
 from tulkki.session.results import FileReport
-from tulkki.text.document import Document, Links, ReadOptions
+from tulkki.text.document import Document, HasBareText, Links, ReadOptions
 from tulkki.translation.alignment import links_along
 from tulkki.translation.events import Translation
 from tulkki_engine import CancelToken, InputError

@@ -10,8 +10,16 @@ from tulkki.formats.pdf import document, operators
 from tulkki.formats.pictures import recognition
 from tulkki_engine import InputError
 
-START = ["The committee met in the town hall", "and agreed that the new railway sta-", "tion should be built beside the river,"]
-END = ["where the old harbour used to be, as", "soon as the money for it is found in", "the budget."]
+START = [
+    "The committee met in the town hall",
+    "and agreed that the new railway sta-",
+    "tion should be built beside the river,",
+]
+END = [
+    "where the old harbour used to be, as",
+    "soon as the money for it is found in",
+    "the budget.",
+]
 WHOLE = (
     "The committee met in the town hall and agreed that the new railway station should be built "
     "beside the river, where the old harbour used to be, as soon as the money for it is found in "
@@ -34,11 +42,18 @@ def test_heads_page_numbers_line_numbers_and_footnotes_stay_out_of_a_sentence():
     note = line(50, 103, "1", size=5) + line(54, 100, "It met twice.", size=8)
     first = head + column(50, 160, START) + column(25, 160, "123") + note + line(300, 30, "1")
     second = head + column(50, 700, END) + column(25, 700, "456") + line(300, 30, "2")
-    assert set(texts(read(made(first, second)))) == {"Report of the committee", WHOLE, "It met twice."}
+    assert set(texts(read(made(first, second)))) == {
+        "Report of the committee",
+        WHOLE,
+        "It met twice.",
+    }
 
 
 def test_a_raised_mark_does_not_join_a_number():
-    data = made("BT /R 10 Tf 50 500 Td (It has 83,190,556) Tj /R 6 Tf 4 Ts (2) Tj /R 10 Tf 0 Ts ( people.) Tj ET")
+    data = made(
+        "BT /R 10 Tf 50 500 Td (It has 83,190,556) Tj /R 6 Tf 4 Ts (2) Tj "
+        "/R 10 Tf 0 Ts ( people.) Tj ET"
+    )
     assert texts(read(data)) == ["It has 83,190,556 people."]
     assert text_of(data) == "It has 83,190,556² people.\n"
 
@@ -62,7 +77,9 @@ def test_a_symbol_fonts_bullet_starts_an_item():
 
 
 def test_code_and_formulas_are_not_sent_to_the_model():
-    inline = "BT /R 10 Tf 50 500 Td (Call ) Tj /C 10 Tf (open) Tj /R 10 Tf ( before you read.) Tj ET"
+    inline = (
+        "BT /R 10 Tf 50 500 Td (Call ) Tj /C 10 Tf (open) Tj /R 10 Tf ( before you read.) Tj ET"
+    )
     formula = "BT /T 10 Tf 200 450 Td (y = 2) Tj /S 10 Tf (pa) Tj ET"
     data = made(inline + formula + line(50, 400, "import os", "C"))
     assert texts(read(data)) == ["Call {_0} before you read."]
@@ -74,7 +91,9 @@ def test_turned_text_is_read_along_itself(matrix):
 
 
 def test_text_that_is_drawn_twice_is_read_once():
-    assert texts(read(made(line(50, 500, "Bold words") + line(50.3, 500, "Bold words")))) == ["Bold words"]
+    assert texts(read(made(line(50, 500, "Bold words") + line(50.3, 500, "Bold words")))) == [
+        "Bold words"
+    ]
 
 
 def test_a_form_that_draws_itself_ends():

@@ -50,7 +50,7 @@ def test_longer_text_takes_space_then_tightens_then_shrinks():
         return placed.setting
 
     assert setting(HELLO, "Einen guten Morgen " * 9) == (1, 1, 1)
-    tight, small = setting(CELL, "Einen schönen Morgen"), setting(CELL, "Einen wunderschönen Tag")
+    tight, small = setting(CELL, "Guten Morgen, Hanna"), setting(CELL, "Einen wunderschönen Tag")
     assert tight.scale == 1 > tight.squeeze
     assert 0.6 <= small.scale < 1
 
@@ -79,7 +79,9 @@ def test_inline_code_and_links_move_with_their_words():
         link = {"/Subtype": pikepdf.Name.Link, "/Rect": [49, 497, 86, 509]}
         pdf.pages[0].Annots = [pdf.make_indirect(pikepdf.Dictionary(link))]
 
-    content = "BT /R 10 Tf 50 500 Td (Manuals say that ) Tj /C 10 Tf (open) Tj /R 10 Tf ( is safe.) Tj ET"
+    content = (
+        "BT /R 10 Tf 50 500 Td (Manuals say that ) Tj /C 10 Tf (open) Tj /R 10 Tf ( is safe.) Tj ET"
+    )
     document = read(made(content, change=add_link))
     (source,) = texts(document)
     links = np.eye(len(source) + 8, len(source), -8, dtype=np.float32)
@@ -129,7 +131,9 @@ def test_each_original_page_can_stand_to_the_left_of_its_translation(rotation):
     data = made(HELLO + line(50, 100, "Cropped away"), change=turn)
     assert texts(read(data)) == ["Good morning"]
     halves = np.hstack([picture_of(data), picture_of(translated(data))]).astype(int)
-    assert np.abs(np.asarray(picture_of(translated(data, side_by_side=True))) - halves).mean() < 0.05
+    assert (
+        np.abs(np.asarray(picture_of(translated(data, side_by_side=True))) - halves).mean() < 0.05
+    )
 
 
 def test_a_locked_file_needs_its_password_and_stays_locked():
@@ -163,3 +167,12 @@ def test_a_translation_is_never_taken_for_operators(written):
     result = translated(made(HELLO), lambda _: written)
     assert words_on(result).endswith(written[-1])
     assert np.asarray(picture_of(result)).mean() > 250
+
+
+def test_an_item_whose_lines_happen_to_be_centred_keeps_clear_of_its_number():
+    before = column(50, 530, ["The committee met in the town hall and", "agreed on these things."])
+    item = line(60, 500, "\\(1\\) Is not a change to the plan,") + line(
+        86.1, 488, "or to its date and cost."
+    )
+    result = translated(made(before + item), lambda text: text + " Yes, indeed it is so.")
+    assert place_of(result, "(1)")[2] < place_of(result, "Is not")[0]

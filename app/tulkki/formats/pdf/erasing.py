@@ -25,7 +25,9 @@ def _own_resources(resources: Any) -> pikepdf.Dictionary:
 
 
 def _copied(entries: Any) -> pikepdf.Dictionary:
-    return pikepdf.Dictionary(dict(entries.items()) if isinstance(entries, pikepdf.Dictionary) else {})
+    return pikepdf.Dictionary(
+        dict(entries.items()) if isinstance(entries, pikepdf.Dictionary) else {}
+    )
 
 
 class Eraser(OperatorWalk):

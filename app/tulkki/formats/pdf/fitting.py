@@ -219,7 +219,7 @@ class _Spans:
             half = min(box.middle - room.box.left, room.box.right - box.middle)
             self._first = self._rest = box.middle - half
             self._right = box.middle + half
-        elif item.alignment in ("centre", "end") and not passage.marker:
+        elif item.alignment in ("centre", "end"):
             self._first = self._rest = room.box.left
         elif (
             len(passage.rows) == 1

@@ -98,7 +98,9 @@ def in_visual_order(pieces: Sequence[Piece]) -> list[Piece]:
     ordered = list(pieces)
     for level in range(max((piece.level for piece in pieces), default=0), 0, -1):
         groups = groupby([(piece.level >= level, piece) for piece in ordered], itemgetter(0))
-        ordered = [each for turns, group in groups for _, each in list(group)[:: -1 if turns else 1]]
+        ordered = [
+            each for turns, group in groups for _, each in list(group)[:: -1 if turns else 1]
+        ]
     return ordered
 
 

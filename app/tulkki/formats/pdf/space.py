@@ -90,6 +90,8 @@ class FreeSpace:
         if passage.alignment == "start" and len(passage.rows) == 2:
             is_full = any(abs(right - passage.rows[0].right) < 0.3 for right in self._justified)
             return "justified" if is_full else "start"
+        if passage.marker and passage.alignment != "justified":
+            return "start"
         if passage.alignment:
             return passage.alignment
         box, size = passage.box, passage.size
@@ -131,7 +133,7 @@ class FreeSpace:
             intruding &= ~_core(row, size).touches(boxes)  # what the source lay over is no bound
         intruders, boxes, is_text = boxes[intruding], boxes[~inside], owners[~inside] >= 0
         left, right = self._sides(
-            box, size, boxes, np.where(is_text, 0.8, 0.3) * size, self.margins
+            box, size, boxes, np.where(is_text, 1.2, 0.3) * size, self.margins
         )
         is_line = all(len(each.rows) == 1 for each in passages)
         most = self.sheet.width if is_line or box.width < 14 * size else 0.25 * box.width
@@ -168,7 +170,9 @@ class FreeSpace:
         )
         return float(lefts), float(rights)
 
-    def _heightened(self, box: Box, size: float, boxes: Boxes, is_text: NDArray[np.bool_], rise: float) -> Box:
+    def _heightened(
+        self, box: Box, size: float, boxes: Boxes, is_text: NDArray[np.bool_], rise: float
+    ) -> Box:
         core, pads = _core(box, size), np.where(is_text, 0.25, 0.08) * size
         across = (boxes[:, 0] < box.right - 0.1) & (boxes[:, 2] > box.left + 0.1)
         over = (boxes[:, 3] + pads)[across & (boxes[:, 3] <= core.top)]
