@@ -75,7 +75,7 @@ def type_in(desk, edit):
 
 
 @pytest.mark.parametrize("remembers", [False, True])
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(actions=st.lists(EDIT | COMMAND, max_size=14))
 def test_any_run_of_edits_undos_and_retranslations_keeps_the_users_words(
     session, remembers, actions

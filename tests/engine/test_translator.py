@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import tulkki_engine
 from tests.support.models import (
@@ -151,7 +151,9 @@ def test_threads_can_share_a_translator(precision):
         )
 
 
-def test_a_thread_limit_holds_only_while_its_translator_computes():
+def test_a_thread_limit_holds_only_while_its_translator_computes(request):
+    request.addfinalizer(threadpool_limits(2, "blas").restore_original_limits)
+
     def blas_threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 

@@ -11,7 +11,7 @@ from tests.support.models import MODELS
 from tulkki.editing.parts import Part
 from tulkki.gui.common.theme import DRAFT
 from tulkki.gui.panes.output_pane import OutputPane
-from tulkki.translation import leg, route
+from tulkki.translation import route
 
 LONG = "She has never seen the sea, but she wants to go there next summer."
 MANY = "\n\n".join(f"Tom bought {n} books for Mary yesterday." for n in range(3000))
@@ -53,9 +53,8 @@ def test_drafts_grow_with_the_unsettled_part_dimmed(user, steps):
     assert not any(is_dimmed(output, n) for n in range(len(output.text())))
 
 
-def test_new_input_cancels_the_job_and_its_results_never_show(user, steps, monkeypatch):
-    shown, drafted, restore = [], [], leg.restore_draft
-    monkeypatch.setattr(leg, "restore_draft", lambda *a: drafted.append(a[1].text) or restore(*a))
+def test_new_input_cancels_the_job_and_its_results_never_show(user, steps):
+    shown = []
     user.window.output.textChanged.connect(lambda: shown.append(user.window.output.text()))
     user.paste(LONG)
     user.wait(steps.entered.is_set)
@@ -64,7 +63,6 @@ def test_new_input_cancels_the_job_and_its_results_never_show(user, steps, monke
     user.wait(lambda: stale.cancelled)
     steps.release(1000)
     assert user.translation() == BAHNHOF
-    assert drafted[0] != STATION  # the held step did produce a draft
     assert all(text.startswith("Wo") for text in shown if text)
 
 

@@ -25,6 +25,8 @@ class Wrapper:
 
 
 class Role(Enum):
+    """What a run is to the sentence around it."""
+
     TEXT = "text"
     WORD = "word"
     """Stands in the sentence like a word, but is not translated: code, a page number."""
@@ -36,6 +38,8 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Run:
+    """A stretch of a paragraph that has one style."""
+
     text: str
     style: Style
     role: Role = Role.TEXT

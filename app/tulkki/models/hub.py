@@ -54,7 +54,7 @@ class RemoteFile:
     """SHA-256 if it has 64 digits; SHA-1 if it has 40. Some mirrors' ETags are neither."""
 
 
-class Chunk(NamedTuple):
+class ReceivedBytes(NamedTuple):
     """A part of a file, and the size of the whole if that has been stated."""
 
     offset: int
@@ -82,7 +82,7 @@ class FileServer(ABC):
         self._endpoint = (os.environ.get(variable) or endpoint).rstrip("/")
         self._host = urlsplit(self._endpoint).hostname or self._endpoint
 
-    def read(self, file: RemoteFile, start: int) -> Iterator[Chunk]:
+    def read(self, file: RemoteFile, start: int) -> Iterator[ReceivedBytes]:
         """The chunks begin before `start` if the server can't begin there."""
         return self._patiently(lambda: self._stream(file, start))
 
@@ -100,7 +100,7 @@ class FileServer(ABC):
                 return list(self._patiently(ask)).pop()
         return list(self._patiently(ask)).pop()
 
-    def _stream(self, file: RemoteFile, start: int) -> Generator[Chunk]:
+    def _stream(self, file: RemoteFile, start: int) -> Generator[ReceivedBytes]:
         url, headers = self._url(file.name), {"Range": f"bytes={start}-"} if start else {}
         with self._client.stream(
             "GET", url, headers=headers, timeout=self._timeout, follow_redirects=True
@@ -117,7 +117,9 @@ class FileServer(ABC):
                 raise self._blocked(elsewhere, problem) if elsewhere else self._intercepted()
             for data in response.iter_bytes():
                 for first in range(0, len(data), _CHUNK):  # one read may decompress to a lot
-                    yield Chunk(offset + first, data[first : first + _CHUNK], file.size or size)
+                    yield ReceivedBytes(
+                        offset + first, data[first : first + _CHUNK], file.size or size
+                    )
                 offset += len(data)
 
     def _patiently(self, request: Callable[[], Generator[T]]) -> Iterator[T]:

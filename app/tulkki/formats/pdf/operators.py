@@ -9,7 +9,7 @@ import pikepdf
 
 from tulkki.formats.pdf.geometry import IDENTITY, Box, Matrix
 from tulkki.formats.pdf.objects import MALFORMED, get, items_of
-from tulkki.formats.pdf.source_fonts import Code, SourceFont, SourceFonts
+from tulkki.formats.pdf.source_fonts import GlyphCode, SourceFont, SourceFonts
 from tulkki_engine import CancelToken, InputError, TulkkiError
 
 MAX_OPERATORS = 5_000_000
@@ -38,7 +38,7 @@ class GraphicsState:
     rise: float = 0
     mode: int = 0
 
-    def advance(self, code: Code) -> float:
+    def advance(self, code: GlyphCode) -> float:
         spacing = self.letter_spacing + (self.word_spacing if code.data == b" " else 0)
         return code.width * self.size + spacing
 
@@ -93,7 +93,7 @@ class OperatorWalk:
             self._forms.pop()
             self.state, self.saved, self.resources = outer
 
-    def shown(self, instruction: Any) -> Iterator[tuple[int, list[Code]] | float]:
+    def shown(self, instruction: Any) -> Iterator[tuple[int, list[GlyphCode]] | float]:
         """Each string's glyphs with the number of the first, and the moves between strings."""
         last = instruction.operands[-1]
         for item in items_of(last) or [last]:

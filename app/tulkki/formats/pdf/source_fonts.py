@@ -47,7 +47,7 @@ class Typeface(NamedTuple):
     is_math: bool = False
 
 
-class Code(NamedTuple):
+class GlyphCode(NamedTuple):
     """One glyph of a string."""
 
     data: bytes
@@ -66,7 +66,7 @@ class SourceFont:
         name = str(get(inner, "/BaseFont") or get(inner, "/FontDescriptor", "/FontName") or "")
         name = re.sub(r"^/([A-Z]{6}\+)?", "", name)
         self._has_pictures = _PICTURES.search(name) is not None
-        self._codes: dict[bytes, Code] = {}
+        self._codes: dict[bytes, GlyphCode] = {}
         self._metrics: Any = None
         with suppress(Exception):  # pdfminer raises every kind of error on a damaged font
             self._metrics = _metrics_of(font, inner)
@@ -79,7 +79,7 @@ class SourceFont:
             if widths and not 0.25 < (usual := statistics.median(widths)) < 1.4:
                 self.em = 2 * usual
 
-    def codes(self, string: bytes) -> list[Code]:
+    def codes(self, string: bytes) -> list[GlyphCode]:
         known = self._codes
         return [known.get(data) or self._learn(data) for data in self._cut(string)]
 
@@ -95,7 +95,7 @@ class SourceFont:
                 yield string[start:end]
                 start, node = end, table
 
-    def _learn(self, data: bytes) -> Code:
+    def _learn(self, data: bytes) -> GlyphCode:
         text, width = UNKNOWN, 0.5
         with suppress(Exception):
             (cid,) = self._metrics.decode(data)
@@ -106,7 +106,7 @@ class SourceFont:
         is_damaged = any(unicodedata.category(each) in ("Cc", "Cs", "Cn") for each in text)
         if (is_damaged or self._has_pictures) and not text.isspace():
             text = UNKNOWN
-        self._codes[data] = Code(data, text, width)
+        self._codes[data] = GlyphCode(data, text, width)
         return self._codes[data]
 
 

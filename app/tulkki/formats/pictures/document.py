@@ -7,7 +7,7 @@ from typing import Any
 
 from tulkki.formats.pictures.layout import TextBlock, paragraphs_of
 from tulkki.formats.pictures.loading import open_picture, upright
-from tulkki.formats.pictures.painting import SMALLEST_SHARE, Setting, painted
+from tulkki.formats.pictures.painting import SMALLEST_SHARE, Lettering, painted
 from tulkki.formats.pictures.recognition import read_lines
 from tulkki.text.document import Links, Range, ReadOptions, Segment
 from tulkki.text.phrases import counted
@@ -92,9 +92,9 @@ class Picture:
         own = {number: [text for _, text in group] for number, group in pairs}
         return [(b, self._texts[n].render(own.get(n, []))) for n, b in enumerate(self._blocks)]
 
-    def _settings(self, translations: Sequence[str]) -> list[Setting]:
+    def _settings(self, translations: Sequence[str]) -> list[Lettering]:
         changed = (each for each in self._translated(translations) if each[0].text != each[1])
-        return [Setting(self._image, *each, self._options.target) for each in changed]
+        return [Lettering(self._image, *each, self._options.target) for each in changed]
 
     def _count_small(self, translations: Sequence[str]) -> int:
         return sum(each.share < SMALLEST_SHARE for each in self._settings(translations))

@@ -39,7 +39,7 @@ def colours_at(image: Image.Image, box: Box) -> tuple[Colour, Colour]:
     return tuple(map(int, ink)), tuple(map(int, paper))
 
 
-class Setting:
+class Lettering:
     """A block's translation, broken into lines at the largest size that fits its place."""
 
     def __init__(self, image: Image.Image, block: TextBlock, text: str, language: str) -> None:
@@ -111,7 +111,7 @@ class Setting:
         return is_narrow and size * (self._pitch * (len(lines) - 1) + 1) <= self._height
 
 
-def painted(image: Image.Image, settings: Sequence[Setting]) -> Image.Image:
+def painted(image: Image.Image, settings: Sequence[Lettering]) -> Image.Image:
     """Everything is erased first, since the boxes of neighbours overlap."""
     copy = image.copy()
     for setting in settings:

@@ -68,7 +68,7 @@ class Column:
 
 
 @dataclass
-class Table:
+class ParsedTable:
     """A file's columns, and the cells of any title above them."""
 
     titles: list[Cell]
@@ -92,7 +92,7 @@ class Table:
             yield from found
 
 
-def table_of(rows: list[list[Cell]]) -> Table:
+def table_of(rows: list[list[Cell]]) -> ParsedTable:
     top = rows[:TITLE_ROWS]
     widest = max(map(len, top), default=0)
     first = next((n for n, row in enumerate(top) if len(row) > 1 and 2 * len(row) >= widest), 0)
@@ -103,7 +103,9 @@ def table_of(rows: list[list[Cell]]) -> Table:
             cells[cell.column].append(cell)
     headings = {cell.column: cell for cell in rows[first]} if has_header else {}
     columns = [Column(n + 1, headings.get(n), cells[n]) for n in sorted({*cells, *headings})]
-    return Table([cell for row in rows[:first] for cell in row] if has_header else [], columns)
+    return ParsedTable(
+        [cell for row in rows[:first] for cell in row] if has_header else [], columns
+    )
 
 
 @lru_cache(maxsize=4096)
