@@ -1,10 +1,9 @@
 """Keeps the output pane in step with the source pane."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from tulkki.editing.corrected_text import CorrectedText
 from tulkki.editing.editor import Editor
@@ -14,6 +13,7 @@ from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import Pace
 from tulkki.gui.panes.memory_keeper import MemoryKeeper
 from tulkki.gui.panes.output_pane import OutputPane
+from tulkki.gui.panes.shown_translation import ShownTranslation
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.gui.panes.typing_task import (
     LONG_TEXT_CHARS,
@@ -25,7 +25,6 @@ from tulkki.gui.panes.typing_task import (
     translate_typed,
 )
 from tulkki.translation.events import Partial, Translation
-from tulkki.translation.revising import Reviser
 from tulkki_engine import CancelToken
 
 _PAINT_MS = 30
@@ -34,12 +33,10 @@ _MOST_EDITS_PER_PAINT = 150
 _LONG_JOB_CHARS = 2000
 
 
-class LiveTranslation(QObject):
+class LiveTranslation(ShownTranslation):
     """Starts a task at each change. `progressed` says that `status` or `share` may differ."""
 
     progressed = Signal()
-    started = Signal()
-    """The models have loaded, and the text is being translated."""
     failed = Signal(object)
 
     def __init__(self, source: SourcePane, output: OutputPane, context: Context) -> None:
@@ -73,18 +70,11 @@ class LiveTranslation(QObject):
 
     @property
     def is_current(self) -> bool:
-        """Whether the translation is of the text as it is now."""
         return self._is_opened and not self._pause.isActive()
 
     @property
     def is_complete(self) -> bool:
         return self.is_current and self.text is not None and self.text.is_complete
-
-    def reviser(self, index: int) -> Callable[[CancelToken], Reviser]:
-        """Of a sentence that is showing. To be called on another thread."""
-        assert self.text
-        sentence, plan = self.text.document.segments[index].text, self.text.plan
-        return partial(self.context.session.reviser, sentence, plan)
 
     def translate(self) -> None:
         self._pause.stop()

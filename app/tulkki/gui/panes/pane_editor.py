@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QObject, Signal
-
 from tulkki.editing.editor import Change
 from tulkki.editing.parts import Part, Spot
 from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
+from tulkki.gui.panes.shown_translation import SentenceEditor
 
 
-class PaneEditor(QObject):
+class PaneEditor(SentenceEditor):
     """Gives the user's edits and commands to the `Editor`, and shows what it answers."""
-
-    typed = Signal(object, str)
-    """The cursor's spot after an edit within one sentence, and that sentence before it."""
-    changed = Signal()
 
     def __init__(self, pane: OutputPane, live: LiveTranslation) -> None:
         super().__init__(pane)
@@ -25,7 +20,6 @@ class PaneEditor(QObject):
         live.progressed.connect(self._reopen_once_complete)
 
     def rewrite(self, cursor: Spot, wording: str, is_tried: bool) -> None:
-        """A wording that is only tried stays out of the memory until it is confirmed."""
         self._show(self._editor.rewrite(cursor, wording, False if is_tried else None))
 
     def confirm(self) -> None:

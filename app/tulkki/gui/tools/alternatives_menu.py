@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QApplication, QFrame
 from tulkki.editing.parts import Spot
 from tulkki.gui.common.qt_text import selecting
 from tulkki.gui.common.widgets import LIST_KEYS, MODIFIER_KEYS, column
-from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
-from tulkki.gui.panes.pane_editor import PaneEditor
+from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.gui.tools.completer import Completer
 from tulkki.gui.tools.wording_list import MenuRow, WordingList
 from tulkki.text.projection import word_at
@@ -31,8 +30,8 @@ class AlternativesMenu(QFrame):
     def __init__(
         self,
         pane: OutputPane,
-        live: LiveTranslation,
-        editor: PaneEditor,
+        live: ShownTranslation,
+        editor: SentenceEditor,
         completer: Completer,
     ) -> None:
         super().__init__(pane.window())

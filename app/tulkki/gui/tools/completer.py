@@ -8,9 +8,8 @@ from PySide6.QtCore import QObject
 
 from tulkki.editing.long_lines import LONGEST_LINE
 from tulkki.editing.parts import Spot
-from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane, Suggestion
-from tulkki.gui.panes.pane_editor import PaneEditor
+from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.text.wordwise import first_word, shared_ending
 from tulkki_engine import CancelToken
 
@@ -45,7 +44,7 @@ class _Offer:
 class Completer(QObject):
     """Asks for completions, shows them in grey, and takes them on Tab."""
 
-    def __init__(self, pane: OutputPane, live: LiveTranslation, editor: PaneEditor) -> None:
+    def __init__(self, pane: OutputPane, live: ShownTranslation, editor: SentenceEditor) -> None:
         super().__init__(pane)
         self._pane, self._live, self._editor = pane, live, editor
         self._offer: _Offer | None = None

@@ -8,9 +8,8 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tulkki.gui.common.widgets import MODIFIER_KEYS
-from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
-from tulkki.gui.panes.pane_editor import PaneEditor
+from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.gui.tools.alternatives_menu import AlternativesMenu
 from tulkki.gui.tools.completer import Completer
@@ -31,13 +30,14 @@ class EditingTools(QObject):
         self,
         source: SourcePane,
         output: OutputPane,
-        live: LiveTranslation,
+        live: ShownTranslation,
+        editor: SentenceEditor,
         open_glossary: Callable[[], object],
     ) -> None:
         super().__init__(output)
         self._source, self._output, self._live = source, output, live
         self._open_glossary = open_glossary
-        self.editor = PaneEditor(output, live)
+        self.editor = editor
         self.completer = Completer(output, live, self.editor)
         self.menu = AlternativesMenu(output, live, self.editor, self.completer)
         self.matcher = Matcher(source, output, live)

@@ -6,12 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QTimer
 
-from tulkki.editing.corrected_text import CorrectedText
 from tulkki.editing.parts import Spot
 from tulkki.gui.common.qt_text import Positions
-from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.pane import Pane
+from tulkki.gui.panes.shown_translation import ShownText, ShownTranslation
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.text.document import Range
 from tulkki.text.projection import word_at
@@ -24,7 +23,7 @@ _SETTLING_MS = 25
 class Matcher(QObject):
     """Marks the matching sentence and words."""
 
-    def __init__(self, source: SourcePane, output: OutputPane, live: LiveTranslation) -> None:
+    def __init__(self, source: SourcePane, output: OutputPane, live: ShownTranslation) -> None:
         super().__init__(source)
         self._source, self._output, self._live = source, output, live
         self.counterpart = ""
@@ -66,7 +65,7 @@ class Matcher(QObject):
         self._scrolled = pane
         self._scrolling.start()  # the bar has not moved yet
 
-    def _corrected(self) -> CorrectedText | None:
+    def _corrected(self) -> ShownText | None:
         corrected = self._live.text
         return (
             corrected
@@ -111,7 +110,7 @@ class Matcher(QObject):
             self._cancel = self._live.context.helper.ask(counterparts, mark)
 
     def _mark_words(
-        self, corrected: CorrectedText, pane: Pane, index: int, whole: Range, words: list[Range]
+        self, corrected: ShownText, pane: Pane, index: int, whole: Range, words: list[Range]
     ) -> None:
         if corrected is self._corrected():
             pane.mark(whole, [self._range(corrected, pane, index, word) for word in words])
@@ -136,18 +135,18 @@ class Matcher(QObject):
     def _other(self, pane: Pane) -> Pane:
         return self._output if pane is self._source else self._source
 
-    def _text(self, corrected: CorrectedText, pane: Pane, index: int) -> str:
+    def _text(self, corrected: ShownText, pane: Pane, index: int) -> str:
         sentences = corrected.document.segments if pane is self._source else self._output.parts
         return sentences[index].text
 
-    def _across(self, corrected: CorrectedText, pane: Pane, position: int) -> int:
+    def _across(self, corrected: ShownText, pane: Pane, position: int) -> int:
         """The position as far into the same sentence in the other pane."""
         (index, offset), other = self._spot(corrected, pane, position), self._other(pane)
         ours, theirs = (len(self._text(corrected, each, index)) for each in (pane, other))
         offset = min(theirs - 1, offset * theirs // max(1, ours))
         return self._range(corrected, other, index, (max(0, offset), theirs))[0]
 
-    def _spot(self, corrected: CorrectedText, pane: Pane, position: int) -> Spot:
+    def _spot(self, corrected: ShownText, pane: Pane, position: int) -> Spot:
         if pane is self._output:
             return self._output.spot_at(position) or Spot(0, 0)
         document, character = corrected.document, self._source_positions().character(position)
@@ -157,7 +156,7 @@ class Matcher(QObject):
             index, bisect_right(offsets, character - 1, key=partial(document.origin, index))
         )
 
-    def _range(self, corrected: CorrectedText, pane: Pane, index: int, within: Range) -> Range:
+    def _range(self, corrected: ShownText, pane: Pane, index: int, within: Range) -> Range:
         if pane is self._output:
             start, end = (self._output.position_of(Spot(index, offset)) for offset in within)
             return start, end

@@ -30,6 +30,7 @@ from tulkki.gui.dialogs.preferences_dialog import PreferencesDialog
 from tulkki.gui.files.file_queue import FileQueue
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.panes.history import HistoryKeeper
+from tulkki.gui.panes.pane_editor import PaneEditor
 from tulkki.gui.panes.source_pane import local_files
 from tulkki.gui.panes.text_cards import TextCards
 from tulkki.gui.picker.installer import Installer
@@ -78,7 +79,10 @@ class MainWindow(QWidget):
         layout.setSpacing(10)
         self.setLayout(layout)
         self.setMinimumWidth(400)
-        self.tools = EditingTools(self.source, self.output, self.live, self.open_glossary)
+        self.editor = PaneEditor(self.output, self.live)
+        self.tools = EditingTools(
+            self.source, self.output, self.live, self.editor, self.open_glossary
+        )
         self.history = HistoryKeeper(self.live)
         self.desktop = Desktop(self, self.source, context, self.quit)
         self.error_dialog = ErrorDialog(context, self)
@@ -99,8 +103,8 @@ class MainWindow(QWidget):
         self.live.progressed.connect(self._advise_on_size)
         self.live.started.connect(self.banner.note_working)
         self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
-        self.tools.editor.changed.connect(self.cards.show_progress)
-        self.tools.editor.changed.connect(self.history.note)
+        self.editor.changed.connect(self.cards.show_progress)
+        self.editor.changed.connect(self.history.note)
         self.banner.failed_elsewhere.connect(self._show_download_failure)
         self.live.failed.connect(self._show_failure)
         self.files.starting.connect(self.live.memory.save)
@@ -239,7 +243,7 @@ class MainWindow(QWidget):
     def _reopen(self, unit: TextPair) -> None:
         self.selection.choose(unit.source_language, unit.target_language)
         self.source.replace_text(unit.source)
-        self.tools.editor.reopen(unit.source, unit.target)
+        self.editor.reopen(unit.source, unit.target)
 
     def _save_settings_once_shown(self) -> None:
         if self.isVisible():
