@@ -44,9 +44,10 @@ KINDS = {
 
 def read(image):
     image.save(data := io.BytesIO(), "PNG", compress_level=1)
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     text = Picture(data.getvalue(), ReadOptions("en", "de")).as_text()[0]
-    return " ".join(text.split()), time.perf_counter() - started
+    times = time.perf_counter() - started, time.process_time() - used
+    return " ".join(text.split()), [f"{each:.1f} s" for each in times]
 
 
 def wrong_characters(wanted, found):
@@ -60,11 +61,11 @@ if __name__ == "__main__":
     news = " ".join(each for each, _ in material.sentence_pairs(given.data, "newstest2014.en-de"))
     wrapped = textwrap.wrap(news[:20_000], LETTERS, break_on_hyphens=False)
     _, loading = read(page(["Hello there"], (400, 200), 16))
-    rows = [["The first, small picture", "", f"{loading:.1f} s"]]
+    rows = [["The first, small picture", "", *loading]]
     for number, (name, make) in enumerate(KINDS.items()):
         lines = wrapped[number * LINES : (number + 1) * LINES]
-        (text, seconds), wanted = read(make(lines)), " ".join(lines)
+        (text, times), wanted = read(make(lines)), " ".join(lines)
         rows.append(
-            [name, f"{wrong_characters(wanted, text) / len(wanted):.2%}", f"{seconds:.1f} s"]
+            [name, f"{wrong_characters(wanted, text) / len(wanted):.2%}", *times]
         )
-    material.print_table([f"{LINES} lines of {LETTERS} letters", "Characters wrong", "Time"], rows)
+    material.print_table([f"{LINES} lines of {LETTERS} letters", "Characters wrong", "Time", "Processor time"], rows)

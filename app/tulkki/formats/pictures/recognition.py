@@ -2,25 +2,22 @@
 
 import hashlib
 from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import regex
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageStat
 
 from tulkki.formats.pictures import networks
+from tulkki.formats.pictures.finding import line_outlines
 from tulkki.formats.pictures.lines import Line, Point
 from tulkki.languages.scripts import weight
 from tulkki.models.recognisers import recogniser_for
-from tulkki_engine import CancelToken
+from tulkki_engine import CancelToken, usable_threads
 
-_SCREEN_SIDE, _PAGE_SIDE = 1280, 1760
-"""What the longer side is shrunk to for finding lines. They are read at full size."""
-_LARGEST_SCREEN = 2000
-_MARGIN = 16
 _TALL = 1.5
-_SAMPLES = 3
+_SAMPLES = 4
 _LEAST_CONFIDENCE = 0.5
 _LEAST_DENSITY = 0.9  # letters for each square of a line's height; text has about 2.5
 _GREEK_WORD = regex.compile(r"\p{Greek}{3}")
@@ -39,14 +36,8 @@ def read_lines(
     key = hashlib.sha256(f"{image.size}".encode() + image.tobytes()).digest(), recogniser
     if (lines := _read.get(key)) is None:
         cancel.check()
-        reader = _LineReader(image, recogniser, cancel)
-        found = _line_corners(image)
-        is_upside_down = {is_tall: reader.is_upside_down(own) for is_tall, own in found.items()}
-        lines = [
-            _vetted(reader.read(_flipped(corners) if is_upside_down[is_tall] else corners))
-            for is_tall, own in found.items()
-            for corners in own
-        ]
+        reader, found = _LineReader(image, recogniser, cancel), _line_corners(image)
+        lines = [line for own in found.values() for line in reader.read_upright(own)]
         if any(_is_unread_writing(line) for line in lines):
             lines = [_unread(line) if _is_guessed(line) else line for line in lines]
         _read[key] = lines = [each for each in lines if each.text or _is_unread_writing(each)]
@@ -67,14 +58,7 @@ def _opaque(image: Image.Image) -> Image.Image:
 
 def _line_corners(image: Image.Image) -> dict[bool, list[tuple[Point, ...]]]:
     """By whether they stand on end. Each is yet to be read one way or the other along itself."""
-    longer = max(image.size)
-    wanted = min(2 * longer, _SCREEN_SIDE if longer <= _LARGEST_SCREEN else _PAGE_SIDE)
-    # A long strip, such as a whole web page, keeps its width.
-    scale = max(wanted / longer, min(1, 800 / min(image.size), 8000 / longer))
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    small = image.resize(size, Image.Resampling.LANCZOS)
-    framed = ImageOps.expand(small, _MARGIN, tuple(map(int, ImageStat.Stat(small).median)))
-    boxes = [(box - _MARGIN) / scale for box in networks.find_lines(np.asarray(framed)[..., ::-1])]
+    boxes = [box.clip(0, image.size) for box in line_outlines(image)]
     lines = [Line("", tuple((float(x), float(y)) for x, y in box), ()) for box in boxes]
     is_sideways = sum(line.height - line.length for line in lines) > 0
     found: dict[bool, list[tuple[Point, ...]]] = {False: [], True: []}
@@ -115,7 +99,11 @@ class _LineReader:
         self._image, self._recogniser, self._cancel = image, recogniser, cancel
         self._done: dict[tuple[Point, ...], Line] = {}
 
-    def read(self, corners: tuple[Point, ...]) -> Line:
+    def read_upright(self, lines: list[tuple[Point, ...]]) -> list[Line]:
+        is_flipped = self._is_upside_down(lines)
+        return self._read_all([_flipped(each) for each in lines] if is_flipped else lines)
+
+    def _read(self, corners: tuple[Point, ...]) -> Line:
         if corners not in self._done:
             self._cancel.check()
             line = Line("", corners, ())
@@ -124,18 +112,21 @@ class _LineReader:
             strip = self._image.transform(
                 size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC
             )
-            text, confidences = networks.recognise(np.asarray(strip)[..., ::-1], self._recogniser)
+            text, confidences = networks.recognise(strip, self._recogniser)
             if self._recogniser is None and _GREEK_WORD.search(text):  # it lacks the accented ones
                 text, confidences = "", ()
             self._done[corners] = Line(text, corners, confidences)
         return self._done[corners]
 
-    def is_upside_down(self, lines: list[tuple[Point, ...]]) -> bool:
+    def _read_all(self, lines: list[tuple[Point, ...]]) -> list[Line]:
+        with ThreadPoolExecutor(usable_threads()) as threads:
+            return [_vetted(line) for line in threads.map(self._read, lines)]
+
+    def _is_upside_down(self, lines: list[tuple[Point, ...]]) -> bool:
         """Going by a few of the longest."""
         longest = sorted(lines, key=lambda each: -Line("", each, ()).length)[:_SAMPLES]
-        as_found = [_vetted(self.read(each)).confidence for each in longest]
+        as_found = [line.confidence for line in self._read_all(longest)]
         if min(as_found, default=1) > 0.95:
             return False
-        return sum(_vetted(self.read(_flipped(each))).confidence for each in longest) > sum(
-            as_found
-        )
+        flipped = self._read_all([_flipped(each) for each in longest])
+        return sum(line.confidence for line in flipped) > sum(as_found)
