@@ -8,16 +8,15 @@ from pathlib import Path, PurePath
 UNUSED_MODULES = [
     "PIL._avif",
     "_distutils_hack",
+    "cryptography",
     "curses",
     "fsspec",
     "hf_xet",
     "huggingface_hub.cli",
     "huggingface_hub.inference",
+    "lxml.objectify",
     "pkg_resources",
-    *(
-        f"rapidocr.inference_engine.{name}"
-        for name in ("mnn", "openvino", "paddle", "pytorch", "tensorrt")
-    ),
+    "rapidocr",  # only its networks are taken
     "readline",
     "setuptools",
     "tkinter",
@@ -35,8 +34,8 @@ _QT_PLUGINS = {
 }
 # What Python itself links. The desktop's libraries must match its drivers, so they stay out.
 PYTHONS_LIBRARIES = re.compile(r"lib(bz2|crypto|ffi|lzma|mpdec|sqlite3|ssl|uuid)\.so")
-# ONNX Runtime's library for C, a network that we don't run, Babel's locales, and Pillow's AVIF.
-_UNUSED_FILES = re.compile(r"libonnxruntime\.so|_cls_.*\.onnx|babel/locale-data/|PIL/_avif")
+# ONNX Runtime's library for C, Babel's locales, and Pillow's AVIF.
+_UNUSED_FILES = re.compile(r"libonnxruntime\.so|babel/locale-data/|PIL/_avif")
 
 
 def is_wanted(name: str, source: str) -> bool:

@@ -25,11 +25,10 @@ analysis = Analysis(
         *collect_submodules("yasbd.rules"),
         "tulkki_engine.compute._native",
         "tulkki_resources",
-        "rapidocr.main",
     ],
     datas=[
         *collect_data_files("tulkki_resources"),
-        *collect_data_files("rapidocr"),
+        *collect_data_files("rapidocr", includes=["models/PP-OCRv6_*.onnx"]),
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,
@@ -38,8 +37,8 @@ analysis = Analysis(
 binaries = [each for each in analysis.binaries if is_wanted(*each[:2])]
 datas = [each for each in analysis.datas if is_wanted(*each[:2])]
 
-code = [*analysis.pure, *binaries]
-write_notices([source for _, source, _ in code if source], WORK / "licences")
+shipped = [*analysis.pure, *binaries, *(each for each in datas if ".dist-info" not in each[0])]
+write_notices([source for _, source, _ in shipped if source], WORK / "licences")
 archive = PYZ(analysis.pure)
 
 

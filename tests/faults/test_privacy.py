@@ -62,9 +62,7 @@ def test_reading_a_picture_opens_no_connection_and_keeps_no_id(watched, add_mode
     (user := tmp_path / "user").mkdir()
     report = watched("translate", "--input", path, "--to=de", "--output=-", HOME=str(user))
     assert report["out"].strip() == BAHNHOF
-    # RapidOCR imports urllib3, which makes one socket to see if there is IPv6, and closes it.
-    assert report["network"] == ["socket.__new__"]
-    assert all("socket(AF_INET6" in call for call in report["calls"] or ())
+    assert report["network"] == [] and not report["calls"]
     assert list(user.rglob("*")) == []  # where ONNX Runtime's telemetry keeps its identifier
 
 
