@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, groupby
 
-from tulkki.formats.runs import Role, Run, Style
+from tulkki.formats.runs import Role, Run, Style, look_of
 from tulkki.languages.quotes import USUALLY_CLOSING
 from tulkki.languages.scripts import has_letters
+from tulkki.text.appearance import Stretch, Where
 from tulkki.text.document import Links, ReadOptions, Segment
 from tulkki.text.plain import PlainText
 from tulkki.text.projection import PLACEHOLDER, place_marks, project_styles
@@ -101,6 +102,19 @@ class Block:
         self._text = "".join(texts)
         self._plain = PlainText(self._text, replace(options, unwrap=False))
         self.segments = self._plain.segments
+        self._has_looks = any(look_of(run.style) for run in runs if run.style)
+
+    def segments_at(self, paragraph: int, where: Where | None) -> list[Segment]:
+        """As the whole document lists them."""
+        return [
+            Segment(
+                each.text,
+                paragraph,
+                where,
+                partial(self._stretches, n) if self._has_looks else None,
+            )
+            for n, each in enumerate(self.segments)
+        ]
 
     def translated(
         self, translations: Sequence[str], links: Callable[[int], Links]
@@ -126,6 +140,27 @@ class Block:
         runs += self._copied(position, len(self._text), marks)
         return list(self._merged([*runs, *marks.pop(len(self._text), ())]))
 
+    def _styles(
+        self, start: int, end: int, translation: str, links: Callable[[], Links]
+    ) -> list[Style]:
+        return project_styles(
+            self._text[start:end],
+            [owner.style for owner in self._owners[start:end]],
+            translation,
+            links,
+            is_exact=lambda wrapper: wrapper.kind != "format",
+            is_emphasis=lambda wrapper: wrapper.kind == "emphasis",
+        )
+
+    def _stretches(
+        self, number: int, translation: str, links: Callable[[], Links]
+    ) -> list[Stretch]:
+        styles, stretches, end = self._styles(*self._plain.place(number), translation, links), [], 0
+        for look, group in groupby(styles, look_of):
+            start, end = end, end + len(list(group))
+            stretches.append(Stretch(start, end, look))
+        return [each for each in stretches if each.look]
+
     def _copied(
         self, start: int, end: int, marks: dict[int, list[Run]], keep_text: bool = True
     ) -> Iterator[Run]:
@@ -145,14 +180,7 @@ class Block:
     ) -> Iterator[Run]:
         source = self._text[start:end]
         own = [owner.style for owner in self._owners[start:end]]
-        styles = project_styles(
-            source,
-            own,
-            translation,
-            links,
-            is_exact=lambda wrapper: wrapper.kind != "format",
-            is_emphasis=lambda wrapper: wrapper.kind == "emphasis",
-        )
+        styles = self._styles(start, end, translation, links)
         positions = [index - start for index in range(start, end + 1) if index in marks]
         found = place_marks(source, positions, translation, links)
         wanted = [
@@ -199,10 +227,12 @@ class Blocks:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.segments: list[Segment] = []
+        self.where: Where | None = None
+        """Of the blocks that are added next."""
 
     def add(self, runs: Sequence[Run]) -> Block | None:
         """None if there is nothing in them to translate."""
         self.options.cancel.check()
         block = Block(runs, self.options, len(self.segments))
-        self.segments += [Segment(each.text, block.first_segment) for each in block.segments]
+        self.segments += block.segments_at(block.first_segment, self.where)
         return block if block.segments else None

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import reduce
+from operator import or_
 from typing import Any, Literal
 
+from tulkki.text.appearance import Look
 from tulkki.text.sequences import shared_length
 from tulkki_engine import InputError
 
@@ -22,6 +25,7 @@ class Wrapper:
     """Whatever the format needs to write it again."""
     kind: Kind = "format"
     """Formatting may spread or go. The others mean something, so they never spread."""
+    look: Look = field(default=Look.PLAIN, compare=False)
 
 
 class Role(Enum):
@@ -45,6 +49,11 @@ class Run:
     role: Role = Role.TEXT
     source: Any = None
     """For anything but text: whatever the format needs to write it again."""
+
+
+def look_of(style: Style) -> Look:
+    looks = (Look.LINK if wrapper.kind == "link" else wrapper.look for wrapper in style)
+    return reduce(or_, looks, Look.PLAIN)
 
 
 def check_depth(style: Style) -> Style:

@@ -8,19 +8,25 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from tulkki.text.appearance import Stretch, Where
 from tulkki_engine import CancelToken
 
 Range = tuple[int, int]
 Links = NDArray[np.float32]
 """[translation's characters, source's characters]: where each comes from. Rows add up to 1."""
+Formatting = Callable[[str, Callable[[], Links]], list[Stretch]]
+"""How a translation of a sentence, or the sentence itself, will look in the document."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Segment:
     """One sentence to translate, without line wrapping or markup."""
 
     text: str
     paragraph: int
+    where: Where | None = field(default=None, compare=False)
+    formatting: Formatting | None = field(default=None, compare=False, repr=False)
+    """None if it is all plain."""
 
 
 @dataclass(frozen=True)

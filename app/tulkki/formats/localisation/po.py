@@ -18,6 +18,7 @@ from tulkki.formats.localisation.syntax import PLACEHOLDER
 from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -69,6 +70,8 @@ class Po:
         sources = [(singular, {})] if plural is None else self._plurals.sources(singular, plural)
         dialect = Dialect(markers=self._markers, doubled=_doubled(entry))
         messages: dict[str, Message] = {}
+        context = entry.strings.get("msgctxt")
+        self._blocks.where = Where("message", context) if context else None
         for text, examples in sources:
             if repr((text, examples)) not in messages:
                 pieces, own = [_WRAPPED.sub(" ", text)], replace(dialect, examples=examples)

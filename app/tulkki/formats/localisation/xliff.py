@@ -13,6 +13,7 @@ from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
 from tulkki.formats.xml_source import Node, XmlSource, attribute, escaped
 from tulkki.languages.scripts import has_letters
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -52,6 +53,8 @@ class Xliff:
             if unit.is_locked:
                 self.skipped += [_LOCKED for each in waiting if has_letters(each.text)]
                 continue
+            name = unit.node.get("resname") or unit.node.get("id")
+            self._blocks.where = Where("message", name) if name else None
             messages = {
                 each: Message(
                     list(pieces_of(each, self._xml, unit.keeps_spacing)), self._blocks, dialect

@@ -15,9 +15,18 @@ from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.code import CODE, code_styles
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.plan import PackagedDocument, PackagePlan
+from tulkki.text.appearance import Where
 from tulkki.text.document import ReadOptions
 
-_TEXT_PARTS = ("header", "footer", "footnotes", "endnotes", "comments", "document.glossary")
+_TEXT_PARTS: dict[str, Where | None] = {
+    "header": Where("header"),
+    "footer": Where("footer"),
+    "footnotes": Where("footnotes"),
+    "endnotes": Where("endnotes"),
+    "comments": Where("comments"),
+    "document.glossary": None,
+}
+_PAGE_START = W + "lastRenderedPageBreak"
 _LABELS = {
     W + "hyperlink": (W + "tooltip",),
     W + "tblCaption": (W + "val",),
@@ -36,7 +45,9 @@ class Docx(PackagedDocument):
         text = WordText(plan, package.optional_xml("docProps/core.xml"), _code_styles(styles))
         controls = Controls(parts, plan)
         names = [main, *parts.of_type(*_TEXT_PARTS)]
+        places = {name: own for kind, own in _TEXT_PARTS.items() for name in parts.of_type(kind)}
         for name in names:
+            plan.passages.where = places.get(name)
             _add_part(parts.xml(name), text, controls)
             add_chunks(parts, name, plan)
         add_graphics(parts, plan, partial(chart_data, parts, plan))
@@ -50,13 +61,14 @@ class Docx(PackagedDocument):
 
 def _add_part(root: Element, text: WordText, controls: Controls) -> None:
     plan = text.plan
-    done = controls.add(root)
+    done, pages = controls.add(root), _pages(root)
     for holder in root.iter(W + "p", W + "sdtContent"):
         is_inline = holder.tag == W + "p" or any(
             each.tag in (W + "r", W + "fldSimple", *CONTAINERS) for each in holder
         )
         if holder in done or not is_inline:
             continue
+        plan.passages.where = pages.get(holder, plan.passages.where)
         if text.has_code_style(holder):
             plan.skip(CODE)
             plan.handled.update(holder.iter(W + "t"))
@@ -66,12 +78,32 @@ def _add_part(root: Element, text: WordText, controls: Controls) -> None:
             done.add(rest)
         else:
             text.add(holder)
+    if pages:
+        plan.passages.where = None
     for tag, attributes in _LABELS.items():
         for element in root.iter(tag):
             for attribute in attributes:
                 plan.attribute(element, attribute)
     add_paragraphs(root, plan)
     add_descriptions(root, plan)
+
+
+def _pages(root: Element) -> dict[Element, Where]:
+    """The first paragraph of each page, if Word has noted where its pages began."""
+    if next(root.iter(_PAGE_START), None) is None:
+        return {}
+    pages, page, last, is_empty = {}, 1, 0, True
+    paragraph = root
+    for element in root.iter(W + "p", W + "t", _PAGE_START):
+        if element.tag == W + "p":
+            paragraph, is_empty = element, True
+        elif element.tag == _PAGE_START:
+            page += 1
+        elif is_empty:
+            if page > last:
+                pages[paragraph] = Where("page", str(last := page))
+            is_empty = False
+    return pages
 
 
 def _code_styles(styles: Element) -> set[str]:

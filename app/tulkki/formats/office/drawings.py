@@ -7,6 +7,7 @@ from tulkki.formats.office.names import CHART, A
 from tulkki.formats.office.parts import Parts
 from tulkki.formats.package import Element
 from tulkki.formats.packaged.plan import PackagePlan
+from tulkki.text.appearance import Where
 
 Follows = Callable[[str], bool]
 """Whether the cell from which a chart copied a text is translated."""
@@ -41,6 +42,7 @@ def add_descriptions(root: Element, plan: PackagePlan) -> None:
 
 def add_graphics(parts: Parts, plan: PackagePlan, data_of: Callable[[str], Follows]) -> None:
     """The charts and SmartArt that are not read yet. `data_of` takes the name of a chart's part."""
+    plan.passages.where = Where("graphics")
     for name in parts.of_type(*CHARTS, *SMART_ART, "chartshapes"):
         root = parts.xml(name)
         if root not in plan.handled:
@@ -48,6 +50,7 @@ def add_graphics(parts: Parts, plan: PackagePlan, data_of: Callable[[str], Follo
             add_descriptions(root, plan)
     for name in parts.of_type(*CHARTS):
         _add_chart_labels(parts.xml(name), plan, data_of(name))
+    plan.passages.where = None
 
 
 def _add_chart_labels(root: Element, plan: PackagePlan, follows: Follows) -> None:

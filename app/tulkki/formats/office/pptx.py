@@ -13,6 +13,7 @@ from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.fitting import PROMPTS, TableBox, TextBox, shrinking_notes
 from tulkki.formats.packaged.plan import PackagedDocument, PackagePlan
 from tulkki.languages.scripts import has_letters
+from tulkki.text.appearance import Where
 
 _TEMPLATES = {
     "slideLayout": "a layout",
@@ -32,19 +33,24 @@ class Pptx(PackagedDocument):
         listed = (parts.target(main, each) for each in parts.xml(main).iter(P + "sldId"))
         names = dict.fromkeys([*filter(None, listed), *parts.of_type("slide")])
         for number, name in enumerate(names, 1):
+            plan.passages.where = Where("slide", str(number))
             slides.add(name, f"slide {number}")
             for drawing in parts.related(name, "diagramDrawing"):
                 slides.add(drawing, f"slide {number}")
+            plan.passages.where = Where("notes", str(number))
             for notes in parts.related(name, "notesSlide"):
                 slides.add(notes, f"the notes of slide {number}")
+        plan.passages.where = Where("comments")
         for root in map(parts.xml, parts.of_type("comments")):
             add_paragraphs(root, plan)
             for text in root.iter(P + "text"):
                 plan.text(text)
         add_graphics(parts, plan, partial(chart_data, parts, plan))
+        plan.passages.where = Where("template")
         for kind, place in _TEMPLATES.items():
             for name in parts.of_type(kind):
                 slides.add(name, place, is_template=True)
+        plan.passages.where = None
         for section in parts.xml(main).iter("{*}section"):
             plan.attribute(section, "name")
         plan.notes.append(partial(shrinking_notes, slides.boxes))

@@ -15,6 +15,10 @@ from tulkki.formats.packaged.code import CODE, has_syntax, is_monospaced
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.plan import PackagePlan
 from tulkki.formats.runs import Role, Run, Style, Wrapper, nested
+from tulkki.text.appearance import Look, look_of_tag
+
+_OFF = ("0", "false", "off", "none")
+_STYLE_LOOKS = {"Strong": Look.BOLD, "Emphasis": Look.ITALIC}
 
 
 class Enclosure(NamedTuple):
@@ -45,6 +49,7 @@ class RunText:
 
     def __init__(self, plan: PackagePlan) -> None:
         self.plan = plan
+        self._looks: dict[str, Look] = {}
 
     def add(self, holder: Element) -> Block | None:
         """Plans to translate the runs that are the holder's children."""
@@ -69,7 +74,7 @@ class RunText:
                 yield Run("", style, self._role(child), [child])
 
     def run(self, run: Element, style: Style) -> Iterator[Run]:
-        formatted = (*style, Wrapper(self._formatting(run), run))
+        formatted = (*style, Wrapper(key := self._formatting(run), run, look=self._look(key, run)))
         for child in run:
             if (text := self.text_of(child)) is not None:
                 yield Run(text, formatted, source=[child])
@@ -145,6 +150,20 @@ class RunText:
         own = sorted(pair for pair in properties.items() if pair[0] not in self.not_formatting)
         shown = (each for each in properties if local_name(each) not in self.not_formatting)
         return f"{own}{[(each.tag, sorted(each.items())) for top in shown for each in top.iter()]}"
+
+    def _look(self, formatting: str, run: Element) -> Look:
+        """DrawingML has attributes where the others have elements."""
+        if formatting not in self._looks:
+            look = Look.PLAIN
+            for properties in run.iterchildren(self.namespace + "rPr"):
+                own = ((local_name(e), next(iter(e.values()), "1")) for e in properties)
+                for name, value in (*properties.items(), *own):
+                    if name == "rStyle":
+                        look |= _STYLE_LOOKS.get(value, Look.PLAIN)
+                    elif value not in _OFF:
+                        look |= look_of_tag(name)
+            self._looks[formatting] = look
+        return self._looks[formatting]
 
     def _without_code(self, runs: list[Run]) -> list[Run]:
         """Code within a sentence becomes a word that is kept. A line of code is kept whole."""

@@ -65,13 +65,16 @@ class Workbook:
 
     def add_cells(self) -> None:
         plan, cell_text = self._plan, CellText(self._plan)
+        names = {name.casefold(): name for name in self.sheets}
         for string, text in self._strings.items():
             if not self.dependencies.allows(text):
                 continue
+            plan.passages.where = self.dependencies.cells.where(text, names)
             if string.tag == _VALUE:
                 plan.label(text, partial(_set_value, string))
             else:
                 cell_text.add_string(string, text)
+        plan.passages.where = None
         for value in self._repeated:
             if self.dependencies.is_translated(text := unescaped(value.text)):
                 plan.label(text, partial(_set_value, value))

@@ -19,6 +19,7 @@ from tulkki.formats.spreadsheets.dependencies import (
     Dependencies,
     is_own_sheet_name,
 )
+from tulkki.text.appearance import Where
 
 _LONGEST_MESSAGES = {"promptTitle": 32, "prompt": 255, "errorTitle": 32, "error": 255}
 _LONGEST_TIP = 255
@@ -34,7 +35,9 @@ class Xlsx(PackagedDocument):
         workbook.add_cells()
         for name in workbook.sheets.values():
             _add_around_cells(parts.xml(name), plan, workbook.dependencies)
+        plan.passages.where = Where("comments")
         _add_comments(parts, plan)
+        plan.passages.where = Where("graphics")
         for root in map(parts.xml, parts.of_type("drawing")):
             add_paragraphs(root, plan)
             add_descriptions(root, plan)

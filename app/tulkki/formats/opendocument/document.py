@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from tulkki.formats.opendocument.labels import add_labels, add_variables
 from tulkki.formats.opendocument.leftovers import OBJECTS, kinds_in_meta, kinds_in_part
@@ -24,11 +25,19 @@ from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.fitting import PROMPTS
 from tulkki.formats.packaged.plan import SIGNATURE_REMOVED, PackagedDocument, PackagePlan
 from tulkki.formats.spreadsheets.dependencies import SHEET_NAMES, is_own_sheet_name
+from tulkki.text.appearance import Where
 from tulkki_engine import InputError
 
 _MANIFEST = "META-INF/manifest.xml"
 _SIGNATURES = "META-INF/documentsignatures.xml"
 _PROMPTS = ("title", "subtitle", "outline", "notes")
+_PLACES: dict[Any, Where] = {
+    STYLE + "header": Where("header"),
+    STYLE + "footer": Where("footer"),
+    TEXT + "note": Where("footnotes"),
+    OFFICE + "annotation": Where("comments"),
+    OFFICE + "chart": Where("graphics"),
+}
 CellTest = Callable[[Element], bool]
 
 
@@ -42,7 +51,7 @@ class OpenDocument(PackagedDocument):
         # Headers, footers and master slides are among the styles.
         roots = [content, *([package.xml("styles.xml")] if "styles.xml" in package.names else [])]
         sheets = Sheets(content, plan.options.cancel) if _is(content, "spreadsheet") else None
-        _add_part(content, roots[-1], plan, sheets.allows if sheets else _is_constant)
+        _add_part(content, roots[-1], plan, sheets.allows if sheets else _is_constant, sheets)
         for styles in roots[1:]:
             _add_part(styles, styles, plan, _is_constant)
         add_variables(roots, plan)
@@ -69,9 +78,11 @@ class OpenDocument(PackagedDocument):
             plan.strip(package, "content.xml", TABLE + "table-row", *CELLS)
 
 
-def _add_part(root: Element, named: Element, plan: PackagePlan, allows: CellTest) -> None:
+def _add_part(
+    root: Element, named: Element, plan: PackagePlan, allows: CellTest, sheets: Sheets | None = None
+) -> None:
     styles = Styles(root, named)
-    text = ParagraphText(plan, styles.for_code())
+    text = ParagraphText(plan, styles)
     add = Slides(root, styles, text, plan).add if _is(root, "presentation") else text.add
     left = {each for holder in root.iter(TEXT + "deletion") for each in holder.iter(*PARAGRAPHS)}
     for frame in root.iterfind(f".//{STYLE}master-page//*[@{PRESENTATION}class]"):
@@ -85,11 +96,19 @@ def _add_part(root: Element, named: Element, plan: PackagePlan, allows: CellTest
             if parent is not cell:
                 cell, is_allowed = parent, is_text_cell(parent) and allows(parent)
                 if is_allowed:
+                    if sheets:
+                        plan.passages.where = sheets.where(cell)
                     plan.attribute(cell, OFFICE + "string-value")
             if is_allowed:
                 add(paragraph)
         elif paragraph not in left:
+            plan.passages.where = _place_of(paragraph)
             add(paragraph)
+    plan.passages.where = None
+
+
+def _place_of(paragraph: Element) -> Where | None:
+    return next((_PLACES[each.tag] for each in paragraph.iterancestors(*_PLACES)), None)
 
 
 def _is(root: Element, kind: str) -> bool:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from lxml import etree
 
 from tulkki.formats.inline import Block
 from tulkki.formats.opendocument.names import TEXT, count
+from tulkki.formats.opendocument.styles import Styles
 from tulkki.formats.package import Element, writable
 from tulkki.formats.packaged.code import CODE
 from tulkki.formats.packaged.draft import PackageDraft
@@ -32,8 +33,8 @@ _MOST_SPACES = 1000
 class ParagraphText:
     """Reads a paragraph as runs, and rebuilds it from their translation."""
 
-    def __init__(self, plan: PackagePlan, code_styles: set[str]) -> None:
-        self._plan, self._code_styles = plan, code_styles
+    def __init__(self, plan: PackagePlan, styles: Styles) -> None:
+        self._plan, self._code_styles, self._look = plan, styles.for_code(), cache(styles.look)
 
     def add(self, paragraph: Element) -> None:
         if len(paragraph) or self._is_code(paragraph):
@@ -72,7 +73,9 @@ class ParagraphText:
                 yield Run("", style, Role.WORD, child)
             elif child.tag in CONTAINERS:
                 key = tuple(child.items()) if child.tag == TEXT + "span" else child
-                yield from self._runs(child, (*style, Wrapper(key, child, CONTAINERS[child.tag])))
+                look = self._look(child.get(TEXT + "style-name"))
+                own = Wrapper(key, child, CONTAINERS[child.tag], look)
+                yield from self._runs(child, (*style, own))
             elif child.tag == TEXT + "ruby":
                 self._plan.note(RUBY_REMOVED)
                 for base in child.iterchildren(TEXT + "ruby-base"):

@@ -16,6 +16,7 @@ from tulkki.formats.spreadsheets.dependencies import (
     Dependencies,
 )
 from tulkki.formats.spreadsheets.formulas import Node, open_references, parse_formula
+from tulkki.text.appearance import Where
 from tulkki_engine import CancelToken
 
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
@@ -53,6 +54,7 @@ class Sheets:
         for table in root.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table"):
             self.names.append(table.get(TABLE + "name", ""))
             self._read_cells(self.names[-1].casefold(), table, cancel)
+        self._own_names = {name.casefold(): name for name in self.names}
         self.dependencies.cells.sort()
         self._read_names()
         for sheet, cell in self._formulas:
@@ -66,6 +68,9 @@ class Sheets:
         self._read_conditional_formats()
         self._read_filters()
         self.dependencies.settle()
+
+    def where(self, cell: Element) -> Where | None:
+        return self.dependencies.cells.where(cell_text(cell), self._own_names)
 
     def allows(self, cell: Element) -> bool:
         is_constant = cell.get(TABLE + "formula") is None or cell in self._repeating

@@ -22,6 +22,7 @@ from tulkki.formats.package import Element
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.fitting import BoxedParagraph, TableBox, TextBox, shrinking_notes
 from tulkki.formats.packaged.plan import PackagePlan
+from tulkki.text.appearance import Where
 
 _SHAPES = (DRAW + "frame", DRAW + "custom-shape", DRAW + "rect", DRAW + "ellipse", DRAW + "caption")
 _INDENT = 27  # of each level of a list, in points
@@ -43,7 +44,7 @@ class Slides:
         self, root: Element, styles: Styles, text: ParagraphText, plan: PackagePlan
     ) -> None:
         self._root, self._styles, self._text, self._plan = root, styles, text, plan
-        self._places = {page: f"slide {n}" for n, page in enumerate(root.iter(DRAW + "page"), 1)}
+        self._numbers = {page: n for n, page in enumerate(root.iter(DRAW + "page"), 1)}
         self._boxes: list[TextBox | TableBox] = []
         self._done: set[Element] = set()
         plan.notes.append(partial(shrinking_notes, self._boxes))
@@ -53,10 +54,13 @@ class Slides:
             return
         shape = _shape_of(paragraph)
         page = next(paragraph.iterancestors(DRAW + "page", PRESENTATION + "notes"), None)
+        for slide in paragraph.iterancestors(DRAW + "page"):
+            number = str(self._numbers[slide])
+            self._plan.passages.where = Where("slide" if page is slide else "notes", number)
         table = next(paragraph.iterancestors(TABLE + "table"), None)
-        if page in self._places and table is not None and shape is None:
+        if page in self._numbers and table is not None and shape is None:
             self._add_table(table, page)
-        elif page in self._places and shape is not None:
+        elif page in self._numbers and shape is not None:
             self._add_shape(shape, page)
         else:
             self._text.add(paragraph)
@@ -67,7 +71,7 @@ class Slides:
         family, name = _style_of(shape)
         line = [*self._styles.line(family, name), *self._styles.default("graphic")]
         box = TextBox(
-            self._places[page],
+            f"slide {self._numbers[page]}",
             shape.get(DRAW + "name", ""),
             _inner(shape, line, "width", "left", "right"),
             _inner(shape, line, "height", "top", "bottom"),
@@ -132,7 +136,9 @@ class Slides:
         frame = next(table.iterancestors())
         room = self._styles.page_height(page.get(DRAW + "master-page-name"))
         height = length([room]) - length([frame.get(SVG + "y", "")])
-        box = TableBox(self._places[page], frame.get(DRAW + "name", "a table"), height, rows)
+        box = TableBox(
+            f"slide {self._numbers[page]}", frame.get(DRAW + "name", "a table"), height, rows
+        )
         self._boxes.append(box)
         self._plan.edits.append(partial(self._shrink_table, lines, box))
 

@@ -15,10 +15,16 @@ from tulkki.formats.packaged.writing_systems import (
     language_tag,
     writing_system,
 )
+from tulkki.text.appearance import Look
 from tulkki.text.document import ReadOptions
 
 _LONGEST_LINE = 32  # of parents, which may also form a ring
 _NAMED = "*[@*[local-name()='name']=$name][@*[local-name()='family']=$family]"
+_LOOKS = {
+    FO + "font-weight": Look.BOLD,
+    FO + "font-style": Look.ITALIC,
+    STYLE + "text-underline-style": Look.UNDERLINED,
+}
 
 
 class Styles:
@@ -45,6 +51,14 @@ class Styles:
 
     def default(self, family: str) -> list[Element]:
         return [self._styles[family, ""]] if (family, "") in self._styles else []
+
+    def look(self, name: str | None) -> Look:
+        """Of a style of text."""
+        line, look = list(self.line("text", name)), Look.PLAIN
+        for attribute, own in _LOOKS.items():
+            if next(values(line, attribute), "none") not in ("none", "normal", "400"):
+                look |= own
+        return look
 
     def page_height(self, master: str | None) -> str:
         pages = self._named.iter(STYLE + "master-page")

@@ -13,6 +13,7 @@ from tulkki.formats.package import writable
 from tulkki.formats.packaged.easy_sentences import easy_sentences
 from tulkki.formats.runs import Run
 from tulkki.languages.scripts import has_letters
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions, Segment
 from tulkki.text.plain import PlainText
 
@@ -46,6 +47,8 @@ class Passages:
 
     def __init__(self, options: ReadOptions) -> None:
         self.segments: list[Segment] = []
+        self.where: Where | None = None
+        """Of the texts that are added next."""
         self._options = replace(options, unwrap=False)
         self._space = " " if languages.uses_spaces(options.target) else ""
         self._first_segments: dict[tuple[str, ...], int] = {}
@@ -65,13 +68,13 @@ class Passages:
         block = Block(runs, self._options, 0)
         if not block.segments:
             return None
-        block.first_segment = self._first_of(tuple(each.text for each in block.segments))
+        block.first_segment = self._first_of(tuple(each.text for each in block.segments), block)
         return block
 
     def adopt(self, segments: Sequence[Segment]) -> range:
         """Takes in those of a document inside this one."""
         first = len(self.segments)
-        self.segments += [Segment(each.text, first + each.paragraph) for each in segments]
+        self.segments += [replace(each, paragraph=first + each.paragraph) for each in segments]
         return range(first, len(self.segments))
 
     def limit(self, phrase: Phrase, length: int) -> None:
@@ -114,10 +117,13 @@ class Passages:
             return None
         return Phrase(text, self._first_of(sentences), sentences, tuple(plain.target_gaps))
 
-    def _first_of(self, sentences: tuple[str, ...]) -> int:
+    def _first_of(self, sentences: tuple[str, ...], block: Block | None = None) -> int:
         if sentences not in self._first_segments:
             first = self._first_segments[sentences] = len(self.segments)
-            self.segments += [Segment(each, first) for each in sentences]
+            if block:
+                self.segments += block.segments_at(first, self.where)
+            else:
+                self.segments += [Segment(each, first, self.where) for each in sentences]
         return self._first_segments[sentences]
 
 

@@ -19,6 +19,7 @@ from tulkki.formats.pdf.shaping import forget_words
 from tulkki.formats.pdf.untranslated import kinds_beside_pages
 from tulkki.formats.pdf.writing import PdfWriter
 from tulkki.formats.runs import Run
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki.text.phrases import counted
 from tulkki_engine import InputError
@@ -45,7 +46,12 @@ class Pdf:
         self._pictured = reader.pictured
         mark_furniture(self.pages)
         compounds = compounds_in([each for page in self.pages for each in page.passages])
-        self._paragraphs = [Prose(chain, blocks, compounds) for chain in chains_of(self.pages)]
+        numbers = {each: n for n, page in enumerate(self.pages, 1) for each in page.passages}
+        self._paragraphs: list[Prose] = []
+        for chain in chains_of(self.pages):
+            blocks.where = Where("page", str(numbers[chain[0]]))
+            self._paragraphs.append(Prose(chain, blocks, compounds))
+        blocks.where = None
         if reader.refusal and not blocks.segments:
             raise reader.refusal
         self._labels = [(text, blocks.add([Run(text, ())])) for text in labels]

@@ -32,7 +32,7 @@ from tulkki_engine import InputError
 _PIXELS_PER_POINT, _LONGEST_SIDE = 200 / 72, 3000
 _SIZE_BY_HEIGHT, _HEIGHT_BY_LETTER = 0.8, 3.2
 _INK_CELL = 8  # pixels
-_pdfium = threading.Lock()  # it is not safe in two threads, even for two files
+PDFIUM = threading.Lock()  # it is not safe in two threads, even for two files
 
 
 class PagePicture:
@@ -41,7 +41,7 @@ class PagePicture:
     def __init__(self, data: bytes, password: str, index: int, box: Box) -> None:
         scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(box.width, box.height, 1))
         try:
-            with _pdfium, pypdfium2.PdfDocument(data, password or None) as pdf:
+            with PDFIUM, pypdfium2.PdfDocument(data, password or None) as pdf:
                 page = pdf[index]
                 page.set_rotation(0)
                 self.image: Image.Image = (

@@ -19,6 +19,7 @@ from tulkki.formats.pdf.passage import Alignment, Passage, TextStyle, Verbatim
 from tulkki.formats.pdf.words import WORD_GAP, Word
 from tulkki.formats.runs import Role, Run, Style, Wrapper
 from tulkki.languages.scripts import has_letters, is_unspaced
+from tulkki.text.appearance import Look
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _LEFT_TO_RIGHT = regex.compile(r"[\p{Bidi_Class=L}\d]")
@@ -108,7 +109,8 @@ def is_underline(stroke: Box, line: TextLine) -> bool:
 
 @lru_cache(maxsize=1024)
 def _style(style: TextStyle, link: int | None) -> Style:
-    outer = Wrapper(style, style)
+    look = Look.BOLD if style.face.is_bold else Look.PLAIN
+    outer = Wrapper(style, style, look=look | Look.ITALIC if style.face.is_italic else look)
     return (outer,) if link is None else (outer, Wrapper(link, link, "link"))
 
 

@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import NamedTuple
+
+from tulkki.text.appearance import Where
 
 LAST = 2**24
 """Beyond any row or column."""
@@ -47,6 +49,11 @@ def column_number(letters: str) -> int:
     return reduce(lambda number, letter: 26 * number + ord(letter) - 64, letters.upper(), 0)
 
 
+@lru_cache(maxsize=2**15)
+def column_letters(number: int) -> str:
+    return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
 def area_of(sheet: str | None, address: str, spread: Spread = IN_PLACE) -> Area | None:
     """From A1, $A$1:B2, A:B or 1:2."""
     rows: list[int] = []
@@ -79,8 +86,17 @@ class TextCells:
         # By sheet and span of columns: the first row, the last row and the text.
         self._strips: dict[tuple[str | None, int, int], list[tuple[int, int, str]]]
         self._strips = defaultdict(list)
+        self._first: dict[str, Area] = {}
+
+    def where(self, text: str, names: Mapping[str, str]) -> Where | None:
+        """Its first cell. `names` has the sheets' own, by their case-folded ones."""
+        if not (cell := self._first.get(text)):
+            return None
+        sheet = f"{names[cell.sheet]}!" if cell.sheet and len(names) > 1 else ""
+        return Where("cell", f"{sheet}{column_letters(cell.left)}{cell.top}")
 
     def add(self, cells: Area, text: str) -> None:
+        self._first.setdefault(text, cells)
         self._strips[cells.sheet, cells.left, cells.right].append((cells.top, cells.bottom, text))
 
     def sort(self) -> None:

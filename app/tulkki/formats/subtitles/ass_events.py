@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from tulkki.formats.runs import Role, Run, Style, Wrapper
 from tulkki.formats.subtitles.cues import Cue, Turn
+from tulkki.text.appearance import look_of_tag
 from tulkki_engine import InputError
 
 _USUAL_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
@@ -86,7 +89,8 @@ def _turns(text: str) -> Iterator[Turn]:
         elif number == end:
             style, end = (), None
         elif not style and (end := _undoing(pieces, number)):
-            style = (Wrapper(number, (piece, pieces[end]), "emphasis"),)
+            look = reduce(or_, map(look_of_tag, _formatting(piece)))
+            style = (Wrapper(number, (piece, pieces[end]), "emphasis", look),)
         else:
             (turn.runs or turn.lead).append(Run("", style, Role.MARK, piece))
     yield turn

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import unescape
 
 from tulkki.formats.runs import Role, Run, Style, Wrapper, check_depth
+from tulkki.text.appearance import look_of_tag
 
 LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|$)")
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
@@ -85,7 +86,8 @@ def _turns(text: str, is_vtt: bool) -> Iterator[Turn]:
             elif name[:1] == "/" and style:
                 style = style[:-1]
             elif piece[0] == "<" and name in closed and "</" not in piece:
-                style = check_depth((*style, Wrapper(piece, (piece, f"</{name}>"))))
+                own = Wrapper(piece, (piece, f"</{name}>"), look=look_of_tag(name))
+                style = check_depth((*style, own))
             else:
                 (turn.runs or turn.lead).append(Run("", style, Role.MARK, piece))
         yield turn

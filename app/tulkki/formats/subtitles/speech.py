@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from tulkki.formats.inline import Blocks
+from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.runs import Role, Run, as_markup
 from tulkki.formats.subtitles.chains import chains, joined
 from tulkki.formats.subtitles.cues import Cue, Turn
 from tulkki.formats.subtitles.layout import shared_out, with_stamps
 from tulkki.languages.scripts import weight
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 
 
@@ -17,12 +18,14 @@ class Speech:
 
     def __init__(self, tracks: Sequence[Sequence[Cue]], options: ReadOptions) -> None:
         blocks = Blocks(options)
-        self._chains = [
-            (chain, block)
-            for cues in tracks
-            for chain in chains(cues)
-            if (block := blocks.add(joined([turn.runs for turn in chain])))
-        ]
+        self._chains: list[tuple[list[Turn], Block]] = []
+        for cues in tracks:
+            starts = {turn: cue.start for cue in cues for turn in cue.turns}
+            for chain in chains(cues):
+                minutes, seconds = divmod(int(starts[chain[0]]), 60)
+                blocks.where = Where("time", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+                if block := blocks.add(joined([turn.runs for turn in chain])):
+                    self._chains.append((chain, block))
         self.segments = blocks.segments
 
     def translated(

@@ -18,6 +18,7 @@ _LIST_ITEM = re.compile(r"[-+] [^(|!]*")
 class Cell(NamedTuple):
     """A cell that is not empty."""
 
+    row: int
     column: int
     start: int
     end: int
@@ -82,20 +83,20 @@ def _rows(text: str, separator: str) -> Iterator[tuple[list[Cell], int]]:
         rf"(?:([{separator}]++)|\r\n?|\n|\Z)"
     )
     declared = DECLARED_SEPARATOR.match(text)
-    cells, column = list[Cell](), 0
+    cells, row, column = list[Cell](), 0, 0
     for match in pattern.finditer(text, declared.end() if declared else 0):
         quoted, bare, separators = match.groups()
         if quoted and quoted != '""':
-            cells.append(Cell(column, *match.span(1), quoted[1:-1].replace('""', '"'), True))
+            cells.append(Cell(row, column, *match.span(1), quoted[1:-1].replace('""', '"'), True))
         elif bare and not bare.isspace():
             if bare[0] == '"' and separator != "\t":
                 line = len(re.findall(r"\r\n?|\n", text[: match.start()])) + 1
                 raise InputError(
                     f"on line {line}, a quotation mark is not closed where its cell ends"
                 )
-            cells.append(Cell(column, *match.span(2), bare, False))
+            cells.append(Cell(row, column, *match.span(2), bare, False))
         if separators:
             column += len(separators)
         else:
             yield cells, column + 1
-            cells, column = [], 0
+            cells, row, column = [], row + 1, 0

@@ -9,6 +9,7 @@ from functools import lru_cache
 import regex
 
 from tulkki.formats.delimited import TITLE_ROWS
+from tulkki.formats.spreadsheets.areas import column_letters
 from tulkki.formats.tables.cells import Cell
 from tulkki.languages.scripts import UNSPACED, has_letters
 from tulkki_engine import InputError
@@ -84,7 +85,9 @@ class ParsedTable:
         for name in names:
             key = name.strip().casefold()
             found = [each for each in self.columns if each.name.casefold() == key] or [
-                each for each in self.columns if key in (str(each.number), _letters(each.number))
+                each
+                for each in self.columns
+                if key in (str(each.number), column_letters(each.number).lower())
             ]
             if not found:
                 known = ", ".join(each.name[:_LONGEST_HEADING] for each in self.columns[:30])
@@ -128,7 +131,3 @@ def _is_one_word(text: str) -> bool:
 def _is_short(word: str) -> bool:
     """As en and de are."""
     return len(word.strip()) <= 2 and word.islower()
-
-
-def _letters(number: int) -> str:
-    return _letters((number - 1) // 26) + chr(ord("a") + (number - 1) % 26) if number else ""

@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Blocks
 from tulkki.formats.localisation.message import Dialect, Message
-from tulkki.formats.packaged.passages import Passages
+from tulkki.formats.packaged.passages import Passages, Phrase
 from tulkki.formats.splicing import is_unchanged, spliced
+from tulkki.formats.spreadsheets.areas import column_letters
 from tulkki.formats.table import ColumnChoice
 from tulkki.formats.tables.cells import read_rows, separator_of, written
 from tulkki.formats.tables.columns import table_of
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -43,12 +45,16 @@ class Csv:
         self._cells.sort(key=lambda cell: cell.start)
         passages, blocks = Passages(options), Blocks(options)
         self.segments = blocks.segments = passages.segments
-        self._texts = {
-            text: Message([text], blocks, Dialect())
-            if _HTML.search(text)
-            else passages.phrase(text)
-            for text in dict.fromkeys(cell.text for cell in self._cells)
-        }
+        self._texts: dict[str, Message | Phrase | None] = {}
+        for row, column, _, _, text, _ in self._cells:
+            if text not in self._texts:
+                address = f"{column_letters(column + 1)}{row + 1}"
+                passages.where = blocks.where = Where("cell", address)
+                self._texts[text] = (
+                    Message([text], blocks, Dialect())
+                    if _HTML.search(text)
+                    else passages.phrase(text)
+                )
         self.encoding = self._source.guessed
 
     @classmethod

@@ -10,6 +10,7 @@ from tulkki.formats.web.epub_locks import check_is_unlocked
 from tulkki.formats.web.epub_records import Contents, Publication
 from tulkki.formats.web.html import Page
 from tulkki.formats.xml_source import XmlSource
+from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -56,6 +57,7 @@ class Epub:
             if kind in _CHAPTERS and name not in self._parts
         }
         for name, kind in items.items():
+            self._blocks.where = Where("part", name.rpartition("/")[2])
             if name in chapters:
                 self._parts[name] = page = Page(
                     _decoded(name, chapters[name]), self._blocks, is_in_book=True

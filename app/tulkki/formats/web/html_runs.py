@@ -8,6 +8,7 @@ from html import escape
 from tulkki.formats.runs import Kind, Role, Run, Style, Wrapper, check_depth, nested
 from tulkki.formats.web.html_elements import CODE, INLINE, READINGS, RUBY, Element
 from tulkki.formats.web.html_tokens import SPACE, Token, names, with_attributes
+from tulkki.text.appearance import look_of_tag
 
 Changes = Mapping[Token, Mapping[str, str]]
 """New values of attributes, by tag."""
@@ -64,7 +65,8 @@ def runs_of(paragraph: Sequence[Item]) -> Iterator[Run]:
         elif token.kind == "text":
             yield from _text_runs(token, item.element, style)
         elif token in ends:
-            style = check_depth((*style, Wrapper(token, (token, ends[token]), _kind(token))))
+            own = Wrapper(token, (token, ends[token]), _kind(token), look_of_tag(token.name))
+            style = check_depth((*style, own))
             if items[index + 1].first is ends[token]:  # an anchor or an icon
                 yield Run("", style, Role.MARK, ())
         elif style and token is style[-1].source[1]:

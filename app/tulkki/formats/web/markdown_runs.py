@@ -15,6 +15,7 @@ from tulkki.formats.web.html_elements import Element, element_of, elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.phrases import has_phrase
 from tulkki.languages.scripts import UNSPACED, WIDE_MARKS, has_letters
+from tulkki.text.appearance import look_of_tag
 
 _Rule = Callable[[StateInline, bool], bool]
 
@@ -148,7 +149,9 @@ class MarkdownParagraph:
                 if tokens[index + 1].type == "link_close":
                     yield Run("", style, Role.MARK, "")
             elif token.nesting == 1:
-                emphasis = Wrapper(object(), (token.markup, token.markup), "emphasis")
+                emphasis = Wrapper(
+                    object(), (token.markup, token.markup), "emphasis", look_of_tag(token.tag)
+                )
                 style = check_depth((*style, emphasis))
             elif token.nesting == -1:
                 style = style[:-1]
