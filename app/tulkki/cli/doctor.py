@@ -30,6 +30,7 @@ def run(session: Session, _: argparse.Namespace) -> int:
         "Settings": str(home.settings_file),
         "Glossaries": str(home.glossaries_file),
         "Memory": str(home.memory_file),
+        "Other profiles": str(home.profiles),
         "Fault log": str(home.fault_log),
         "System libraries": advice_for(missing) if missing else "all present",
     }

@@ -24,6 +24,7 @@ _COMMANDS = {
     "models": "list, install, add, remove and verify models",
     "glossary": "list, import and export a glossary",
     "memory": "list, import and export the translation memory",
+    "profiles": "list, create, rename and delete profiles",
     "doctor": "show versions, folders, the kernel and missing system libraries",
 }
 """Each is a module here, with `add_arguments` and `run`."""
@@ -97,6 +98,6 @@ def _run_command(name: str, given: list[str]) -> int:
         with byte_progress(model_id) as progress:
             return session.models.install(model_id, progress, CancelToken())
 
-    with Session() as session:
+    with Session(profile=getattr(arguments, "profile", None)) as session:
         session.warn, session.models.tell, session.models.download = warn, say, download
         return command.run(session, arguments) or 0

@@ -10,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from tulkki.errors import AlreadyInTarget, PasswordNeeded, TargetNeeded, describe
+from tulkki.user.profiles import UnknownProfile
 from tulkki_engine import OptionError, Options
 
 Report = Callable[[int, int], None]
@@ -32,6 +33,8 @@ def explained(error: BaseException) -> str:
         return f"{error}; give the right one with --password"
     if isinstance(error, AlreadyInTarget):
         return f"{error}; give --from"
+    if isinstance(error, UnknownProfile):
+        return f"{error}; `tulkki profiles create NAME` makes one"
     if not isinstance(error, OptionError):
         return describe(error)
     if error.option == "target":

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from tulkki.cli.documents import translate_documents
+from tulkki.cli.exchange import add_profile
 from tulkki.cli.output import say, warn
 from tulkki.cli.results import text_destination
 from tulkki.cli.search_flags import add_search_flags, typed_options
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-unwrap", action="store_true", help="never join hard-wrapped lines")
     add("--keep", action="append", metavar="TEXT", help="never translate this (may be repeated)")
     add("--glossary", type=Path, metavar="FILE", help="CSV or TSV terms, besides the stored ones")
+    add_profile(parser)
     add(
         "--no-memory", action="store_true", help="don't reuse the sentences corrected in the window"
     )
@@ -94,6 +96,8 @@ def _request(session: Session, given: argparse.Namespace) -> TranslationRequest:
     Translator.check_arguments(len(models) or 1, weights, given.threads, given.batch_size)
     if given.raw and (keep or given.no_unwrap or given.glossary):
         raise UsageError("--keep, --glossary and --no-unwrap have no effect under --raw")
+    if given.raw and given.profile is not None:
+        raise UsageError("--profile has no effect under --raw")
     if given.columns and (given.raw or not given.input):
         raise UsageError("--columns needs a table given with --input, and no --raw")
     rows = csv.reader(" ".join(each.splitlines()) for each in given.columns or ())

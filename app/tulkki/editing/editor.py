@@ -46,6 +46,13 @@ class Editor:
         self._deleting: tuple[Spot, str | None] | None = None
         """Where a run of deletions has got to, and what the memory held before it."""
 
+    def take_up(self, corrections: Corrections) -> None:
+        """Those of another profile. Nothing that was done before can be undone into them."""
+        self.corrections, self.text = corrections, None
+        self._word_goes_on_at = self._deleting = None
+        self._done.clear()
+        self._undone.clear()
+
     def open(self, document: PlainText, plan: Plan, number: int) -> CorrectedText:
         """`number` is the same for texts that are edits of each other."""
         text = self.text = CorrectedText(document, plan, self.corrections)

@@ -49,6 +49,8 @@ class TranslationRequest:
     side_by_side: bool = False
     with_text: bool = False
     """A PDF's translation is also saved as text, beside it."""
+    profile: str | None = None
+    """The key of the one whose glossary and memory apply."""
     raw: bool = False
     """Lines go to the model as they are, and nothing that is stored applies."""
 

@@ -37,6 +37,7 @@ from tulkki.translation.route import translate_raw
 from tulkki.user.glossaries import GlossaryStore
 from tulkki.user.glossary import Glossary
 from tulkki.user.memory import Memory, Remembered
+from tulkki.user.profiles import DEFAULT, Profiles
 from tulkki.user.settings import SettingsFile
 from tulkki_engine import CancelToken, InputError, OptionError, Options
 
@@ -51,13 +52,14 @@ class Session:
     rest serves Tulkki's own doors, and may change.
     """
 
-    def __init__(self, home: PathName | None = None) -> None:
+    def __init__(self, home: PathName | None = None, *, profile: str | None = None) -> None:
         self.home = find_home(home)
         self.warn: Callable[[str], object] = warnings.warn
         self.settings_file = SettingsFile(self.home.settings_file)
         self.settings = self.settings_file.settings
-        self.glossaries = GlossaryStore(self.home.glossaries_file)
-        self.memory = Memory(self.home.memory_file)
+        self.profiles = Profiles(self.home)
+        self.profile_key = DEFAULT if profile is None else self.profiles.find(profile)
+        """Of the profile for requests that name none."""
         self.models = ModelLibrary(self.home, self.settings)
         self.loaded = LoadedModels(self.home)
         self._pipeline = Pipeline(self.loaded)
@@ -135,6 +137,27 @@ class Session:
         saved = None if output is None else Path(output)
         return self.save_translation(Path(path), request, saved, cancel or CancelToken())
 
+    @property
+    def profile(self) -> str:
+        """The name of the one in use."""
+        return self.profiles.name_of(self.profile_key)
+
+    @property
+    def glossaries(self) -> GlossaryStore:
+        """Of the profile in use. Work for another thread takes it, or `memory`, beforehand."""
+        return self.profiles.get(self.profile_key).glossaries
+
+    @property
+    def memory(self) -> Memory:
+        return self.profiles.get(self.profile_key).memory
+
+    def glossaries_of(self, plan: Plan) -> GlossaryStore:
+        return self.profiles.get(plan.profile).glossaries
+
+    def memory_of(self, plan: Plan) -> Memory:
+        """Whichever profile is in use by now. It raises UnknownProfile if that one is deleted."""
+        return self.profiles.get(plan.profile).memory
+
     @cached_property
     def selection(self) -> LanguageSelection:
         return LanguageSelection(self.settings, self.models)
@@ -155,6 +178,7 @@ class Session:
             request,
             options=request.options or self.stored_options(),
             recognisers=self.home.recognisers,
+            profile=self.profile_key if request.profile is None else request.profile,
             keep=tuple(dict.fromkeys([*settings.keep, *request.keep])),
             uses_memory=settings.memory if request.uses_memory is None else request.uses_memory,
             unwrap=settings.unwrap if request.unwrap is None else request.unwrap,
@@ -177,6 +201,7 @@ class Session:
             bool(request.uses_memory),
             request.runtime,
             request.batch_size,
+            request.profile or DEFAULT,
         )
 
     def load(self, plan: Plan, cancel: CancelToken) -> list[LoadedLeg]:
@@ -302,7 +327,7 @@ class Session:
     def _glossary(self, request: TranslationRequest, source: str, target: str) -> Glossary:
         stored, given = Glossary(), request.glossary
         try:
-            stored = self.glossaries.of(source, target)
+            stored = self.profiles.get(request.profile or DEFAULT).glossaries.of(source, target)
         except (StoreError, OSError) as error:
             self.warn(describe(error))
         if isinstance(given, Path):
@@ -313,7 +338,7 @@ class Session:
         """A memory that can't be read is reported, and done without."""
         try:
             if plan.uses_memory:
-                return self.memory.recall(*plan.pair, {each.text for each in segments})
+                return self.memory_of(plan).recall(*plan.pair, {each.text for each in segments})
         except (StoreError, OSError) as error:
             self.warn(describe(error))
         return {}

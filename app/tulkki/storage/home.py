@@ -52,6 +52,11 @@ class Home:
         return self.data / "memory.sqlite"
 
     @property
+    def profiles(self) -> Path:
+        """A folder for each profile but the default, whose two files are those above."""
+        return self.data / "profiles"
+
+    @property
     def fault_log(self) -> Path:
         return self.cache / "faults.log"
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from tulkki.models.loaded import Runtime, identity_of
 from tulkki.models.routes import Leg, ends_of
 from tulkki.user.glossary import Glossary
+from tulkki.user.profiles import DEFAULT
 from tulkki_engine import Options
 
 BATCH_SIZE = 32
@@ -21,6 +22,8 @@ class Plan:
     uses_memory: bool = False
     runtime: Runtime = field(default_factory=Runtime)
     batch_size: int = BATCH_SIZE
+    profile: str = DEFAULT
+    """The key of the one whose memory applies, and whose terms are in `glossary`."""
 
     @property
     def pair(self) -> tuple[str, str]:

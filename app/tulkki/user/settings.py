@@ -33,6 +33,8 @@ class Settings:
     unwrap: bool = True
     keep: list[str] = field(default_factory=list)
     """Never translated."""
+    profile: str = ""
+    """The key of the one that the window uses."""
     memory: bool = True
     history: bool = False
     tray: bool = False

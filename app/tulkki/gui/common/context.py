@@ -33,6 +33,8 @@ class Context(QObject):
         self.helper = self.new_worker()
         """Answers the editing tools, so that they don't wait for a long text."""
         self._last_warning = ""
+        if session.profiles.exists(self.settings.profile):
+            session.profile_key = self.settings.profile
         self.selection.on_change = self.changed.emit
         session.warn = self._session_warned.emit
         self._session_warned.connect(self._warn_once)
@@ -50,6 +52,10 @@ class Context(QObject):
                 selection.source, selection.target, (), selection.route, self.settings.options
             )
         )
+
+    def use_profile(self, key: str) -> None:
+        self.session.profile_key = self.settings.profile = key
+        self.changed.emit()
 
     def complaint(self, heading: str) -> Callable[[Exception], None]:
         """A task's `on_error`. A fault has gone to the error dialog already."""

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from tulkki.editing.corrected_text import is_alike
 from tulkki.gui.panes.live_translation import LiveTranslation
+from tulkki.translation.plan import Plan
 from tulkki.user.memory import TextPair
 
 MAX_CHARS = 100_000
@@ -18,6 +19,8 @@ class HistoryKeeper(QObject):
         self._live, self._settings = live, live.context.settings
         self._latest: TextPair | None = None
         self._is_saved = True
+        self._plan: Plan | None = None
+        """Of the latest text."""
         self._entry: list[int | None] = [None]
         """The ids that the text's entry has had, which the writer's thread adds to."""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -33,18 +36,24 @@ class HistoryKeeper(QObject):
             return
         unit = TextPair(*corrected.plan.pair, text, corrected.text())
         goes_on = latest and latest[:2] == unit[:2] and _is_edit(latest.source, text)
-        if not goes_on:
+        is_elsewhere = self._plan and self._plan.profile != corrected.plan.profile
+        if is_elsewhere and latest and latest.source and text and _is_edit(latest.source, text):
+            return  # a text that was left in the pane belongs to the profile that it came in
+        if is_elsewhere or not goes_on:
             self.save()
             self._entry = [None]
-        if unit != latest:
+        if is_elsewhere or unit != latest:
             self._latest, self._is_saved = unit, not corrected.finished
+            self._plan = corrected.plan
             self._pause.start()
 
     def save(self) -> None:
-        unit, entry, context = self._latest, self._entry, self._live.context
-        if unit and not self._is_saved and self._settings.history:
+        unit, entry, plan, context = self._latest, self._entry, self._plan, self._live.context
+        if unit and plan and not self._is_saved and self._settings.history:
             context.writer.do(
-                lambda: entry.append(context.session.memory.note_in_history(unit, entry[-1])),
+                lambda: entry.append(
+                    context.session.memory_of(plan).note_in_history(unit, entry[-1])
+                ),
                 on_error=context.complaint("There is a problem with the history"),
             )
         self._is_saved = True

@@ -122,6 +122,9 @@ class LiveTranslation(ShownTranslation):
         is_new = last.number != typed.number or len(typed.text) - len(last.text) > LONG_TEXT_CHARS
         if last.request.route != request.route or (is_new and len(typed.text) > LONG_TEXT_CHARS):
             self._clear_if_stale()
+        if context.session.profile_key != self.memory.profile:
+            self.editor.take_up(self.memory.turn_to(context.session.profile_key))
+            self._clear_if_stale()
         self.memory.save()
         loading, previews = self._loading, self.text is None
 

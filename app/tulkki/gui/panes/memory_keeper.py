@@ -1,32 +1,41 @@
 """Takes corrections to the memory, once the user has paused."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
 from tulkki.editing.corrections import Corrections, SentenceKey, save
 from tulkki.gui.common.context import Context
+from tulkki.user.memory import Memory
 
 _PAUSE_MS = 1500
 
 
 class MemoryKeeper(QObject):
-    """Keeps the corrections and the memory in agreement."""
+    """Keeps the corrections and the memory in agreement. Each profile has its own of both."""
 
     def __init__(self, corrections: Corrections, context: Context) -> None:
         super().__init__(context)
         self._corrections, self._context = corrections, context
+        self.profile = context.session.profile_key
+        self._set_aside: dict[str, Corrections] = {}
         self._complain = context.complaint("There is a problem with the memory")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.save)
+
+    def turn_to(self, profile: str) -> Corrections:
+        """Returns its corrections, as they were left."""
+        self.save()
+        self._set_aside[self.profile], self.profile = self._corrections, profile
+        self._corrections = self._set_aside.setdefault(profile, Corrections(self._context.settings))
+        return self._corrections
 
     def save_soon(self) -> None:
         self._pause.start()
 
     def save(self) -> None:
         self._pause.stop()
-        corrections = self._corrections
+        corrections, memory = self._corrections, self._memory()
         if not (unsaved := corrections.take_unsaved()):
             return
 
@@ -36,21 +45,26 @@ class MemoryKeeper(QObject):
             corrections.note_outcome(unsaved, has_failed=True)
 
         self._context.writer.do(
-            partial(save, self._context.session.memory, unsaved),
+            lambda: save(memory(), unsaved),
             lambda _: corrections.note_outcome(unsaved, has_failed=False),
             note_failure,
         )
 
     def reread(self, then: Callable[[], object]) -> None:
         """After entries may have been erased."""
-        memory, saved = self._context.session.memory, self._corrections.saved
+        memory, corrections, saved = self._memory(), self._corrections, self._corrections.saved
 
         def drop(erased: set[SentenceKey]) -> None:
-            self._corrections.drop_erased(erased)
+            corrections.drop_erased(erased)
             then()
 
         self._context.writer.do(
-            lambda: {each for each in saved if not memory.recall(*each[:2], [each[2]])},
+            lambda: {each for each in saved if not memory().recall(*each[:2], [each[2]])},
             drop,
             self._complain,
         )
+
+    def _memory(self) -> Callable[[], Memory]:
+        """For the writer, which may get to it after a change of profile."""
+        profiles, key = self._context.session.profiles, self.profile
+        return lambda: profiles.get(key).memory

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.language_button import LanguageButton
 from tulkki.gui.common.widgets import STRETCH, icon_button, row, set_keys
+from tulkki.gui.window.profile_button import ProfileButton
 from tulkki.user.settings import DETECT
 
 Action = Callable[[], object]
@@ -38,6 +39,7 @@ class LanguageBar(QWidget):
         )
         self.models_button = icon_button("models", "Models", _MODELS_KEYS, open_models, "Models")
         self.menu_button = icon_button("menu", "Menu", "F10", self._open_menu)
+        self.profile = ProfileButton(context)
         self.menu = QMenu(self)
         self.menu.setAccessibleName("Menu")
         self._when_narrow = (
@@ -48,7 +50,9 @@ class LanguageBar(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addLayout(row(self.source, STRETCH, self.open_button), 0, 0)
         self._grid.addWidget(self.swap_button, 0, 1)
-        self._grid.addLayout(row(self.target, STRETCH, self.models_button, self.menu_button), 0, 2)
+        buttons = self.profile, self.models_button, self.menu_button
+        self._grid.addLayout(row(self.target, STRETCH, *buttons), 0, 2)
+        self.profile.show_profile()
         self._is_narrow = False
         self.source.chosen.connect(selection.choose_source)
         self.target.chosen.connect(selection.choose_target)
@@ -82,7 +86,8 @@ class LanguageBar(QWidget):
         note = (
             " (detected)" if selection.detects and selection.source and not self._is_narrow else ""
         )
-        room = max(60, (self.width() - _BESIDES_NAMES[self._is_narrow]) // 2)
+        profile = 0 if self.profile.isHidden() else self.profile.sizeHint().width()
+        room = max(60, (self.width() - profile - _BESIDES_NAMES[self._is_narrow]) // 2)
         self.source.show_language(selection.source or DETECT, note, room)
         self.target.show_language(selection.target, "", room)
         self.swap_button.setEnabled(self._can_write(selection.source or ""))

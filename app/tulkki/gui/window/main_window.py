@@ -42,6 +42,8 @@ from tulkki.gui.pictures.portal import portal_screenshot
 from tulkki.gui.tools.editing_tools import GLOSSARY_KEYS, EditingTools
 from tulkki.gui.window.language_bar import LanguageBar
 from tulkki.gui.window.language_warning import LanguageWarning
+from tulkki.gui.window.profile_button import PROFILE_KEYS
+from tulkki.messages import tr
 from tulkki.models.loaded import BrokenModel
 from tulkki.session import Session
 from tulkki.user.memory import TextPair
@@ -119,6 +121,7 @@ class MainWindow(QWidget):
         add("Capture a part of the screen", self.capture_screen, "Ctrl+Shift+P")
         add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
         add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
+        add(tr("Profiles…"), self.bar.profile.open_profiles, PROFILE_KEYS)
         add("Preferences…", self.open_preferences, "Ctrl+,")
         self.bar.menu.addSeparator()
         add("Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=")

@@ -1,0 +1,40 @@
+from tests.gui.editing import BAHNHOF, CAR, STATION
+from tulkki.user.memory import StoredList
+
+
+def stored(user, name, table):
+    profiles = user.window.context.session.profiles
+    return [each.unit.target for each in profiles.get(profiles.find(name)).memory.search(table)]
+
+
+def test_nothing_crosses_a_change_of_profile(user, start):
+    window, button = user.window, user.window.bar.profile
+    window.settings.history = True
+    assert not button.isVisible()
+    user.paste(STATION)
+    user.translation()
+    user.select(window.output, "Bahnhof")
+    user.type("Perron")
+    dialog = button.open_profiles()
+    dialog.name.setText("R&D")
+    dialog.create_button.click()
+    user.settle()
+    dialog.use_button.click()
+    assert (user.translation(), button.text(), button.isVisible()) == (BAHNHOF, "R&&D", True)
+    window.tools.editor.undo()
+    window.tools.editor.redo()
+    assert window.output.text() == BAHNHOF
+    user.paste(CAR)
+    car = user.translation()
+    window.quit()
+    user = start()
+    assert user.window.context.session.profile == "R&D"
+    assert [stored(user, "Default", table) for table in StoredList] == [["Wo ist der Perron?"]] * 2
+    assert [stored(user, "R&D", table) for table in StoredList] == [[], [car]]
+    user.paste(STATION)
+    dialog = user.window.bar.profile.open_profiles()
+    dialog.delete_button.click()
+    user.answer("Delete")
+    user.settle()
+    assert (dialog.list.count(), user.translation()) == (1, "Wo ist der Perron?")
+    assert not user.window.bar.profile.isVisible()
