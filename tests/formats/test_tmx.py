@@ -19,7 +19,7 @@ FOREIGN = """<?xml version="1.0" encoding="UTF-16"?>
 
 def read(tmp_path, data):
     (path := tmp_path / "a.tmx").write_bytes(data)
-    return read_tmx(path, CancelToken())
+    return [entry.unit for entry in read_tmx(path, CancelToken()).entries]
 
 
 def test_another_tools_file(tmp_path):

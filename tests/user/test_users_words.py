@@ -8,8 +8,10 @@ from tests.support.stored import glossaries, memory, recalled, terms
 from tulkki.errors import StoreError
 from tulkki.storage.home import find_home
 from tulkki.storage.records import NewerFormat
+from tulkki.user.entries import DatedPair, Origin
 from tulkki.user.glossary import GlossaryEntry
 from tulkki.user.memory import StoredList, TextPair
+from tulkki_engine import CancelToken
 
 MEMORY_FORMAT_1 = """
 CREATE TABLE memory (id INTEGER PRIMARY KEY, source_language TEXT NOT NULL,
@@ -115,7 +117,8 @@ def test_newer_formats_are_refused_by_name_and_left_alone():
 def test_an_import_keeps_what_is_there_and_a_regional_variant_stands_in():
     memory().remember([TextPair("en", "pt", "Hi.", "Olá.")])
     imported = [TextPair("en", "pt", "Hi.", "Oi."), TextPair("en", "pt-BR", "Bus", "Ô\n\n nibus")]
-    assert memory().add_new(imported) == 1
+    outcomes = memory().take_in(map(DatedPair, imported), Origin(), False, CancelToken())
+    assert outcomes == ["kept", "added"]
     assert recalled("en", "pt", ["Hi.", "Bus"]) == {"Hi.": "Olá.", "Bus": "Ô nibus"}
     memory().forget([("en", "pt", "Bus")])
     assert memory().count(StoredList.MEMORY) == 1

@@ -131,7 +131,8 @@ class _DocumentCommand:
             for segment in job.results(job.events(CancelToken())):
                 progress(segment.index + 1, len(job.segments))
                 report_flags(segment, self._about(path))
-                write(json_line(segment) if self._is_lone else json_line(segment, file=str(path)))
+                more = {} if self._is_lone else {"file": str(path)}
+                write(json_line(segment, self._session, job.plan, **more))
         skipped, notes = tuple(document.skipped), tuple(job.warnings())
         self._tell(path, FileReport(path, None, (), skipped, notes, document.encoding))
 

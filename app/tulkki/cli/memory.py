@@ -6,22 +6,33 @@ from tulkki.cli.exchange import add_actions
 from tulkki.cli.output import say
 from tulkki.cli.results import print_table
 from tulkki.session import Session, exchange
+from tulkki.session.origins import date_text, origin_text
 from tulkki.session.request import named_pair
 from tulkki.text.phrases import counted
 from tulkki_engine import CancelToken
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_actions(parser, "TMX")
+    actions = add_actions(parser, "TMX")
+    actions["list"].add_argument("--long", action="store_true", help="with dates and origins")
+    replacing = "let the file's translations take the place of those that are stored"
+    actions["import"].add_argument("--replace", action="store_true", help=replacing)
 
 
 def run(session: Session, given: argparse.Namespace) -> None:
-    pair = named_pair(given.source, given.target)
+    memory, pair = session.memory, named_pair(given.source, given.target)
     if given.action == "import":
-        print(exchange.import_memory(session, given.file, pair, CancelToken()))
+        outcome, *notes = exchange.import_memory(
+            memory, given.file, pair, CancelToken(), given.replace
+        )
+        print(outcome, flush=True)
+        for note in notes:
+            say(note)
     elif given.action == "export":
-        print(f"exported {counted(exchange.export_memory(session, given.file, pair), 'sentence')}")
-    elif entries := exchange.remembered(session, pair):
-        print_table([entry.unit for entry in entries])
-    else:
+        print(f"exported {counted(exchange.export_memory(memory, given.file, pair), 'sentence')}")
+    elif not (entries := exchange.remembered(memory, pair)):
         say("no sentences")
+    elif given.long:
+        print_table([(*e.unit, date_text(e.changed), origin_text(e.origin)) for e in entries])
+    else:
+        print_table([entry.unit for entry in entries])

@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from tulkki.cli.output import printable, warn
-from tulkki.session import TranslatedSegment, saving
+from tulkki.session import Session, TranslatedSegment, saving
 from tulkki.translation.checks import REASONS
+from tulkki.translation.plan import Plan
+from tulkki.user.memory import NearMatch
 from tulkki_engine import Hypothesis
 
 Write = Callable[[str], object]
@@ -47,11 +49,12 @@ def report_flags(segment: TranslatedSegment, about: str = "") -> None:
         warn(f"{where}: {REASONS[flag]}")
 
 
-def json_line(segment: TranslatedSegment, **more: str) -> str:
+def json_line(segment: TranslatedSegment, session: Session, plan: Plan, **more: str) -> str:
     record = {name: getattr(segment, name) for name in ("source", "text", "flags")}
     record["hypotheses"] = [_hypothesis_record(each) for each in segment.hypotheses]
     for name in ("from_memory", "start", "end", "source_language"):
         record[name] = getattr(segment, name)
+    record["match"] = _match_record(segment, session, plan)
     return json.dumps(record | more, ensure_ascii=False) + "\n"
 
 
@@ -59,6 +62,15 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [min(60, max(map(len, column))) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, map(printable, row), widths)).rstrip())
+
+
+def _match_record(
+    segment: TranslatedSegment, session: Session, plan: Plan
+) -> dict[str, Any] | None:
+    match: NearMatch | None = NearMatch(segment.source, segment.text, 1.0)
+    if not segment.from_memory:
+        match = session.near_matches([segment.source], plan).get(segment.source)
+    return match and {name: getattr(match, name) for name in ("source", "text", "similarity")}
 
 
 def _hypothesis_record(hypothesis: Hypothesis) -> dict[str, Any]:

@@ -67,7 +67,7 @@ class TextCommand:
         placed = (
             replace(r, start=n.start(), end=n.end(1)) for r, n in zip(results, lines, strict=True)
         )
-        for segment in self._reported(placed, len(lines)):
+        for segment in self._reported(placed, len(lines), plan):
             self.write("" if self.as_json else segment.text + "\n")
 
     def _translate_paragraphs(self, text: str, plan: Plan) -> None:
@@ -77,12 +77,12 @@ class TextCommand:
             for warning in job.warnings():
                 self._is_foreign = True
                 warn(warning)
-        done = self._reported(job.results(job.events(cancel)), len(job.segments))
+        done = self._reported(job.results(job.events(cancel)), len(job.segments), plan)
         translation = document.render([segment.text for segment in done])
         self.write("" if self.as_json else translation)
 
     def _reported(
-        self, segments: Iterable[TranslatedSegment], count: int
+        self, segments: Iterable[TranslatedSegment], count: int, plan: Plan
     ) -> Iterator[TranslatedSegment]:
         """Numbered and placed within all that has come."""
         with job_progress() as progress:
@@ -93,5 +93,5 @@ class TextCommand:
                 self._sentences += 1
                 report_flags(segment)
                 if self.as_json:
-                    self.write(json_line(segment))
+                    self.write(json_line(segment, self.session, plan))
                 yield segment

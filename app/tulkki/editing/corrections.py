@@ -116,6 +116,14 @@ class Corrections:
         if has_failed:
             self.saved, self._unsaved = self.saved - unsaved.keys(), unsaved | self._unsaved
 
+    def saved_wordings(self) -> dict[SentenceKey, set[str]]:
+        """What the memory should hold for each saved sentence; none for one of an earlier text."""
+        wordings: dict[SentenceKey, set[str]] = {key: set() for key in self.saved}
+        for key, each in self._by_key.items():
+            if each.stored and key[:3] in wordings:
+                wordings[key[:3]].add(" ".join(each.stored.split()))
+        return wordings
+
     def drop_erased(self, erased: set[SentenceKey]) -> None:
         """After those have been erased from the memory."""
         self.saved = self.saved - erased

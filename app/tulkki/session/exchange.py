@@ -1,5 +1,6 @@
 """Glossaries and the memory, from and to the files of other programs."""
 
+from functools import partial
 from pathlib import Path
 
 from tulkki.errors import UsageError
@@ -7,7 +8,7 @@ from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.formats.opening import may_hold_text
 from tulkki.session.session import Session
 from tulkki.text.phrases import counted
-from tulkki.user.memory import StoredList, StoredPair, TextPair, variants_of
+from tulkki.user.memory import Memory, StoredList, StoredPair, TextPair, variants_of
 from tulkki_engine import CancelToken, replacing
 
 Pair = tuple[str | None, str | None]
@@ -31,26 +32,26 @@ def export_glossary(session: Session, path: Path, source: str, target: str) -> i
     return len(entries)
 
 
-def import_memory(session: Session, path: Path, pair: Pair, cancel: CancelToken) -> str:
-    from tulkki.formats.exchange.tmx import read_tmx  # lxml is slow to import
+def import_memory(
+    memory: Memory, path: Path, pair: Pair, cancel: CancelToken, replaces: bool = False
+) -> list[str]:
+    """Returns what to tell the user: the outcome, then what was skipped."""
+    from tulkki.session.memory_import import import_tmx  # lxml is slow to import
 
-    units = [unit for unit in read_tmx(path, cancel) if _is_for(unit, pair)]
-    added = session.memory.add_new(units)
-    kept = f"; {len(units) - added:,} had one already, which is kept" if added < len(units) else ""
-    return f"imported {counted(added, 'sentence')}{kept}"
+    return import_tmx(memory, path, partial(_is_for, pair=pair), replaces, cancel)
 
 
-def export_memory(session: Session, path: Path, pair: Pair) -> int:
+def export_memory(memory: Memory, path: Path, pair: Pair) -> int:
     from tulkki.formats.exchange.tmx import tmx_bytes
 
-    entries = remembered(session, pair)
+    entries = remembered(memory, pair)
     _save(path, tmx_bytes(entries), ".tmx")
     return len(entries)
 
 
-def remembered(session: Session, pair: Pair) -> list[StoredPair]:
+def remembered(memory: Memory, pair: Pair) -> list[StoredPair]:
     """The oldest first."""
-    return [e for e in reversed(session.memory.search(StoredList.MEMORY)) if _is_for(e.unit, pair)]
+    return [e for e in reversed(memory.search(StoredList.MEMORY)) if _is_for(e.unit, pair)]
 
 
 def _is_for(unit: TextPair, pair: Pair) -> bool:

@@ -22,7 +22,8 @@ class Job:
     segments: Sequence[Segment]
     plan: Plan
     pipeline: Pipeline
-    own: Mapping[str, Remembered]
+    own: Mapping[str | int, Remembered]
+    """By a segment's index, or else by its text."""
     place: Callable[[int], Range] | None = None
     """Where a segment stands in a plain text."""
     goes_on: bool = False

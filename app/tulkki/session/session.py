@@ -1,7 +1,7 @@
 """The object behind every door."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -23,6 +23,7 @@ from tulkki.session import saving
 from tulkki.session.files import FileJob, Progress, sample_of
 from tulkki.session.job import Job
 from tulkki.session.library import ModelLibrary
+from tulkki.session.recall import recalled
 from tulkki.session.request import ModelNames, PathName, Terms, TranslationRequest, request_from
 from tulkki.session.results import FileReport, TranslatedSegment, TranslatedText
 from tulkki.session.selection import LanguageSelection
@@ -36,7 +37,7 @@ from tulkki.translation.revising import Reviser
 from tulkki.translation.route import translate_raw
 from tulkki.user.glossaries import GlossaryStore
 from tulkki.user.glossary import Glossary
-from tulkki.user.memory import Memory, Remembered
+from tulkki.user.memory import Memory, NearMatch, Remembered
 from tulkki.user.profiles import DEFAULT, Profiles
 from tulkki.user.settings import SettingsFile
 from tulkki_engine import CancelToken, InputError, OptionError, Options
@@ -210,6 +211,17 @@ class Session:
     def reviser(self, sentence: str, plan: Plan, cancel: CancelToken) -> Reviser:
         return Reviser(sentence, self.load(plan, cancel), plan, cancel)
 
+    def near_matches(
+        self, sentences: Iterable[str], plan: Plan, cancel: CancelToken | None = None
+    ) -> dict[str, NearMatch]:
+        """The best for each sentence that has one. A sentence's own entry is no near match."""
+        try:
+            if plan.uses_memory:
+                return self.memory_of(plan).near(*plan.pair, sentences, cancel)
+        except (StoreError, OSError) as error:
+            self.warn(describe(error))
+        return {}
+
     def text_job(
         self, text: str, request: TranslationRequest, plan: Plan, cancel: CancelToken
     ) -> tuple[PlainText, Job]:
@@ -334,11 +346,11 @@ class Session:
             given = tuple(read_glossary(given, source, target, self.warn))
         return Glossary(stored.entries + given) if given else stored
 
-    def _recall(self, segments: Sequence[Segment], plan: Plan) -> dict[str, Remembered]:
+    def _recall(self, segments: Sequence[Segment], plan: Plan) -> dict[str | int, Remembered]:
         """A memory that can't be read is reported, and done without."""
         try:
             if plan.uses_memory:
-                return self.memory_of(plan).recall(*plan.pair, {each.text for each in segments})
+                return recalled(self.memory_of(plan), segments, plan.pair)
         except (StoreError, OSError) as error:
             self.warn(describe(error))
         return {}

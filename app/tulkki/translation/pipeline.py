@@ -34,7 +34,7 @@ class Pipeline:
         self,
         segments: Sequence[Segment],
         plan: Plan,
-        own: Mapping[str, Remembered],
+        own: Mapping[str | int, Remembered],
         cancel: CancelToken,
         *,
         drafts: bool = False,
@@ -53,7 +53,7 @@ class Pipeline:
         waiting: dict[str, list[int]] = {}
         for index, segment in enumerate(segments):
             cancel.check()
-            if kept := own.get(segment.text):
+            if kept := own.get(index) or own.get(segment.text):
                 flags = () if kept.is_accepted else check_own(segment.text, kept.text, plan.pair)
                 yield Translation(index, kept.text, flags, is_remembered=True)
             elif index in done:

@@ -32,7 +32,7 @@ class Reviser:
     def __init__(
         self, text: str, legs: Sequence[LoadedLeg], plan: Plan, cancel: CancelToken
     ) -> None:
-        self._text, self._plan = text, plan
+        self._text, self._plan, self._legs = text, plan, legs
         self._translator, self._leg = legs[-1].translator, legs[-1]
         source = Source(text, plan.glossary, plan.keep)
         self._source, _ = for_last_leg([source], legs, plan, cancel)[0]
@@ -114,6 +114,14 @@ class Reviser:
             and not problems(self._source.text, hypothesis.text, self._leg.source, self._leg.target)
         )
         return _distinct(texts, current)[:_SENTENCES]
+
+    def mended(self, old: str, remembered: str, cancel: CancelToken) -> str | None:
+        """The translation of a sentence like this one, changed only where that differs."""
+        from tulkki.translation.mending import mend
+
+        source = Source(old, self._plan.glossary, self._plan.keep)
+        source, _ = for_last_leg([source], self._legs, self._plan, cancel)[0]
+        return mend(self._source, source.text, remembered, self._leg, self._plan, cancel)
 
     def _meanings(self, current: str, cancel: CancelToken) -> list[str]:
         """Beam search would give one meaning with varied punctuation, so go by first words."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tulkki.errors import StoreError
 from tulkki.storage.records import NewerFormat, set_aside
+from tulkki.user.sentence_key import FOLDED_SQL, QUOTED_SQL
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"Tulk")
@@ -28,6 +29,32 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+BLOCK_BITS = 9
+"""Entries whose ids differ only in that many last bits have their sketches stored together."""
+_LATER_COLUMNS = {
+    "is_accepted": ("INTEGER", "0"),
+    "origin": ("TEXT", "''"),
+    "origin_file": ("TEXT", "''"),
+}
+_MARK_STALE = f"""
+DELETE FROM sketches WHERE block = {{row}}.id >> {BLOCK_BITS};
+INSERT INTO stale SELECT {{row}}.id >> {BLOCK_BITS}
+    WHERE NOT EXISTS (SELECT 1 FROM stale WHERE block = {{row}}.id >> {BLOCK_BITS});
+"""
+# An earlier release can go on using the file: SQLite itself keeps these right, or marks them.
+_EXTENSION = (
+    f"CREATE INDEX quoted ON memory (source_language, target_language, {FOLDED_SQL})"
+    f" WHERE {QUOTED_SQL}",
+    "CREATE TABLE sketches (block INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, data BLOB NOT NULL)",
+    "CREATE INDEX stamps ON sketches (stamp)",
+    "CREATE TABLE stale (block INTEGER PRIMARY KEY)",
+    f"INSERT INTO stale SELECT DISTINCT id >> {BLOCK_BITS} FROM memory",
+    *(
+        f"CREATE TRIGGER after_{event} AFTER {event} ON memory"
+        f" BEGIN {_MARK_STALE.format(row=row)} END"
+        for event, row in (("insert", "new"), ("update", "new"), ("delete", "old"))
+    ),
+)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGED_SCHEMA = ("no such table", "no such column", "unsupported file format")
 _BUSY_SECONDS = 3
@@ -55,6 +82,31 @@ def transaction(path: Path, *, creating: bool = False) -> Iterator[sqlite3.Conne
             aside = set_aside(path)
             raise StoreError(f"the memory was damaged, and has been set aside as {aside}") from None
         raise StoreError(f"{path} can't be used: {error}") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """A file gets what later releases have added within its first such transaction."""
+    with transaction(path, creating=True) as database:
+        database.execute("BEGIN IMMEDIATE")
+        if not is_extended(database):
+            present = later_columns(database)
+            for name, (kind, default) in _LATER_COLUMNS.items():
+                if name not in present:
+                    database.execute(f"ALTER TABLE memory ADD {name} {kind} DEFAULT {default}")
+            for statement in _EXTENSION:
+                database.execute(statement)
+        yield database
+
+
+def is_extended(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = 'stale'").fetchone())
+
+
+def later_columns(database: sqlite3.Connection) -> list[str]:
+    """What to select for each of them: its name, or its default where the file lacks it."""
+    present = {row[1] for row in database.execute("PRAGMA table_info(memory)")}
+    return [name if name in present else default for name, (_, default) in _LATER_COLUMNS.items()]
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,57 +1,60 @@
 """The sentences that the user has corrected or confirmed, and the history, if that is on."""
 
+import os
 import re
 import sqlite3
 import time
-import unicodedata
-from collections.abc import Iterable
-from enum import StrEnum
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tulkki import languages
-from tulkki.user.database import transaction
+from tulkki.errors import UsageError
+from tulkki.messages import tr
+from tulkki.user.database import is_extended, later_columns, transaction, writing
+from tulkki.user.entries import (
+    DatedPair,
+    ImportOutcome,
+    NearMatch,
+    Origin,
+    OriginKind,
+    Remembered,
+    StoredList,
+    StoredPair,
+    TextPair,
+)
+from tulkki.user.sentence_key import (
+    FOLDED_SQL,
+    QUOTED_SQL,
+    folded,
+    has_quotes,
+    have_same_units,
+    key_of,
+    storable,
+)
+from tulkki_engine import CancelToken
+
+if TYPE_CHECKING:
+    from tulkki.user.near_index import NearIndex
+
+__all__ = ["Memory", "NearMatch", "Origin", "Remembered", "StoredList", "StoredPair", "TextPair"]
 
 HISTORY_ENTRIES = 1000
+LEAST_SIMILARITY = 0.7
 _REGION = re.compile("-[A-Z]{2}$")
 _COLUMNS = "source_language, target_language, source, target, changed"
-_SENTENCE = "source_language = ? AND target_language = ? AND source = ?"
-_ACCEPTED = "is_accepted"  # a column that a file gets when a flag is first dismissed
+_PAIR = "source_language = ? AND target_language = ?"
+_INSERT = (
+    f"INSERT INTO memory ({_COLUMNS}, origin, origin_file, is_accepted) VALUES (?,?,?,?,?,?,?,?)"
+)
+_DELETE = "DELETE FROM memory WHERE id = ?"
+_BLOCKS_AT_ONCE = 20  # so that the file is never locked for long
+_LOOK_UPS_AT_ONCE = 20  # likewise
+_CORRECTED = Origin(OriginKind.CORRECTED)
 
-
-class StoredList(StrEnum):
-    """Which of the two lists is meant."""
-
-    MEMORY = "memory"
-    HISTORY = "history"
-
-
-class TextPair(NamedTuple):
-    """A text and its translation."""
-
-    source_language: str
-    target_language: str
-    source: str
-    target: str
-
-
-class StoredPair(NamedTuple):
-    """An entry of the memory or the history."""
-
-    id: int
-    unit: TextPair
-    changed: int
-    """In seconds since 1970."""
-
-
-class Remembered(NamedTuple):
-    """The user's own translation of a sentence."""
-
-    text: str
-    is_accepted: bool = False
-    """They have dismissed what the checks say of it."""
+Pair = tuple[str, str]
 
 
 class Memory:
@@ -61,38 +64,117 @@ class Memory:
         self._path = path
 
     def recall(self, source: str, target: str, sentences: Iterable[str]) -> dict[str, Remembered]:
-        """Each on one line, since a line break means something in most kinds of document."""
+        found = self.recall_in_order(source, target, sentences)
+        return {text: remembered for text, (_, remembered) in found.items()}
+
+    def recall_in_order(
+        self, source: str, target: str, sentences: Iterable[str]
+    ) -> dict[str, tuple[int, Remembered]]:
+        """Each after a number that is higher for what was stored later."""
         if not self._path.exists():
             return {}
-        pairs, found = _pairs(source, target), {}
+        found = {}
         with transaction(self._path) as database:
             database.execute("BEGIN")  # or each query would lock the file anew
-            accepted = _ACCEPTED if _has_accepted(database) else "0"
-            query = f"SELECT target, {accepted} FROM memory WHERE {_SENTENCE}"
-            for text in sentences:
-                rows = (database.execute(query, (*pair, _key(text))).fetchone() for pair in pairs)
-                if row := next(filter(None, rows), None):
-                    lines = filter(None, map(str.strip, str(row[0]).splitlines()))
-                    found[text] = Remembered(" ".join(lines), bool(row[1]))
+            pairs, accepted = _stored_pairs(database, source, target), later_columns(database)[0]
+            for text in sentences if pairs else ():
+                rows = (_same(database, pair, key_of(text), accepted) for pair in pairs)
+                for number, _, own, is_accepted in next(filter(None, rows), [])[:1]:
+                    found[text] = number, Remembered(_one_line(own), bool(is_accepted))
         return found
 
-    def remember(self, units: Iterable[TextPair], *, is_accepted: bool = False) -> None:
-        """Each replaces what its sentence had."""
-        self._insert("REPLACE", list(units), is_accepted)
+    def near(
+        self, source: str, target: str, sentences: Iterable[str], cancel: CancelToken | None = None
+    ) -> dict[str, NearMatch]:
+        """The best entry for each sentence that has one, other than its own."""
+        if not self._path.exists():
+            return {}
+        from tulkki.user.near_index import candidates
 
-    def add_new(self, units: Iterable[TextPair]) -> int:
-        """Only for the sentences that have no translation yet. Returns how many those were."""
-        return self._insert("IGNORE", list(units), False)
+        self.prepare_index(cancel := cancel or CancelToken())
+        texts, found = list(dict.fromkeys(sentences)), {}
+        for start in range(0, len(texts), _LOOK_UPS_AT_ONCE):
+            with transaction(self._path) as database:
+                database.execute("BEGIN")
+                if not (pairs := _stored_pairs(database, source, target)):
+                    break
+                sketches = self._index.read(database, self._path.stat().st_mtime_ns)
+                for text in texts[start : start + _LOOK_UPS_AT_ONCE]:
+                    cancel.check()
+                    likely = candidates(sketches, pairs, key := key_of(text), LEAST_SIMILARITY)
+                    if match := _best(database, pairs, key, likely):
+                        found[text] = match
+        return found
+
+    def prepare_index(self, cancel: CancelToken) -> None:
+        """After an import, or an earlier release's use of the file. It can stop at any point."""
+        from tulkki.user.near_index import renew_stale
+
+        with transaction(self._path) as database:
+            is_ready = (
+                is_extended(database) and not database.execute("SELECT 1 FROM stale").fetchone()
+            )
+        while not is_ready and all(os.access(p, os.W_OK) for p in (self._path, self._path.parent)):
+            cancel.check()
+            with writing(self._path) as database:
+                is_ready = renew_stale(database, _BLOCKS_AT_ONCE)
+
+    def remember(
+        self, units: Iterable[TextPair], *, is_accepted: bool = False, origin: Origin = _CORRECTED
+    ) -> None:
+        """Each replaces what its sentence had."""
+        if not (units := list(units)):
+            return
+        with writing(self._path) as database:
+            for unit in units:
+                _put(database, DatedPair(unit), origin, _rivals(database, unit), is_accepted)
+
+    def take_in(
+        self, entries: Iterable[DatedPair], origin: Origin, replaces: bool, cancel: CancelToken
+    ) -> list[ImportOutcome]:
+        """All of them or none. What is there stays, unless it `replaces`."""
+        outcomes = []
+        with writing(self._path) as database:
+            for entry in entries:
+                cancel.check()
+                if not (rivals := _rivals(database, entry.unit)):
+                    outcome = ImportOutcome.ADDED
+                elif rivals[0][2] == storable(entry.unit.target):
+                    outcome = ImportOutcome.KNOWN
+                else:
+                    outcome = ImportOutcome.REPLACED if replaces else ImportOutcome.KEPT
+                if outcome in (ImportOutcome.ADDED, ImportOutcome.REPLACED):
+                    _put(database, entry, origin, rivals)
+                outcomes.append(outcome)
+        return outcomes
+
+    def edit(self, entry: StoredPair, source: str, target: str) -> None:
+        """It becomes the newest, and keeps the name of the file that it came from."""
+        if not source.strip() or not target.strip():
+            raise UsageError(tr("an entry needs both a text and a translation"))
+        unit = entry.unit._replace(source=source, target=target.strip())
+        with writing(self._path) as database:
+            own = [row for row in _rivals(database, entry.unit) if row[1] == entry.unit.source]
+            if (rivals := _rivals(database, unit)) and not set(own) & set(rivals):
+                raise UsageError(tr("the memory has another entry for that text"))
+            _put(
+                database,
+                DatedPair(unit),
+                Origin(OriginKind.EDITED, entry.origin.file),
+                own + rivals,
+            )
 
     def forget(self, sentences: Iterable[tuple[str, str, str]]) -> None:
         """Each after its two languages."""
-        keys = [(*pair, _key(each[2])) for each in sentences for pair in _pairs(*each[:2])]
         with transaction(self._path) as database:
-            database.executemany(f"DELETE FROM memory WHERE {_SENTENCE}", keys)
+            for source, target, text in sentences:
+                for pair in _pairs(source, target):
+                    rows = _same(database, pair, key_of(text))
+                    database.executemany(_DELETE, (row[:1] for row in rows))
 
     def note_in_history(self, unit: TextPair, replacing: int | None) -> int | None:
         """Returns the entry's id, by which a later state of the same text can replace it."""
-        row = (*map(_storable, unit), int(time.time()))
+        row = (*map(storable, unit), int(time.time()))
         newest = "SELECT id FROM history ORDER BY id DESC LIMIT ?"
         with transaction(self._path, creating=True) as database:
             database.execute("DELETE FROM history WHERE id = ?", (replacing,))
@@ -105,16 +187,21 @@ class Memory:
             return int(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
 
     def search(self, table: StoredList, query: str = "", most: int = -1) -> list[StoredPair]:
-        """The newest first. Letter case is ignored."""
-        wanted = query.casefold()
+        """The newest first. Letter case and the kind of quote are ignored."""
+        wanted = folded(query.casefold())
         with transaction(self._path) as database:
-            database.create_function("holds", 1, lambda text: wanted in str(text).casefold())
-            rows = database.execute(
-                f"SELECT id, {_COLUMNS} FROM {table} WHERE holds(source) OR holds(target)"
-                " ORDER BY id DESC LIMIT ?",
-                (most,),
+            database.create_function(
+                "holds", 1, lambda text: wanted in folded(str(text).casefold())
             )
-            return [StoredPair(row[0], TextPair(*map(str, row[1:5])), row[5]) for row in rows]
+            origin = (
+                ", ".join(later_columns(database)[1:]) if table == StoredList.MEMORY else "'', ''"
+            )
+            rows = database.execute(
+                f"SELECT id, {_COLUMNS}, {origin} FROM {table}"
+                " WHERE ? = '' OR holds(source) OR holds(target) ORDER BY id DESC LIMIT ?",
+                (wanted, most),
+            )
+            return list(map(_entry, rows))
 
     def erase(self, table: StoredList, ids: Iterable[int] | None = None) -> None:
         """Those entries, or all."""
@@ -124,20 +211,11 @@ class Memory:
             else:
                 database.executemany(f"DELETE FROM {table} WHERE id = ?", ((n,) for n in ids))
 
-    def _insert(self, on_conflict: str, units: list[TextPair], is_accepted: bool) -> int:
-        if not units:
-            return 0
-        now = int(time.time())
-        rows = [(*unit[:2], _key(unit.source), _storable(unit.target), now) for unit in units]
-        statement = f"INSERT OR {on_conflict} INTO memory ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
-        with transaction(self._path, creating=True) as database:
-            added = database.executemany(statement, rows).rowcount
-            if is_accepted:
-                if not _has_accepted(database):
-                    database.execute(f"ALTER TABLE memory ADD {_ACCEPTED} INTEGER DEFAULT 0")
-                accept = f"UPDATE memory SET {_ACCEPTED} = 1 WHERE {_SENTENCE}"
-                database.executemany(accept, (row[:3] for row in rows))
-            return added
+    @cached_property
+    def _index(self) -> "NearIndex":
+        from tulkki.user.near_index import NearIndex
+
+        return NearIndex()
 
 
 @cache
@@ -148,18 +226,66 @@ def variants_of(language: str) -> list[str]:
     return list(dict.fromkeys([language, plain, *regional]))
 
 
-def _pairs(source: str, target: str) -> list[tuple[str, str]]:
+def _pairs(source: str, target: str) -> list[Pair]:
     return list(product(variants_of(source), variants_of(target)))
 
 
-def _has_accepted(database: sqlite3.Connection) -> bool:
-    return any(row[1] == _ACCEPTED for row in database.execute("PRAGMA table_info(memory)"))
+def _stored_pairs(database: sqlite3.Connection, source: str, target: str) -> list[Pair]:
+    query = f"SELECT 1 FROM memory WHERE {_PAIR}"
+    return [pair for pair in _pairs(source, target) if database.execute(query, pair).fetchone()]
 
 
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
+def _same(database: sqlite3.Connection, pair: Pair, key: str, more: str = "0") -> list[Any]:
+    """Rows of id, source, target and `more`: the one that has it to the letter, then the newest."""
+    query = f"SELECT id, source, target, {more} FROM memory WHERE {_PAIR} AND "
+    if not has_quotes(key):
+        return database.execute(f"{query} source = ?", (*pair, key)).fetchall()
+    rows = database.execute(f"{query} {QUOTED_SQL} AND {FOLDED_SQL} = ?", (*pair, folded(key)))
+    alike = (row for row in rows if have_same_units(str(row[1]), key))
+    return sorted(alike, key=lambda row: (row[1] != key, -row[0]))
 
 
-def _key(sentence: str) -> str:
-    """Spacing and the way accents are encoded don't make another sentence."""
-    return " ".join(unicodedata.normalize("NFC", _storable(sentence)).split())
+def _rivals(database: sqlite3.Connection, unit: TextPair) -> list[Any]:
+    return _same(database, unit[:2], key_of(unit.source))
+
+
+def _put(
+    database: sqlite3.Connection,
+    entry: DatedPair,
+    origin: Origin,
+    rivals: Sequence[Any],
+    is_accepted: bool = False,
+) -> None:
+    unit, changed = entry.unit, int(time.time()) if entry.changed is None else entry.changed
+    for row in rivals:
+        database.execute(_DELETE, row[:1])
+    texts = key_of(unit.source), storable(unit.target)
+    database.execute(_INSERT, (*unit[:2], *texts, changed, *map(storable, origin), is_accepted))
+
+
+def _best(
+    database: sqlite3.Connection, pairs: list[Pair], key: str, likely: Iterable[tuple[int, float]]
+) -> NearMatch | None:
+    from tulkki.user.similarity import ComparedSentence
+
+    origin = ", ".join(later_columns(database)[1:])
+    query = f"SELECT id, {_COLUMNS}, {origin} FROM memory WHERE id = ?"
+    sentence, best = ComparedSentence(key), None
+    for number, bound in likely:
+        if best and round(bound, 6) <= best.similarity:
+            break
+        for _, unit, changed, source in map(_entry, database.execute(query, (number,))):
+            is_own = folded(unit.source) == folded(key) and have_same_units(unit.source, key)
+            share = 0 if is_own or unit[:2] not in pairs else sentence.similarity(unit.source)
+            if share > best.similarity if best else share >= LEAST_SIMILARITY:
+                best = NearMatch(unit.source, _one_line(unit.target), share, source, changed)
+    return best
+
+
+def _entry(row: Sequence[Any]) -> StoredPair:
+    return StoredPair(row[0], TextPair(*map(str, row[1:5])), row[5], Origin(*map(str, row[6:])))
+
+
+def _one_line(text: object) -> str:
+    """Since a line break means something in most kinds of document."""
+    return " ".join(filter(None, map(str.strip, str(text).splitlines())))

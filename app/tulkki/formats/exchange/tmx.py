@@ -1,8 +1,13 @@
 """The translation memory as TMX 1.4."""
 
 import io
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from itertools import permutations
 from pathlib import Path
@@ -11,28 +16,39 @@ from lxml import etree
 
 from tulkki import languages
 from tulkki.formats.package import writable
-from tulkki.user.memory import StoredPair, TextPair
+from tulkki.user.entries import DatedPair, StoredPair, TextPair
 from tulkki_engine import CancelToken, InputError
 
 MAX_BYTES = 500_000_000
 _MOST_LANGUAGES = 40
+_YEARS = range(1971, 3000)  # what every system can show
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the original's markup, not text
 
 
-def read_tmx(path: Path, cancel: CancelToken) -> list[TextPair]:
+@dataclass
+class TmxContents:
+    """What a file holds, and what of it can't be used."""
+
+    entries: list[DatedPair] = field(default_factory=list)
+    incomplete: list[int] = field(default_factory=list)
+    """The lines of the units that lack a text or a translation."""
+    unknown_languages: Counter[str] = field(default_factory=Counter)
+
+
+def read_tmx(path: Path, cancel: CancelToken) -> TmxContents:
     """From each unit's source language to its others; every way if it names none."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
         with path.open("rb") as file:
-            units = list(_units(file, cancel))
-        if not units:
+            contents = _contents(file, cancel)
+        if not contents.entries:
             raise InputError("it has no sentence in two languages that Tulkki knows")
     except (InputError, etree.XMLSyntaxError) as error:
         cause = error if isinstance(error, InputError) else f"it is not sound XML: {error.msg}"
         raise InputError(f"{path.name} can't be read as TMX: {cause}") from None
-    return units
+    return contents
 
 
 def tmx_bytes(entries: Iterable[StoredPair]) -> bytes:
@@ -41,7 +57,7 @@ def tmx_bytes(entries: Iterable[StoredPair]) -> bytes:
     kind = {"segtype": "sentence", "datatype": "plaintext", "adminlang": "en", "srclang": "*all*"}
     etree.SubElement(root, "header", tool | kind)
     body = etree.SubElement(root, "body")
-    for _, unit, changed in entries:
+    for _, unit, changed, _ in entries:
         date = datetime.fromtimestamp(changed, UTC).strftime("%Y%m%dT%H%M%SZ")
         element = etree.SubElement(body, "tu", srclang=unit.source_language, changedate=date)
         for language, text in zip(unit[:2], unit[2:], strict=True):
@@ -50,8 +66,8 @@ def tmx_bytes(entries: Iterable[StoredPair]) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[TextPair]:
-    usual = ""
+def _contents(file: io.BufferedReader, cancel: CancelToken) -> TmxContents:
+    contents, usual, find = TmxContents(), "", cache(languages.find)
     for _, element in etree.iterparse(
         file, tag=("{*}header", "{*}tu"), resolve_entities=False, no_network=True
     ):
@@ -59,17 +75,35 @@ def _units(file: io.BufferedReader, cancel: CancelToken) -> Iterator[TextPair]:
         if etree.QName(element).localname == "header":
             usual = element.get("srclang", "")
             continue
-        texts = {}
+        texts, unknown, dates = {}, [], [_date(element)]
         for variant in element.findall("{*}tuv")[:_MOST_LANGUAGES]:
-            language = languages.find(variant.get(_LANGUAGE) or variant.get("lang") or "")
+            language = find(code := variant.get(_LANGUAGE) or variant.get("lang") or "")
             text = "".join(part for each in variant.findall("{*}seg") for part in _text(each))
             if language and text.strip():
                 texts[language] = text.strip()
-        source = languages.find(element.get("srclang", usual))
+                dates.append(_date(variant))
+            elif text.strip():
+                unknown.append(re.sub(r"[^\w-]", "", code)[:20] or "?")
+        contents.unknown_languages.update(unknown)
+        if len(texts) < 2 and not unknown:
+            contents.incomplete.append(element.sourceline or 0)
+        source = find(element.get("srclang", usual))
         for first, second in permutations(texts, 2):
             if first == source or source not in texts:
-                yield TextPair(first, second, texts[first], texts[second])
+                unit = TextPair(first, second, texts[first], texts[second])
+                contents.entries.append(DatedPair(unit, max(dates) or None))
         element.clear()
+    return contents
+
+
+def _date(element: etree._Element) -> int:
+    """0 if it has none that can be true."""
+    if written := element.get("changedate") or element.get("creationdate"):
+        with suppress(ValueError):
+            date = datetime.fromisoformat(written.strip())
+            if date.year in _YEARS:
+                return int(date.replace(tzinfo=date.tzinfo or UTC).timestamp())
+    return 0
 
 
 def _text(element: etree._Element) -> Iterator[str]:

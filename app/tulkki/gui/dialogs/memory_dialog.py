@@ -1,6 +1,5 @@
-"""The memory and the history: to read, erase, import and export."""
+"""The memory and the history: to read, edit, erase, import and export."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,15 +18,21 @@ from tulkki.gui.common.widgets import (
     column,
     confirm,
     label,
+    open_dialog,
     row,
     search_box,
     set_size,
 )
+from tulkki.gui.dialogs.entry_dialog import EntryDialog
+from tulkki.messages import tr
 from tulkki.session import exchange
-from tulkki.user.memory import StoredList, StoredPair
+from tulkki.session.origins import date_text, origin_text
+from tulkki.user.memory import Memory, StoredList, StoredPair
+from tulkki.user.profiles import DEFAULT
 from tulkki_engine import CancelToken
 
 _MOST_SHOWN = 1000
+_ORIGIN_COLUMN = 4
 _KINDS = "Translation memories (*.tmx);;All files (*)"
 _SWITCHES = {
     StoredList.MEMORY: "Remember and reuse the sentences that I correct or confirm",
@@ -44,8 +49,11 @@ class MemoryDialog(QDialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Memory and history – Tulkki")
-        set_size(self, 900, 560)
-        self._session, self._settings = context.session, context.settings
+        session, self._settings = context.session, context.settings
+        if session.profile_key != DEFAULT:
+            self.setWindowTitle(tr("Memory and history of {name} – Tulkki", name=session.profile))
+        set_size(self, 1000, 560)
+        self._profile = partial(session.profiles.get, session.profile_key)
         self._writer = context.writer
         self._shown: list[StoredPair] = []
         self._listing, self._importing = CancelToken(), CancelToken()
@@ -57,19 +65,23 @@ class MemoryDialog(QDialog):
         for table in StoredList:
             self.tabs.addTab(table.capitalize())
         self.switch, self.search = QCheckBox(), search_box("Search")
-        self.table = TextTable("Stored text", ("Text", "Translation", "Languages", "Saved"))
+        titles = "Text", "Translation", "Languages", "Saved", tr("Origin")
+        self.table = TextTable("Stored text", titles)
         self.detail = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.detail.setMaximumHeight(90)
         self.detail.setAccessibleName("The selected entry")
         self.count, self.message = label(style="muted"), label(wrap=True)
         self.open_button = button("Open", self._reopen)
+        self.edit_button = button(tr("Edit…"), self.edit_selected)
+        self.replaces = QCheckBox(tr("Imports replace what is stored"))
         self.erase_button = button("Erase", self._erase_selected)
         self.erase_all_button = button("Erase all…", self._ask_to_erase_all)
         self._files = button("Import…", self._ask_to_import), button("Export…", self._ask_to_export)
-        actions = self.open_button, self.erase_button, self.erase_all_button, *self._files
+        erasing = self.erase_button, self.erase_all_button
+        actions = self.open_button, self.edit_button, *erasing, *self._files
         layout = column(
             self.tabs,
-            self.switch,
+            row(self.switch, STRETCH, self.replaces),
             row(self.search, self.count, grow=self.search),
             self.table,
             self.detail,
@@ -84,20 +96,32 @@ class MemoryDialog(QDialog):
         self.switch.clicked.connect(self._set_switch)
         self.search.textChanged.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
-        self.table.activated.connect(self._reopen)
+        self.table.activated.connect(self._activate)
         self.table.on_delete(self._erase_selected)
         self._show_tab()
 
     def import_file(self, path: Path) -> None:
-        work = partial(exchange.import_memory, self._session, path, (None, None), self._importing)
+        replaces, cancel = self.replaces.isChecked(), self._importing
+
+        def work() -> str:
+            lines = exchange.import_memory(self._memory, path, (None, None), cancel, replaces)
+            return " ".join(map(phrases.sentence, lines))
+
         self._perform("Importing…", work)
 
     def export_file(self, path: Path) -> None:
         def work() -> str:
-            exchange.export_memory(self._session, path, (None, None))
+            exchange.export_memory(self._memory, path, (None, None))
             return f"Saved as {path.name}."
 
         self._perform("Exporting…", work)
+
+    def edit_selected(self) -> EntryDialog | None:
+        if len(chosen := self._selected()) != 1:
+            return None
+        dialog = EntryDialog(chosen[0], lambda: self._memory, self._writer, self)
+        dialog.accepted.connect(self._note_edited)
+        return open_dialog(dialog)
 
     def done(self, result: int) -> None:
         """Closing stops an import, but waits for anything that has been promised, like erasing."""
@@ -111,6 +135,10 @@ class MemoryDialog(QDialog):
     def _table(self) -> StoredList:
         return list(StoredList)[self.tabs.currentIndex()]
 
+    @property
+    def _memory(self) -> Memory:
+        return self._profile().memory
+
     def _perform(self, doing: str, work: Callable[[], str]) -> None:
         self._say(doing)
         self._tasks += 1
@@ -122,6 +150,11 @@ class MemoryDialog(QDialog):
         self.changed.emit()
         (self.accept if self._is_closing else self._list)()
 
+    def _note_edited(self) -> None:
+        self._say(tr("The entry is saved."))
+        self.changed.emit()
+        self._list()
+
     def _say(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
@@ -131,7 +164,8 @@ class MemoryDialog(QDialog):
         self.switch.setText(_SWITCHES[self._table])
         self.switch.setChecked(self._settings.memory if is_memory else self._settings.history)
         self.open_button.setVisible(not is_memory)
-        for each in self._files:
+        self.table.setColumnHidden(_ORIGIN_COLUMN, not is_memory)
+        for each in (self.edit_button, self.replaces, *self._files):
             each.setVisible(is_memory)
         self._say("")
         self._fill(([], 0))
@@ -146,11 +180,9 @@ class MemoryDialog(QDialog):
 
     def _list(self) -> None:
         table, query = self._table, self.search.text().strip()
-
-        memory = self._session.memory
         self._listing.cancel()
         self._listing = self._writer.ask(
-            lambda _: [(memory.search(table, query, _MOST_SHOWN), memory.count(table))],
+            lambda _: [(self._memory.search(table, query, _MOST_SHOWN), self._memory.count(table))],
             self._fill,
             lambda error: self._say(phrases.sentence(describe(error))) if error else None,
         )
@@ -170,8 +202,12 @@ class MemoryDialog(QDialog):
         chosen = self._selected()
         self.erase_button.setEnabled(bool(chosen))
         self.open_button.setEnabled(len(chosen) == 1)
+        self.edit_button.setEnabled(len(chosen) == 1)
         self.detail.setVisible(len(chosen) == 1)
         self.detail.setPlainText("\n".join(chosen[0].unit[2:]) if len(chosen) == 1 else "")
+
+    def _activate(self) -> None:
+        (self._reopen if self._table == StoredList.HISTORY else self.edit_selected)()
 
     def _reopen(self) -> None:
         if self._table == StoredList.HISTORY and (chosen := self._selected()):
@@ -182,7 +218,7 @@ class MemoryDialog(QDialog):
         table = self._table
 
         def work() -> str:
-            self._session.memory.erase(table, ids)
+            self._memory.erase(table, ids)
             return "Erased."
 
         self._perform("Erasing…", work)
@@ -212,4 +248,4 @@ class MemoryDialog(QDialog):
 
 def _cells(entry: StoredPair) -> tuple[str, ...]:
     pair = languages.pair_name(*entry.unit[:2])
-    return *entry.unit[2:], pair, time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.changed))
+    return *entry.unit[2:], pair, date_text(entry.changed), origin_text(entry.origin)

@@ -51,15 +51,20 @@ class MemoryKeeper(QObject):
         )
 
     def reread(self, then: Callable[[], object]) -> None:
-        """After entries may have been erased."""
-        memory, corrections, saved = self._memory(), self._corrections, self._corrections.saved
+        """After entries may have been erased, edited or replaced."""
+        memory, corrections = self._memory(), self._corrections
+        saved = corrections.saved_wordings()
+
+        def is_there(key: SentenceKey) -> bool:
+            own = memory().recall(*key[:2], [key[2]]).get(key[2])
+            return own is not None and (not saved[key] or " ".join(own.text.split()) in saved[key])
 
         def drop(erased: set[SentenceKey]) -> None:
             corrections.drop_erased(erased)
             then()
 
         self._context.writer.do(
-            lambda: {each for each in saved if not memory().recall(*each[:2], [each[2]])},
+            lambda: {each for each in saved if not is_there(each)},
             drop,
             self._complain,
         )

@@ -13,6 +13,7 @@ from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.gui.tools.alternatives_menu import AlternativesMenu
 from tulkki.gui.tools.completer import Completer
+from tulkki.gui.tools.match_card import MatchCard
 from tulkki.gui.tools.matcher import Matcher
 
 ALTERNATIVES_KEYS = "Alt+Down"
@@ -24,7 +25,7 @@ _TYPE, _STANDARD = QEvent.Type, QKeySequence.StandardKey
 
 
 class EditingTools(QObject):
-    """The editor, the completer, the menu of alternatives and the matcher."""
+    """The editor, the completer, the menu of alternatives, the matcher and the near match."""
 
     def __init__(
         self,
@@ -41,6 +42,7 @@ class EditingTools(QObject):
         self.completer = Completer(output, live, self.editor)
         self.menu = AlternativesMenu(output, live, self.editor, self.completer)
         self.matcher = Matcher(source, output, live)
+        self.match_card = MatchCard(output, live, self.editor)
         self._is_clicking = False
         for watched in (output, output.viewport(), output.window()):
             watched.installEventFilter(self)

@@ -85,6 +85,7 @@ class MainWindow(QWidget):
         self.tools = EditingTools(
             self.source, self.output, self.live, self.editor, self.open_glossary
         )
+        layout.insertWidget(layout.indexOf(self.cards) + 1, self.tools.match_card)
         self.history = HistoryKeeper(self.live)
         self.desktop = Desktop(self, self.source, context, self.quit)
         self.error_dialog = ErrorDialog(context, self)
