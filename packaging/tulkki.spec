@@ -25,10 +25,12 @@ analysis = Analysis(
         *collect_submodules("yasbd.rules"),
         "tulkki_engine.compute._native",
         "tulkki_resources",
+        "simplemma",  # only looked up, to find its word lists
     ],
     datas=[
         *collect_data_files("tulkki_resources"),
         *collect_data_files("rapidocr", includes=["models/PP-OCRv6_*.onnx"]),
+        *collect_data_files("simplemma", excludes=["**/enm.plzma", "**/grc.plzma"]),
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,

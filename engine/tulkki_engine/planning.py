@@ -12,6 +12,7 @@ from tulkki_engine.loading import LoadedModel
 from tulkki_engine.models.architecture import NetworkShape
 from tulkki_engine.options import Options, Request
 from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.terms import longest
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
 _LENGTH_ALLOWANCE = 10
@@ -53,7 +54,7 @@ class Planner:
         if most is None:
             usual = int(options.max_length_factor * len(source))
             most = max(usual, least, len(prefix) - uncounted) + _LENGTH_ALLOWANCE
-            most += len(opening) + sum(max(map(len, term.forms)) for term in request.terms)
+            most += len(opening) + sum(map(longest, request.terms))
         limit = min(most + uncounted, self._positions)
         start = request.beginning if request.beginning.strip() else ""
         return PlannedSentence(index, source, limit, least + uncounted, prefix, opening, start)
@@ -76,7 +77,7 @@ class Planner:
         tokenizer = self._tokenizer
         is_joint = tokenizer.source_vocabulary is tokenizer.target_vocabulary
         copied = sentence.source if self._options.shortlist == "auto" and is_joint else ()
-        forms = (token for slot in sentence.slots for form in slot.forms for token in form.ids)
+        forms = (token for slot in sentence.slots for token in slot.tokens)
         opening = self._sequence("beginning", sentence.opening.strip())
         sequels = (token for slot in sentence.slots for token in slot.sequel)
         return (*copied, *sentence.prefix, *opening, *forms, *sequels, *self.plan.end_ids)

@@ -11,7 +11,7 @@ from tulkki_engine.options import Request
 from tulkki_engine.search.plan import REJOINING_TOKENS, PlannedSentence, SearchPlan
 from tulkki_engine.search.scoring import score
 from tulkki_engine.searcher import Searcher
-from tulkki_engine.slots import attention_owed, slots_for
+from tulkki_engine.slots import Speller, attention_owed, slots_for
 from tulkki_engine.splicing import Splice, splice_for, still_fitting, with_prefix_scores
 from tulkki_engine.terms import unmet
 from tulkki_engine.tokenizers.tokenizer import Encoded
@@ -27,6 +27,7 @@ class TermSearch:
         self._searcher, self._plan = searcher, searcher.planner.plan
         self._with_terms: dict[int, Request] = {}
         self._splices: dict[int, Splice] = {}
+        self._speller = Speller(searcher.members[0].model.tokenizer)
 
     def planned(self, index: int, request: Request) -> PlannedSentence:
         if request.terms:
@@ -99,13 +100,13 @@ class TermSearch:
         while given < len(ids) and written < len(sentence.opening.strip()):
             written += len(self._plan.lexicon.texts[ids[given]].strip())
             given += 1
-        tokenizer = member.model.tokenizer
-        slots = tuple(slots_for(request.terms, tokenizer, source, ids, given, attention))
+        speller = self._speller
+        slots = tuple(slots_for(request.terms, speller, source, ids, given, attention))
         if slots and self._may_splice(sentence):
             splice = splice_for(unaided.hypotheses[0], slots, attention, self._plan.lexicon)
             self._splices[sentence.index], forced = splice, ids[: splice.start]
             sentence = replace(sentence, prefix=forced, rejoins=frozenset(splice.rejoins))
-            slots = tuple(slots_for(request.terms, tokenizer, source, ids, len(forced), attention))
+            slots = tuple(slots_for(request.terms, speller, source, ids, len(forced), attention))
         owed = attention_owed(source, attention[len(forced) :])
         return replace(sentence, slots=slots, owed=owed) if slots else None
 

@@ -26,7 +26,11 @@ def test_a_glossary_is_imported_listed_and_exported(tulkki, tmp_path, monkeypatc
     stored = terms("en", "de")
     monkeypatch.setenv("TULKKI_HOME", str(tmp_path / "another"))
     tulkki("glossary", "import", tmp_path / "out.tsv", *EN_DE)
-    assert terms("en", "de") == stored == [("car", ("Wagen", "Wagens")), ("a; b", ("c",))]
+    assert terms("en", "de") == stored
+    assert stored == [("car", ("Wagen", "Wagens"), False), ("a; b", ("c",), False)]
+    table.write_text("car,Wagen\n")
+    tulkki("glossary", "import", table, "--exact", *EN_DE)
+    assert tulkki("glossary", "list")[1] == "en  de  a; b  c\nen  de  car   Wagen  exact\n"
 
 
 def test_the_memory_is_listed_exported_and_imported_by_language(tulkki, tmp_path, monkeypatch):

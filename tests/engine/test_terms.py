@@ -41,6 +41,19 @@ def test_a_sentence_that_has_the_term_anyway_is_unchanged(en_de):
     assert en_de.translate([request(CAR, car="Wagen|Auto")]) == en_de.translate([CAR])
 
 
+def test_a_phrase_is_inflected_word_by_word(en_de):
+    words = [["roter", "rote", "roten", "汽车"], ["Wagen", "Wagens"]]
+    term = Term(15, 18, ["roter Wagen"], inflections=[words])
+    (result,) = en_de.translate([Request(CAR, terms=[term])])
+    assert "roten Wagen " in result.text and not result.hypotheses[0].unmet_terms
+    assert not unmet([term], "Roten Wagens.")
+    for text in ("roten Wagenrad", "roten alten Wagen", "weinroten Wagen", "roten"):
+        assert unmet([term], text) == [term]
+    for wrong in ("Wagen", [[]], [["Wagen"]], [[[" "]]], None):
+        with pytest.raises(OptionError):
+            Term(15, 18, ["Wagen"], inflections=wrong)
+
+
 def test_the_form_that_fits_is_chosen(en_de):
     forms = "glaubt|glaube|glauben"
     for source, start in (("I think so.", "Ich glaube"), ("We think so.", "Wir glauben")):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tulkki.formats.exchange.glossary_entry import entry_from, tidy, written_forms
+from tulkki.formats.exchange.glossary_entry import entry_from, made_exact, tidy, written_forms
 from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.user.glossary import GlossaryEntry, merged
 from tulkki_engine import InputError
@@ -167,7 +167,7 @@ def test_a_spreadsheet_may_save_its_empty_columns_and_rows(tmp_path):
 PIECES = [*"=+-@'\", ;|\\?aÖ😀\t", " | ", '" ,', "do not translate", "DNT", "sep=", "term", "de"]
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).map(tidy).filter(len)
 glossaries = st.lists(
-    st.builds(GlossaryEntry, words, st.lists(words, max_size=3).map(tuple)), max_size=4
+    st.builds(GlossaryEntry, words, st.lists(words, max_size=3).map(tuple), st.booleans()), max_size=4
 ).map(merged)
 
 
@@ -184,7 +184,26 @@ def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, entries, s
 
 @given(glossaries)
 def test_the_editors_fields_give_back_the_entry_that_they_show(entries):
-    assert [entry_from(each.term, written_forms(each)) for each in entries] == entries
+    assert [made_exact(entry_from(e.term, written_forms(e)), e.is_exact) for e in entries] == entries
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "English,German,Exact\ncar,Wagen,yes\ndoor,Tür,no\nAcme,Acme,yes\n",
+        "Exact match;Source;Target\nWAHR;car;Wagen\n;door;Tür\n0;Acme;DNT\n",
+        "car\tWagen\texact\ndoor\tTür\nAcme\tAcme\n",
+        "door,Tür,\ncar,Wagen,Exact\nAcme,Acme\n",
+    ],
+)
+def test_a_column_says_which_terms_are_exact(tmp_path, content):
+    expected = [("Acme", (), False), ("car", ("Wagen",), True), ("door", ("Tür",), False)]
+    assert sorted(read(tmp_path, content)) == expected
+
+
+def test_an_unclear_switch_is_refused(tmp_path):
+    with pytest.raises(InputError, match="line 2, 'maybe' does not say whether"):
+        read(tmp_path, "English,German,Exact\ncar,Wagen,maybe\n")
 
 
 def test_in_the_editor_a_semicolon_is_part_of_a_form():

@@ -23,13 +23,31 @@ def test_a_selection_is_added_to_the_glossary_and_the_sentence_is_rebuilt(user, 
     assert (dialog.term.text(), dialog.forms.selectedText()) == ("car", "Auto")
     user.bot.keyClicks(dialog.forms, "Wagen | Wagens\r")
     user.settle()
-    assert list(dialog.table.rows) == [("car", "Wagen | Wagens")]
+    assert list(dialog.table.rows) == [("car", "Wagen | Wagens", "Inflected")]
     user.leave(dialog)
     assert "einen neuen Wagen" in user.translation()
     user.window.close()
     again = start()
     again.paste(CAR)
     assert "einen neuen Wagen" in again.translation()
+
+
+def test_a_term_inflects_until_it_is_made_exact(user):
+    glossaries().change("en", "de", [GlossaryEntry("house", ("Gebäude",))])
+    user.paste("These houses are old.")
+    assert user.translation() == "Diese Gebäude sind alt."
+    dialog = user.window.open_glossary()
+    user.settle()
+    dialog.table.selectRow(0)
+    dialog.exact.setChecked(True)
+    user.click(dialog.add_button)
+    user.settle()
+    assert list(dialog.table.rows) == [("house", "Gebäude", "Exact")]
+    assert not dialog.exact.isChecked()
+    dialog.table.selectRow(0)
+    assert dialog.exact.isChecked()
+    user.leave(dialog)
+    assert user.translation() == "Diese Häuser sind alt."
 
 
 def test_terms_are_changed_removed_imported_and_exported(user, tmp_path):

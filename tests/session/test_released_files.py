@@ -29,8 +29,8 @@ def test_everything_opens_whole(session):
     assert (settings.source, settings.keep, settings.beam_size) == ("auto", ["Acme"], 8)
     assert (settings.unwrap, settings.zoom, session.settings_file.problem) == (False, 115, "")
     assert {pair: each.entries for pair, each in session.glossaries.all().items()} == {
-        "en>de": (("car", ("Wagen", "Wagens")), ("Tulkki", ())),
-        "en>fi": (("car", ("auto",)),),
+        "en>de": (("car", ("Wagen", "Wagens"), False), ("Tulkki", (), False)),
+        "en>fi": (("car", ("auto",), False),),
     }
     (entry,) = session.memory.search(StoredList.HISTORY)
     assert entry.unit == ("en", "de", "Hi.\nThanks.", "Moin.\nDanke.")

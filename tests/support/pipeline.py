@@ -80,8 +80,8 @@ def route_of(models, path):
     ]
 
 
-def glossary_of(terms):
-    return Glossary(entry_from(term, forms) for term, forms in (terms or {}).items())
+def glossary_of(terms, pair=("en", "de")):
+    return Glossary((entry_from(term, forms) for term, forms in (terms or {}).items()), pair)
 
 
 def run(
@@ -90,7 +90,7 @@ def run(
     models = models or (Watched(),)
     route = route_of(models, path)
     document = PlainText(text, ReadOptions(path[0], path[-1], unwrap, keep))
-    plan = Plan(tuple(route), Options(**options), keep, glossary_of(terms))
+    plan = Plan(tuple(route), Options(**options), keep, glossary_of(terms, (path[0], path[-1])))
     own = memory().recall(*plan.pair, [segment.text for segment in document.segments])
     pipeline = pipeline or pipeline_of(*models)
     events = list(pipeline.translate(document.segments, plan, own, CancelToken(), drafts=True))

@@ -11,7 +11,7 @@ KEEP = "do not translate"
 @pytest.mark.parametrize(
     ("terms", "text", "found"),
     [
-        (["car"], "Car, cars, scar, CAR and car-free.", ["Car", "CAR", "car"]),
+        (["car"], "Car, cars, scar, CAR and car-free.", ["Car", "cars", "CAR", "car"]),
         (["Apple", "pie"], "apple Apple APPLE", ["Apple", "APPLE"]),
         (["car", "car park"], "The car\xa0 park has a car.", ["car\xa0 park", "car"]),
         (["C++", "user's guide"], "A C++ user’s guide to C.", ["C++", "user’s guide"]),

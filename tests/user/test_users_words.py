@@ -85,8 +85,10 @@ def test_format_1_glossaries_open_and_saving_one_pair_keeps_the_others():
     find_home().glossaries_file.write_text(
         '{"format": 1, "pairs": {"en>de": [["car", ["Wagen", "Wagens"]], ["Tulkki", []]]}}'
     )
-    glossaries().change("en", "fi", [GlossaryEntry("car", ("auto",))])
-    assert terms("en", "de") == [("car", ("Wagen", "Wagens")), ("Tulkki", ())]
+    glossaries().change("en", "fi", [GlossaryEntry("car", ("auto",), is_exact=True)])
+    assert terms("en", "de") == [("car", ("Wagen", "Wagens"), False), ("Tulkki", (), False)]
+    assert terms("en", "fi") == [("car", ("auto",), True)]
+    assert '"format": 2' in find_home().glossaries_file.read_text()
     assert terms("de", "en") == []
 
 

@@ -7,7 +7,7 @@ from tulkki.cli.output import say, warn
 from tulkki.cli.results import print_table
 from tulkki.errors import UsageError
 from tulkki.formats.encoding import encoding_named
-from tulkki.formats.exchange.glossary_entry import written_forms
+from tulkki.formats.exchange.glossary_entry import EXACT, written_forms
 from tulkki.session import Session, exchange
 from tulkki.session.request import named_pair
 from tulkki.text.phrases import counted
@@ -16,6 +16,7 @@ from tulkki.text.phrases import counted
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     importing = add_actions(parser, "CSV or TSV")["import"]
     importing.add_argument("--encoding", metavar="E", help="default: a guess")
+    importing.add_argument("--exact", action="store_true", help="these terms do not inflect")
 
 
 def run(session: Session, given: argparse.Namespace) -> None:
@@ -26,7 +27,7 @@ def run(session: Session, given: argparse.Namespace) -> None:
         raise UsageError("a glossary is for two languages; give --from and --to")
     elif given.action == "import":
         encoding = given.encoding and encoding_named(given.encoding)
-        outcome, *warnings = exchange.import_glossary(session, given.file, source, target, encoding)
+        outcome, *warnings = exchange.import_glossary(session, given.file, source, target, encoding, given.exact)
         for warning in warnings:
             warn(warning)
         print(outcome)
@@ -40,7 +41,10 @@ def _list(session: Session, source: str | None, target: str | None) -> None:
     for key, glossary in session.glossaries.all().items():
         first, _, second = key.partition(">")
         if source in (None, first) and target in (None, second):
-            rows += [(first, second, e.term, written_forms(e)) for e in glossary.entries]
+            rows += [
+                (first, second, each.term, written_forms(each), EXACT if each.is_exact else "")
+                for each in glossary.entries
+            ]
     print_table(rows)
     if not rows:
         say("no terms")

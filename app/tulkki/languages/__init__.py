@@ -1,4 +1,4 @@
-"""Facts about languages, each once: codes and names, scripts, quotes and detection."""
+"""Facts about languages, each once: codes and names, scripts, quotes, word forms, detection."""
 
 from tulkki.languages.codes import (
     ENGLISH,

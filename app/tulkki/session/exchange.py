@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from tulkki.errors import UsageError
+from tulkki.formats.exchange.glossary_entry import made_exact
 from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.formats.opening import may_hold_text
 from tulkki.session.session import Session
@@ -16,11 +17,13 @@ Pair = tuple[str | None, str | None]
 
 
 def import_glossary(
-    session: Session, path: Path, source: str, target: str, encoding: str | None = None
+    session: Session, path: Path, source: str, target: str, encoding: str | None = None, exact: bool = False
 ) -> list[str]:
     """Returns what to tell the user: the outcome, then any warnings."""
     warnings: list[str] = []
     entries = read_glossary(path, source, target, warnings.append, encoding)
+    if exact:
+        entries = list(map(made_exact, entries))
     replaced = session.glossaries.change(source, target, entries)
     again = f", {replaced:,} of them in place of earlier ones" if replaced else ""
     return [f"imported {counted(len(entries), 'term')}{again}", *warnings]

@@ -344,7 +344,7 @@ class Session:
             self.warn(describe(error))
         if isinstance(given, Path):
             given = tuple(read_glossary(given, source, target, self.warn))
-        return Glossary(stored.entries + given) if given else stored
+        return Glossary(stored.entries + given, (source, target)) if given else stored
 
     def _recall(self, segments: Sequence[Segment], plan: Plan) -> dict[str | int, Remembered]:
         """A memory that can't be read is reported, and done without."""

@@ -52,7 +52,7 @@ def prepare(sentence: ProtectedSentence, glossary: Glossary, attempt: int) -> Pr
     for marker, (start, end, text) in zip(masked.stand_ins, markers, strict=False):
         for term, is_kept in glossary.find(text):
             if not is_kept and (term.start, term.end) == (0, len(text)):
-                terms.append(Term(start, end, term.forms))
+                terms.append(replace(term, start=start, end=end))
                 del stand_ins[marker]
     for term, _ in glossary.find(masked.text, any_case=masked.is_shouted):
         if not any(start < term.end and term.start < end for start, end, _ in markers):

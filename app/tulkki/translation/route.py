@@ -75,7 +75,9 @@ def for_last_leg(
         if terms := [match for match in matches[event.index] if not match.is_kept]:
             cancel.check()
             links = links_along((source.text, event.text), legs[:1])
-            glossary = Glossary(carried(terms, event.text, links).entries + glossary.entries)
+            entries = [*carried(terms, event.text, links), *glossary.entries]
+            # No source language: the English words are to be found as they stand.
+            glossary = Glossary(entries, ("", source.glossary.pair[1]))
         results[event.index] = Source(event.text, glossary, source.keep), event.flags
     return results
 

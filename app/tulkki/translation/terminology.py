@@ -35,9 +35,17 @@ def matches_in(text: str, glossary: Glossary, keep: tuple[str, ...]) -> list[Ter
 def lacking(matches: Sequence[TermMatch], translation: str) -> list[TermMatch]:
     terms = [match.term for match in matches]
     if translation.isupper():
-        terms = [replace(term, forms=tuple(map(str.upper, term.forms))) for term in terms]
+        terms = [_shouted(term) for term in terms]
     missing = Term.unmet(terms, translation)
     return [match for match, term in zip(matches, terms, strict=True) if term in missing]
+
+
+def _shouted(term: Term) -> Term:
+    def upper(spellings: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(str.upper, spellings))
+
+    inflections = tuple(tuple(map(upper, phrase)) for phrase in term.inflections)
+    return replace(term, forms=upper(term.forms), inflections=inflections)
 
 
 def crowds_out(source: str, matches: Sequence[TermMatch], translation: str) -> bool:
@@ -49,7 +57,7 @@ def crowds_out(source: str, matches: Sequence[TermMatch], translation: str) -> b
     return rest >= _SHORTEST_REST and weight(translation) - terms < SHORT_RATIO * rest
 
 
-def carried(matches: Sequence[TermMatch], english: str, links: Links) -> Glossary:
+def carried(matches: Sequence[TermMatch], english: str, links: Links) -> list[GlossaryEntry]:
     """The same terms, named by the words that they became on the way through English."""
     words = word_ranges(english)
     free, entries = np.ones(len(words), bool), []
@@ -59,7 +67,6 @@ def carried(matches: Sequence[TermMatch], english: str, links: Links) -> Glossar
         most = max([*shares, 1e-6])
         if best := best_window([share / most - 0.3 for share in shares], free.tolist()):
             free[best[0] : best[1] + 1] = False
-            entries.append(
-                GlossaryEntry(english[words[best[0]][0] : words[best[1]][1]], term.forms)
-            )
-    return Glossary(entries)
+            became = english[words[best[0]][0] : words[best[1]][1]]
+            entries.append(GlossaryEntry(became, term.forms, is_exact=not term.inflections))
+    return entries

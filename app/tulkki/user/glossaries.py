@@ -10,7 +10,8 @@ from tulkki.languages import pair_key
 from tulkki.storage.records import NewerFormat, read_record, set_aside, write_record
 from tulkki.user.glossary import MAX_ENTRIES, Glossary, GlossaryEntry
 
-FORMAT = 1
+FORMAT = 2
+_EXACT = "exact"
 
 
 class GlossaryStore:
@@ -28,11 +29,11 @@ class GlossaryStore:
             stamp = status.st_mtime_ns, status.st_size, status.st_ino
         if stamp != self._read[0]:
             pairs = self._record()["pairs"].items()
-            self._read = stamp, {pair: Glossary(_entries(rows)) for pair, rows in pairs}
+            self._read = stamp, {pair: _glossary(pair, rows) for pair, rows in pairs}
         return self._read[1]
 
     def of(self, source: str, target: str) -> Glossary:
-        return self.all().get(pair_key(source, target), Glossary())
+        return self.all().get(pair_key(source, target), Glossary((), (source, target)))
 
     def change(
         self,
@@ -45,7 +46,8 @@ class GlossaryStore:
         record, pair = self._record(), pair_key(source, target)
         earlier = _entries(record["pairs"].get(pair, []))
         gone = {entry.term for entry in (*added, *removed)}
-        record["pairs"][pair] = [*(each for each in earlier if each.term not in gone), *added]
+        kept = (each for each in earlier if each.term not in gone)
+        record["pairs"][pair] = list(map(_row, [*kept, *added]))
         if len(record["pairs"][pair]) > MAX_ENTRIES:
             raise StoreError(f"a glossary can hold at most {MAX_ENTRIES:,} terms")
         write_record(self._path, FORMAT, record)
@@ -68,14 +70,23 @@ class GlossaryStore:
         raise StoreError(f"the glossaries were damaged, and have been set aside as {aside}")
 
 
+def _glossary(pair: str, rows: list[Any]) -> Glossary:
+    source, _, target = pair.partition(">")
+    return Glossary(_entries(rows), (source, target))
+
+
+def _row(entry: GlossaryEntry) -> list[object]:
+    return [entry.term, entry.forms, _EXACT] if entry.is_exact else [entry.term, entry.forms]
+
+
 def _entries(rows: list[Any]) -> list[GlossaryEntry]:
-    return [GlossaryEntry(term, tuple(forms)) for term, forms in rows]
+    return [GlossaryEntry(term, tuple(forms), bool(exact)) for term, forms, *exact in rows]
 
 
 def _is_glossary(rows: object) -> bool:
     def is_entry(row: object) -> bool:
         match row:
-            case [term, list(forms)]:
+            case [term, list(forms), *switch] if switch in ([], [_EXACT]):
                 return all(isinstance(text, str) and text.strip() for text in (term, *forms))
         return False
 

@@ -2,20 +2,14 @@
 
 import hashlib
 import json
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-import regex
-
-from tulkki.languages.quotes import STRAIGHTENED
-from tulkki.languages.scripts import UNSPACED
+from tulkki.languages.inflection import is_verb, needs_verb, phrase_of
+from tulkki.user.wording import Wording, Words, folded, words_of
 from tulkki_engine import Request, Term
-
-_TOKEN = regex.compile(rf"[\w--[{UNSPACED}]]+|[^\s\p{{Cf}}]", regex.VERSION1)
-_PLAIN = STRAIGHTENED | str.maketrans("‐‑", "--")
-
 
 MAX_ENTRIES = 100_000
 MAX_TERM_CHARS = 200
@@ -28,14 +22,26 @@ class GlossaryEntry(NamedTuple):
     term: str
     forms: tuple[str, ...]
     """The allowed translations. None at all means that the term is not translated."""
+    is_exact: bool = False
+    """The term is found, and its forms are used, only as they are written."""
+
+    @property
+    def inflects(self) -> bool:
+        return bool(self.forms) and not self.is_exact
 
 
 def merged(entries: Iterable[GlossaryEntry]) -> list[GlossaryEntry]:
-    """A term that is listed twice is allowed the forms of both rows."""
+    """A term that is listed twice is allowed the forms of both rows, and is exact if either is."""
     forms: dict[str, dict[str, None]] = {}
+    exact = set()
     for entry in entries:
         forms.setdefault(entry.term, {}).update(dict.fromkeys(entry.forms or [entry.term]))
-    return [GlossaryEntry(term, () if list(f) == [term] else tuple(f)) for term, f in forms.items()]
+        if entry.is_exact:
+            exact.add(entry.term)
+    return [
+        GlossaryEntry(term, ()) if list(own) == [term] else GlossaryEntry(term, tuple(own), term in exact)
+        for term, own in forms.items()
+    ]
 
 
 class TermMatch(NamedTuple):
@@ -46,65 +52,84 @@ class TermMatch(NamedTuple):
     """It is not to be translated, so its one form is the text itself."""
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(unicodedata.normalize("NFC", text).translate(_PLAIN)))
-
-
-def _folded(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(word.replace("İ", "i").replace("ı", "i").casefold() for word in words)
-
-
-def _fits_case(wanted: tuple[str, ...], found: tuple[str, ...]) -> bool:
-    """A term's capitals must be there: Apple is not apple. Its small letters may be either."""
-    pairs = zip("".join(wanted), "".join(found), strict=False)
-    return all(theirs.isupper() for ours, theirs in pairs if ours.isupper())
-
-
 class Glossary:
-    """The terms for a language pair. Immutable. Of two entries for one term, the later counts."""
+    """The terms for a language pair. Immutable. Of two entries for one term, the later counts.
 
-    def __init__(self, entries: Iterable[GlossaryEntry] = ()) -> None:
-        self.entries = tuple(entries)
+    Without the `pair` of languages, nothing inflects.
+    """
+
+    def __init__(
+        self, entries: Iterable[GlossaryEntry] = (), pair: tuple[str, str] = ("", "")
+    ) -> None:
+        self.entries, self.pair = tuple(entries), pair
 
     def __bool__(self) -> bool:
         return bool(self.entries)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Glossary) and self.digest == other.digest
+        return isinstance(other, Glossary) and (self.digest, self.pair) == (other.digest, other.pair)
 
     def __hash__(self) -> int:
         return hash(self.digest)
 
+    def occurs_in(self, text: str) -> bool:
+        return any(self._places(text, False))
+
     def find(self, text: str, *, any_case: bool = False) -> list[TermMatch]:
         """Whole words, from the left, the longest first."""
-        tokens = list(_TOKEN.finditer(text)) if self.entries else []
-        words = tuple("".join(_words(token[0])) for token in tokens)
-        folded, matches, first = _folded(words), [], 0
-        while first < len(words):
-            count = 1
-            for wanted, key, entry in self._by_first_word.get(folded[first], ()):
-                own = slice(first, first + len(key))
-                if folded[own] == key and (any_case or _fits_case(wanted, words[own])):
-                    count = len(key)
-                    start, end = tokens[first].start(), tokens[first + count - 1].end()
-                    forms = entry.forms or (entry.term if any_case else text[start:end],)
-                    matches.append(TermMatch(Term(start, end, forms), not entry.forms))
-                    break
-            first += count
-        return matches[: Request.MAX_TERMS]
+        matches = []
+        for start, end, entry in islice(self._places(text, any_case), Request.MAX_TERMS):
+            forms = entry.forms or (entry.term if any_case else text[start:end],)
+            phrases = (phrase_of(form, self.pair[1]) for form in forms if entry.inflects)
+            inflections = tuple(each for each in phrases if any(len(word) > 1 for word in each))
+            term = Term(start, end, forms, inflections=inflections)
+            matches.append(TermMatch(term, not entry.forms))
+        return matches
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.entries).encode()).hexdigest()
 
+    def _places(self, text: str, any_case: bool) -> Iterator[tuple[int, int, GlossaryEntry]]:
+        if not self.entries:
+            return
+        sentence, free = Wording(text, self.pair[0], any_case), 0
+        for first, _, is_inflected, words, entry in sorted(self._candidates(sentence)):
+            if first >= free and (not is_inflected or self._may_be(entry, sentence, first, words)):
+                free = first + len(words)
+                yield *sentence.span(first, free), entry
+
+    def _candidates(self, sentence: Wording) -> set[tuple[int, int, bool, Words, GlossaryEntry]]:
+        """They sort as they win. In code point order capitals, the more particular, come first."""
+        found = set()
+        for place in range(len(sentence)):
+            for key in sentence.keys(place, self._inflects):
+                for offset, words, folded_words, entry in self._by_outer_word.get(key, ()):
+                    first = place - offset
+                    if sentence.has(first, words, folded_words):
+                        found.add((first, -len(words), False, words, entry))
+                    elif entry.inflects and sentence.resembles(first, folded_words):
+                        found.add((first, -len(words), True, words, entry))
+        return found
+
+    def _may_be(self, entry: GlossaryEntry, sentence: Wording, first: int, words: Words) -> bool:
+        source, target = self.pair
+        changed = sentence.inflected(first, words)
+        if any(needs_verb(word, source) for word in changed):
+            return any(is_verb(form, target) for form in entry.forms)
+        return bool(changed)
+
     @cached_property
-    def _by_first_word(
-        self,
-    ) -> dict[str, list[tuple[tuple[str, ...], tuple[str, ...], GlossaryEntry]]]:
-        latest = {words: entry for entry in self.entries if (words := _words(entry.term))}
-        index: dict[str, list[tuple[tuple[str, ...], tuple[str, ...], GlossaryEntry]]] = {}
-        # In code point order capitals come first, so the more particular term wins.
-        for words in sorted(latest, key=lambda each: (-len(each), each)):
-            key = _folded(words)
-            index.setdefault(key[0], []).append((words, key, latest[words]))
+    def _inflects(self) -> bool:
+        return any(entry.inflects for entry in self.entries)
+
+    @cached_property
+    def _by_outer_word(self) -> dict[str, list[tuple[int, Words, Words, GlossaryEntry]]]:
+        """By the first word and the last: of a phrase, only one may be as a dictionary has it."""
+        latest = {words: entry for entry in self.entries if (words := words_of(entry.term))}
+        index: dict[str, list[tuple[int, Words, Words, GlossaryEntry]]] = {}
+        for words, entry in latest.items():
+            key = folded(words)
+            for offset in {0, len(key) - 1 if entry.inflects else 0}:
+                index.setdefault(key[offset], []).append((offset, words, key, entry))
         return index

@@ -13,10 +13,10 @@ from operator import add
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
+from tulkki_engine.arrays import Floats, Ints, Scores, ints
 from tulkki_engine.lexicon import binds
 from tulkki_engine.search.decoder import Decoder, DecoderOutput
-from tulkki_engine.search.plan import REJOINING_TOKENS, PlannedSentence, SearchPlan, TermSlot
+from tulkki_engine.search.plan import REJOINING_TOKENS, PlannedSentence, SearchPlan, Tail, TermSlot
 from tulkki_engine.search.rows import Rows, TermProgress
 from tulkki_engine.search.step import choose
 
@@ -175,7 +175,7 @@ class TermGuide:
             lateness = max(0.0, placing.spent[term] - slots[term].lead)
             if focus[term] >= _LEAST_FOCUS and lateness < _TOO_LATE:
                 forms = [
-                    form.ids
+                    form.tail
                     for form in slots[term].forms
                     if (may_attach or not form.is_attached) and (is_first or not form.is_initial)
                 ]
@@ -189,11 +189,11 @@ class TermGuide:
         return offers
 
     def _next_tokens(
-        self, ids: Ints, forms: Sequence[Ids], cost: float, placing: TermProgress
+        self, ids: Ints, forms: Sequence[Tail | None], cost: float, placing: TermProgress
     ) -> list[_Offer]:
-        tails: dict[int, list[Ids]] = {}
+        tails: dict[int, list[Tail | None]] = {}
         for form in filter(None, forms):
-            tails.setdefault(form[0], []).append(form[1:])
+            tails.setdefault(form.token, []).extend(form.then)
         return [
             (
                 int((ids == token).argmax()),

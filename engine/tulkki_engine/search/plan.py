@@ -11,10 +11,17 @@ from tulkki_engine.search.decoder import Spelling
 REJOINING_TOKENS = 2
 
 
-class TermForm(NamedTuple):
-    """One way to write a term."""
+class Tail(NamedTuple):
+    """A token of a term, and the ways on from it. None among them means that the term may end."""
 
-    ids: Ids
+    token: int
+    then: "tuple[Tail | None, ...]"
+
+
+class TermForm(NamedTuple):
+    """One way to begin a term."""
+
+    tail: Tail
     is_attached: bool
     """No space comes before it."""
     is_initial: bool
@@ -31,6 +38,8 @@ class TermSlot(NamedTuple):
     lead: float
     """How much of it the words before get, an article for one, in units of the peak."""
     forms: tuple[TermForm, ...]
+    tokens: Ids
+    """All that its forms are written with."""
     rivals: Ids
     """The first tokens of what the model would write instead."""
     sequel: Ids

@@ -8,7 +8,7 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
 from tulkki_engine.options import searches_per_sentence
-from tulkki_engine.search.plan import PlannedSentence, SearchPlan
+from tulkki_engine.search.plan import Tail, PlannedSentence, SearchPlan
 
 PADDING = -1
 _PER_UNMET_TERM = 1000.0  # more than any two scores differ
@@ -53,8 +53,8 @@ class TermProgress(NamedTuple):
     """The attention that each source token has yet to get."""
     spent: tuple[float, ...]
     """For each term, the attention that has gone into writing other words."""
-    tails: tuple[Ids, ...] = ()
-    """What is left of each form that it may be writing. An empty one has just ended."""
+    tails: tuple[Tail | None, ...] = ()
+    """What is left of each form that it may be writing. None is one that has just ended."""
     sequel: Ids = ()
     """How the unaided translation went on from here, if the row has kept to it since a term."""
     fit: float = 0.0

@@ -11,8 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from tulkki.user.glossary import MAX_FORMS, MAX_TERM_CHARS, GlossaryEntry, merged
 from tulkki_engine import InputError
 
-KEEP = "do not translate"
+KEEP, EXACT = "do not translate", "exact"
 KEEP_WORDS = {KEEP, "don't translate", "don’t translate", "dnt", "(keep)"}
+_YES = re.compile(r"exa[ck]t|y(es)?|true|x|1([.,]0+)?|[✓✔]|ja|wahr|oui|vrai|s[ií]|kyllä|tosi")
+_NO = re.compile(r"inflect(s|ed)?|no?|false|0([.,]0+)?|[-–—]|nein|falsch|non|faux|ei|epätosi|")
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]{3,8}[!?]|N/A|NV)|Err:\d{3}")
 _LEFT_OPEN = re.compile(r"[-–—]+|\?+|TBD")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -53,6 +55,18 @@ def entry_from(term: str, *fields: str) -> GlossaryEntry:
 def entry_in_row(term: str, cells: Sequence[str]) -> GlossaryEntry:
     """From a file's cells. A term with a semicolon is likely to have one in its translation."""
     return _entry(tidy(term), cells, _UP_TO_BAR if ";" in term else _UP_TO_BAR_OR_SEMICOLON)
+
+
+def made_exact(entry: GlossaryEntry, is_exact: bool = True) -> GlossaryEntry:
+    """What is not translated needs no switch."""
+    return entry._replace(is_exact=is_exact and bool(entry.forms))
+
+
+def says_exact(cell: str) -> bool:
+    text = tidy(cell).casefold()
+    if not (_YES.fullmatch(text) or _NO.fullmatch(text)):
+        raise InputError(f"{_shown(cell)} does not say whether the term is exact; write yes or no")
+    return bool(_YES.fullmatch(text))
 
 
 def within_limits(entry: GlossaryEntry) -> GlossaryEntry:

@@ -22,6 +22,7 @@ _TARGET_TITLES = (
     r"|traduction|termecible|traducción|käännös|kohdetermi",
     rf"(target|tgt|trg){_LANGUAGE}|zielsprache|languecible|kohdekieli",
 )
+_EXACT_TITLE = re.compile(r"(is|keep)?exact(match|forms?|only)?\??|exakt|exacto|tarkka")
 _FILLER = re.compile(r"(terms?|text|words?|translations?|source|target)|:", re.IGNORECASE)
 _LONGEST_TITLE = 80
 
@@ -32,6 +33,8 @@ class Columns(NamedTuple):
     source: int
     targets: list[int]
     width: int
+    exact: int | None = None
+    """The column that says which terms do not inflect."""
 
 
 def language_named(title: str) -> str | None:
@@ -63,4 +66,5 @@ def columns_named(cells: Sequence[str], source: str, target: str) -> Columns | N
 
     sources, targets = columns(source, _SOURCE_TITLES), columns(target, _TARGET_TITLES)
     targets = [column for column in targets if column not in sources[:1]]
-    return Columns(sources[0], targets, len(cells)) if sources and targets else None
+    switch = next((n for n in titles if _EXACT_TITLE.fullmatch(titles[n])), None)
+    return Columns(sources[0], targets, len(cells), switch) if sources and targets else None

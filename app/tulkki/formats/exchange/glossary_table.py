@@ -1,15 +1,18 @@
 """Glossaries as CSV and TSV, the way spreadsheets save them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tulkki import languages
 from tulkki.formats.delimited import TITLE_ROWS, Row, table_bytes, table_rows
 from tulkki.formats.encoding import decode
 from tulkki.formats.exchange.glossary_entry import (
+    EXACT,
     KEEP_WORDS,
     IncompleteEntry,
     entry_in_row,
+    made_exact,
+    says_exact,
     within_limits,
     written_forms,
 )
@@ -50,13 +53,17 @@ def read_glossary(
 
 
 def glossary_bytes(
-    entries: Iterable[GlossaryEntry], source: str, target: str, suffix: str
+    entries: Sequence[GlossaryEntry], source: str, target: str, suffix: str
 ) -> bytes:
     header = languages.name(source), languages.name(target)
     rows = ((entry.term, written_forms(entry, "|;")) for entry in entries)
     # An import drops a row that repeats the header.
     distinct = ((row[0], row[1] + " |") if row == header else row for row in rows)
-    return table_bytes([header, *distinct], "," if suffix.lower() == ".csv" else "\t")
+    table: list[tuple[str, ...]] = [header, *distinct]
+    if any(entry.is_exact for entry in entries):
+        switches = [EXACT.title(), *("yes" if entry.is_exact else "no" for entry in entries)]
+        table = [(*row, switch) for row, switch in zip(table, switches, strict=True)]
+    return table_bytes(table, "," if suffix.lower() == ".csv" else "\t")
 
 
 def _described(lack: str, lines: list[int]) -> str:
@@ -89,7 +96,9 @@ def _entries(
             if len(row.cells) > columns.width:
                 raise InputError("there are more cells than in the header")
             forms = [row.cells[n] for n in columns.targets if n < len(row.cells)]
-            entries.append(entry_in_row(row.cell(columns.source), forms))
+            entry = entry_in_row(row.cell(columns.source), forms)
+            is_exact = columns.exact is not None and says_exact(row.cell(columns.exact))
+            entries.append(made_exact(entry, is_exact))
         except IncompleteEntry as error:
             gaps.setdefault(error.lack, []).append(row.line)
         except InputError as error:
@@ -154,14 +163,15 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
         column = names.index(None) if named == [base(target)] else 1 - names.index(None)
         return rows[1:], Columns(column, [1 - column], 2)
     for row in rows:
-        if len(row.cells) > 2 or (row is rows[0] and row.width == 1):
+        is_marked = len(row.cells) == 3 and row.cell(2).strip().casefold() == EXACT
+        if (len(row.cells) > 2 and not is_marked) or (row is rows[0] and row.width == 1):
             raise InputError(f"line {row.line} is not a term and its translation; {advice}")
     left, right = (
         " ".join(row.cell(n) for row in rows[:200] if _is_translated(row)) for n in (0, 1)
     )
     if is_rather(prose_of(left), target, source) and is_rather(prose_of(right), source, target):
         raise InputError(f"{languages.name(target)} seems to come first; {advice}")
-    return rows, Columns(0, [1], 2)
+    return rows, Columns(0, [1], 3, exact=2)
 
 
 def _is_translated(row: Row) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki import languages
 from tulkki.errors import describe
-from tulkki.formats.exchange.glossary_entry import KEEP, entry_from, forms_text, written_forms
+from tulkki.formats.exchange.glossary_entry import KEEP, entry_from, forms_text, made_exact, written_forms
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.text_table import TextTable
@@ -24,11 +24,15 @@ from tulkki.gui.common.widgets import (
     set_size,
     while_open,
 )
+from tulkki.messages import tr
 from tulkki.session import exchange
 from tulkki.user.glossary import GlossaryEntry
 
 _KINDS = "Tables (*.csv *.tsv *.txt);;All files (*)"
-_HINT = "List every form that may be used, with | between them: Wagen | Wagens"
+
+
+def _hint() -> str:
+    return tr("Give words as a dictionary does: they are inflected. Put | between alternatives.")
 
 
 class GlossaryDialog(QDialog):
@@ -50,15 +54,17 @@ class GlossaryDialog(QDialog):
         self._shown: list[GlossaryEntry] = []
         self.term, self.forms = search_box(f"{names[0]} term"), search_box(f"In {names[1]}")
         self.keep = QCheckBox("Do not translate")
+        self.exact = QCheckBox(tr("Exact"))
+        self.exact.setToolTip(tr("Find and use this term only as it is written here"))
         self.add_button = button("Add", self._add, "primary")
         self.add_button.setDefault(True)
         self.search = search_box("Search the glossary")
-        self.table = TextTable("Terms", names)
-        self.message = label(_HINT, "muted", wrap=True)
+        self.table = TextTable("Terms", [*names, tr("Forms")])
+        self.message = label(_hint(), "muted", wrap=True)
         self.remove_button = button("Remove", self._ask_to_remove)
         files = button("Import…", self._ask_to_import), button("Export…", self._ask_to_export)
         layout = column(
-            row(self.term, self.forms, self.keep, self.add_button),
+            row(self.term, self.forms, self.exact, self.keep, self.add_button),
             self.message,
             self.search,
             self.table,
@@ -68,18 +74,21 @@ class GlossaryDialog(QDialog):
         layout.setSpacing(10)
         self.setLayout(layout)
         self.keep.toggled.connect(self.forms.setDisabled)
+        self.keep.toggled.connect(self.exact.setDisabled)
         self.term.textChanged.connect(self._name_the_button)
         self.search.textChanged.connect(self._fill)
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         self.table.on_delete(self._ask_to_remove)
         self._fill()
         self._propose(*proposal)
-        self._perform(lambda: _HINT, self._add_known_forms)
+        self._perform(_hint, self._add_known_forms)
 
     def _add_known_forms(self) -> None:
-        known = next((e.forms for e in self._entries if e.term == self.term.text()), ())
-        if known and not self.forms.isModified():
-            self.forms.setText(forms_text(dict.fromkeys(filter(None, [*known, self._proposed]))))
+        known = next((e for e in self._entries if e.term == self.term.text()), None)
+        if known and known.forms and not self.forms.isModified():
+            forms = dict.fromkeys(filter(None, [*known.forms, self._proposed]))
+            self.forms.setText(forms_text(forms))
+            self.exact.setChecked(known.is_exact)
             self.forms.selectAll()
 
     def _propose(self, term: str, form: str) -> None:
@@ -125,14 +134,17 @@ class GlossaryDialog(QDialog):
 
     def _add(self) -> None:
         term, forms = self.term.text(), KEEP if self.keep.isChecked() else self.forms.text()
+        is_exact = self.exact.isChecked()
 
         def work() -> str:
-            self._session.glossaries.change(*self._pair, [entry_from(term, forms)])
-            return _HINT
+            entry = made_exact(entry_from(term, forms), is_exact)
+            self._session.glossaries.change(*self._pair, [entry])
+            return _hint()
 
         def clear() -> None:
             if self.term.text() == term:  # else the next one is being typed
                 self.keep.setChecked(False)
+                self.exact.setChecked(False)
                 self._propose("", "")
 
         self._perform(work, clear)
@@ -142,7 +154,7 @@ class GlossaryDialog(QDialog):
 
         def work() -> str:
             self._session.glossaries.change(*self._pair, [], chosen)
-            return _HINT
+            return _hint()
 
         if len(chosen) > 1:
             question = f"Remove {len(chosen):,} terms from the glossary?"
@@ -163,7 +175,8 @@ class GlossaryDialog(QDialog):
         query = self.search.text().strip().casefold()
         found = (e for e in self._entries if query in " ".join([e.term, *e.forms]).casefold())
         self._shown = sorted(found, key=lambda entry: entry.term.casefold())
-        self.table.show_rows([(entry.term, written_forms(entry)) for entry in self._shown])
+        kinds = {True: tr("Inflected"), False: tr("Exact")}
+        self.table.show_rows([(e.term, written_forms(e), kinds[e.inflects]) for e in self._shown])
         self.remove_button.setEnabled(False)
         self._name_the_button()
 
@@ -175,6 +188,7 @@ class GlossaryDialog(QDialog):
             self.term.setText(entry.term)
             self.forms.setText(forms_text(entry.forms))
             self.keep.setChecked(not entry.forms)
+            self.exact.setChecked(entry.is_exact)
 
     def _name_the_button(self) -> None:
         term = self.term.text().strip()
