@@ -1,8 +1,8 @@
 """How often a glossary's term is used, where it lands, and what that does to chrF.
 
 Each sentence gets one term: a source word, with the word that the reference has for it and the
-model's own translation lacks, also in another form. The model's attention pairs the words. The term is given as it stands
-in the two sentences, and then in its dictionary form: exact, and inflecting.
+model's own translation lacks in any form. The model's attention pairs the words. The term is given
+as it stands in the two sentences, and then in its dictionary form: exact, and inflecting.
 """
 
 import sys

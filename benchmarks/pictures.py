@@ -65,7 +65,7 @@ if __name__ == "__main__":
     for number, (name, make) in enumerate(KINDS.items()):
         lines = wrapped[number * LINES : (number + 1) * LINES]
         (text, times), wanted = read(make(lines)), " ".join(lines)
-        rows.append(
-            [name, f"{wrong_characters(wanted, text) / len(wanted):.2%}", *times]
-        )
-    material.print_table([f"{LINES} lines of {LETTERS} letters", "Characters wrong", "Time", "Processor time"], rows)
+        rows.append([name, f"{wrong_characters(wanted, text) / len(wanted):.2%}", *times])
+    material.print_table(
+        [f"{LINES} lines of {LETTERS} letters", "Characters wrong", "Time", "Processor time"], rows
+    )

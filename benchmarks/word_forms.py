@@ -10,20 +10,23 @@ SENTENCES = {
     "de": "Haus | Wir haben in den beiden alten Häusern hinter dem Bahnhof gewohnt",
     "fi": "talo | Olemme asuneet kahdessa vanhassa talossa aseman takana",
 }
-SIMPLEMMA = "import simplemma.strategies as s; d = s.{}().get_dictionary(code); [*map(d.get, words)]"
+SIMPLEMMA = (
+    "import simplemma.strategies as s; d = s.{}().get_dictionary(code); [*map(d.get, words)]"
+)
 READERS = {
     "Tulkki": "[lemma_of(word, code) for word in words]; phrase_of(term, code)",
     "simplemma": SIMPLEMMA.format("DefaultDictionaryFactory"),
     "simplemma, low memory": SIMPLEMMA.format("StreamDictionaryFactory"),
 }
 PROGRAM = """
-import sys, time, psutil
+import sys, time
+from resource import RUSAGE_SELF, getrusage
 from tulkki.languages.inflection import lemma_of, phrase_of
 code, term, _, *words = sys.argv[1:]
-memory, started = psutil.Process().memory_info().rss, time.process_time()
+memory, started = getrusage(RUSAGE_SELF).ru_maxrss, time.process_time()
 {}
-seconds, grown = time.process_time() - started, psutil.Process().memory_info().rss - memory
-print(f"{{seconds:.2f}} s, {{grown / 1e6:.0f}} MB")
+seconds, grown = time.process_time() - started, getrusage(RUSAGE_SELF).ru_maxrss - memory
+print(f"{{seconds:.2f}} s, {{grown / 1e3:.0f}} MB")
 """
 
 

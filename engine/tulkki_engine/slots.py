@@ -89,4 +89,8 @@ def _spelled(text: str, is_attached: bool, tokenizer: Tokenizer) -> Ids:
     encoded = tokenizer.encode_target("(" + text if is_attached else text)
     pairs = zip(encoded.ids, encoded.spans, strict=True)
     ids = tuple(token for token, span in pairs if span[0] > 0 or not is_attached)
-    return ids if readable(tokenizer.lexicon.spell(ids)) == (text if is_attached else " " + text) else ()
+    return (
+        ids
+        if readable(tokenizer.lexicon.spell(ids)) == (text if is_attached else " " + text)
+        else ()
+    )

@@ -167,7 +167,8 @@ def test_a_spreadsheet_may_save_its_empty_columns_and_rows(tmp_path):
 PIECES = [*"=+-@'\", ;|\\?aÖ😀\t", " | ", '" ,', "do not translate", "DNT", "sep=", "term", "de"]
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).map(tidy).filter(len)
 glossaries = st.lists(
-    st.builds(GlossaryEntry, words, st.lists(words, max_size=3).map(tuple), st.booleans()), max_size=4
+    st.builds(GlossaryEntry, words, st.lists(words, max_size=3).map(tuple), st.booleans()),
+    max_size=4,
 ).map(merged)
 
 
@@ -184,7 +185,9 @@ def test_an_export_holds_no_formula_and_reads_back_the_same(tmp_path, entries, s
 
 @given(glossaries)
 def test_the_editors_fields_give_back_the_entry_that_they_show(entries):
-    assert [made_exact(entry_from(e.term, written_forms(e)), e.is_exact) for e in entries] == entries
+    assert [
+        made_exact(entry_from(e.term, written_forms(e)), e.is_exact) for e in entries
+    ] == entries
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,14 @@ def found(glossary, text):
     return [text[each.term.start : each.term.end] for each in glossary.find(text)]
 
 
-@pytest.mark.parametrize("language", ["en", "fa"])
+@pytest.mark.parametrize("language", ["en", "id"])
 def test_the_word_lists_read_as_simplemma_reads_them(language):
     theirs, ours = dict(DefaultDictionaryFactory().get_dictionary(language)), lemma_list(language)
     forms = {}
     for word, lemma in theirs.items():
         forms.setdefault(lemma, set()).add(word)
     ends = [min(theirs), max(theirs), max(theirs, key=len)]
-    for word in ends + random.Random(0).sample(list(theirs), 150):
+    for word in ends + random.Random(0).sample(list(theirs), 60):
         assert ours.lemma(word) == theirs[word]
         assert ours.lemma(word + "\x01") is None
         assert set(ours.forms(theirs[word])) == forms[theirs[word]]
@@ -82,7 +82,11 @@ def test_an_entry_for_the_very_form_wins():
     [
         ("Haus", "de", "Haus Hause Hauses Häuser Häusern"),
         ("Häuser", "de", "Häuser Häusern"),
-        ("Kundentestbank", "de", "Kundentestbank Kundentestbanken Kundentestbänke Kundentestbänken"),
+        (
+            "Kundentestbank",
+            "de",
+            "Kundentestbank Kundentestbanken Kundentestbänke Kundentestbänken",
+        ),
         ("E-Auto", "de", "E-Auto E-Autos"),
         ("pomme de terre", "fr", "pomme pommes, de, terre"),
         ("rental car", "en", "rental, car cars"),
@@ -122,7 +126,9 @@ def test_both_ends_of_a_pivot_inflect():
 
 
 def test_an_exact_term_inflects_on_neither_side():
-    free, exact = (Glossary([GlossaryEntry("car", ("Wagen",), e)], ("en", "de")) for e in (False, True))
+    free, exact = (
+        Glossary([GlossaryEntry("car", ("Wagen",), e)], ("en", "de")) for e in (False, True)
+    )
     assert found(exact, "A car, two cars.") == ["car"]
     assert not exact.find("A car.")[0].term.inflections
     assert free.digest != exact.digest

@@ -27,7 +27,9 @@ def run(session: Session, given: argparse.Namespace) -> None:
         raise UsageError("a glossary is for two languages; give --from and --to")
     elif given.action == "import":
         encoding = given.encoding and encoding_named(given.encoding)
-        outcome, *warnings = exchange.import_glossary(session, given.file, source, target, encoding, given.exact)
+        outcome, *warnings = exchange.import_glossary(
+            session, given.file, source, target, encoding, given.exact
+        )
         for warning in warnings:
             warn(warning)
         print(outcome)

@@ -109,8 +109,8 @@ def is_verb(term: str, language: str) -> bool:
     return ending is not None and any(
         word.islower()
         and re.search(f"(?:{ending})$", word)
-        and len(_forms(word, language)) >= fewest
-        and (language != "de" or word[:-1] in _forms(word, language))  # not offen, grün
+        and len(forms_of(word, language)) >= fewest
+        and (language != "de" or word[:-1] in forms_of(word, language))  # not offen, grün
         for word in words
     )
 
@@ -126,7 +126,7 @@ def _spellings(text: str, language: str, is_modifier: bool, in_phrase: bool) -> 
     forms = (
         form if listed == word else form.capitalize()
         for lemma in lemmas
-        for form in _forms(lemma, language)
+        for form in forms_of(lemma, language)
         if form.replace("'", "").isalpha()
         and (form[0].isupper(), form.isupper()) == (listed[0].isupper(), listed.isupper())
         and (lemma == listed or is_form_of(form, listed, language, is_modifier=is_modifier))
@@ -136,7 +136,7 @@ def _spellings(text: str, language: str, is_modifier: bool, in_phrase: bool) -> 
 
 
 @lru_cache(2_000)
-def _forms(lemma: str, language: str) -> tuple[str, ...]:
+def forms_of(lemma: str, language: str) -> tuple[str, ...]:
     language = base(language)
     if len(lemma) > _LONGEST_WORD or not (words := lemma_list(language)):
         return ()

@@ -17,7 +17,12 @@ Pair = tuple[str | None, str | None]
 
 
 def import_glossary(
-    session: Session, path: Path, source: str, target: str, encoding: str | None = None, exact: bool = False
+    session: Session,
+    path: Path,
+    source: str,
+    target: str,
+    encoding: str | None = None,
+    exact: bool = False,
 ) -> list[str]:
     """Returns what to tell the user: the outcome, then any warnings."""
     warnings: list[str] = []

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tulkki.languages.inflection import is_verb, needs_verb, phrase_of
-from tulkki.user.wording import Wording, Words, folded, words_of
+from tulkki.user.wording import Wording, Words, folded, outline, traces, words_of
 from tulkki_engine import Request, Term
 
 MAX_ENTRIES = 100_000
@@ -39,7 +39,9 @@ def merged(entries: Iterable[GlossaryEntry]) -> list[GlossaryEntry]:
         if entry.is_exact:
             exact.add(entry.term)
     return [
-        GlossaryEntry(term, ()) if list(own) == [term] else GlossaryEntry(term, tuple(own), term in exact)
+        GlossaryEntry(term, ())
+        if list(own) == [term]
+        else GlossaryEntry(term, tuple(own), term in exact)
         for term, own in forms.items()
     ]
 
@@ -67,13 +69,18 @@ class Glossary:
         return bool(self.entries)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Glossary) and (self.digest, self.pair) == (other.digest, other.pair)
+        return isinstance(other, Glossary) and (self.digest, self.pair) == (
+            other.digest,
+            other.pair,
+        )
 
     def __hash__(self) -> int:
         return hash(self.digest)
 
     def occurs_in(self, text: str) -> bool:
-        return any(self._places(text, False))
+        """For going through a whole document with an entry or a few."""
+        plain = outline(text)
+        return any(each in plain for each in self._traces) and any(self._places(text, False))
 
     def find(self, text: str, *, any_case: bool = False) -> list[TermMatch]:
         """Whole words, from the left, the longest first."""
@@ -118,6 +125,11 @@ class Glossary:
         if any(needs_verb(word, source) for word in changed):
             return any(is_verb(form, target) for form in entry.forms)
         return bool(changed)
+
+    @cached_property
+    def _traces(self) -> set[str]:
+        languages = {True: self.pair[0], False: ""}
+        return {each for e in self.entries for each in traces(e.term, languages[e.inflects])}
 
     @cached_property
     def _inflects(self) -> bool:

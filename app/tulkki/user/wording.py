@@ -6,7 +6,7 @@ from functools import cached_property
 
 import regex
 
-from tulkki.languages.inflection import changing, is_form_of, lemma_of
+from tulkki.languages.inflection import changing, forms_of, is_form_of, lemma_of
 from tulkki.languages.quotes import STRAIGHTENED
 from tulkki.languages.scripts import UNSPACED
 
@@ -23,6 +23,17 @@ def words_of(text: str) -> Words:
 
 def folded(words: Iterable[str]) -> Words:
     return tuple(word.replace("İ", "i").replace("ı", "i").casefold() for word in words)
+
+
+def traces(term: str, language: str) -> set[str]:
+    """A text that has the term, in any form, has one of these in its `outline`."""
+    word = max(words_of(term), key=len, default="")
+    spellings = {word, word.lower()}
+    return {outline(word)[:3], *folded(f for each in spellings for f in forms_of(each, language))}
+
+
+def outline(text: str) -> str:
+    return folded([unicodedata.normalize("NFC", text).translate(_PLAIN)])[0]
 
 
 class Wording:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tulkki_engine.arrays import Floats, Ids, Ints, Scores, ints
 from tulkki_engine.options import searches_per_sentence
-from tulkki_engine.search.plan import Tail, PlannedSentence, SearchPlan
+from tulkki_engine.search.plan import PlannedSentence, SearchPlan, Tail
 
 PADDING = -1
 _PER_UNMET_TERM = 1000.0  # more than any two scores differ

@@ -9,7 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from tulkki import languages
 from tulkki.errors import describe
-from tulkki.formats.exchange.glossary_entry import KEEP, entry_from, forms_text, made_exact, written_forms
+from tulkki.formats.exchange.glossary_entry import (
+    KEEP,
+    entry_from,
+    forms_text,
+    made_exact,
+    written_forms,
+)
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.text_table import TextTable
