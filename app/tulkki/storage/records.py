@@ -35,8 +35,9 @@ def _whole_number(digits: str) -> int:
 
 def write_record(path: Path, version: int, record: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    stamp = {"format": version}  # first in the file, and in place of the one that was read
     with replacing(path) as file:
-        file.write(json.dumps({"format": version} | record, indent=1).encode())
+        file.write(json.dumps(stamp | record | stamp, indent=1).encode())
 
 
 def set_aside(path: Path) -> Path:
