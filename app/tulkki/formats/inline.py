@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate, count, groupby
 
 from tulkki.formats.runs import Role, Run, Style, look_of
 from tulkki.languages.quotes import USUALLY_CLOSING
@@ -227,12 +227,15 @@ class Blocks:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.segments: list[Segment] = []
+        self._added = count()
         self.where: Where | None = None
         """Of the blocks that are added next."""
 
     def add(self, runs: Sequence[Run]) -> Block | None:
         """None if there is nothing in them to translate."""
         self.options.cancel.check()
+        if self.options.leaves_out(next(self._added) if self.segments else 0):
+            return None
         block = Block(runs, self.options, len(self.segments))
         self.segments += block.segments_at(block.first_segment, self.where)
         return block if block.segments else None

@@ -54,6 +54,10 @@ class ReadOptions:
     is_sample: bool = False
     """Only enough is wanted to tell the language by."""
 
+    def leaves_out(self, paragraph: int) -> bool:
+        """A sample has the first paragraphs, and a few of the rest."""
+        return self.is_sample and paragraph > 300 and paragraph % 20 != 0
+
 
 class Document(Protocol):
     """A file, or a pasted text, as sentences to translate and a way to write it again."""

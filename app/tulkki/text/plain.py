@@ -33,6 +33,8 @@ class PlainText:
         space = " " if languages.uses_spaces(options.target) else ""
         position = 0
         for number, paragraph in enumerate(paragraphs(source, options.unwrap)):
+            if options.leaves_out(number):
+                continue
             previous_end = None
             split = _split_again if len(paragraph.text) < _LONGEST_KEPT else split_sentences
             for start, end in split(paragraph.text, options.source, options.keep):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class Passages:
         self._options = replace(options, unwrap=False)
         self._space = " " if languages.uses_spaces(options.target) else ""
         self._first_segments: dict[tuple[str, ...], int] = {}
+        self._added = count()
         self._phrases: dict[str, Phrase | None] = {}
         self._limits: list[tuple[Phrase, int]] = []
         self._distinct: list[list[tuple[str, Phrase | None]]] = []
@@ -65,6 +67,8 @@ class Passages:
 
     def block(self, runs: Sequence[Run]) -> Block | None:
         self._options.cancel.check()
+        if self._options.leaves_out(next(self._added) if self.segments else 0):
+            return None
         block = Block(runs, self._options, 0)
         if not block.segments:
             return None
