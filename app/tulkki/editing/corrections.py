@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
+from tulkki.user.entries import Origin, OriginKind
 from tulkki.user.memory import Memory, Remembered, TextPair
 from tulkki.user.settings import Settings
 
@@ -133,12 +134,13 @@ class Corrections:
                     corrections[key] = each._replace(stored=None)
 
 
-def save(memory: Memory, unsaved: Unsaved) -> None:
+def save(memory: Memory, unsaved: Unsaved, document: str = "") -> None:
+    origin = Origin(OriginKind.CORRECTED, document)
     for is_accepted in (False, True):
         own = (
             TextPair(*k, v.text) for k, v in unsaved.items() if v and v.is_accepted == is_accepted
         )
-        memory.remember(own, is_accepted=is_accepted)
+        memory.remember(own, is_accepted=is_accepted, origin=origin)
     memory.forget(sentence for sentence, kept in unsaved.items() if not kept)
 
 

@@ -82,6 +82,13 @@ class FileJob:
             text_path,
         )
 
+    def take_journal(self) -> dict[int, Translation]:
+        """What an interrupted run had finished, for a review to go on from."""
+        journal = Journal(self.unfinished, self.job.segments, self.job.plan)
+        done = journal.read(len(self.job.segments))
+        journal.delete()
+        return done
+
     def _translate(
         self, journal: Journal, progress: Progress, cancel: CancelToken
     ) -> list[Translation]:

@@ -70,4 +70,6 @@ class Job:
         known = index, self.segments[index].text, event.text, language, start, end
         if isinstance(event, Partial):
             return TranslatedSegment(*known, is_final=False)
-        return TranslatedSegment(*known, event.flags, event.is_remembered, True, event.hypotheses)
+        return TranslatedSegment(
+            *known, event.flags, event.is_remembered, True, event.hypotheses, event.via
+        )

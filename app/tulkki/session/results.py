@@ -25,6 +25,7 @@ class TranslatedSegment:
     is_final: bool = True
     """If not, this is a draft, and a later event with the same index takes its place."""
     hypotheses: tuple[Hypothesis, ...] = field(default=(), repr=False)
+    _via: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)

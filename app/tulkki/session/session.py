@@ -264,10 +264,12 @@ class Session:
         plan = self.plan(request, sample)
         document = open_document(path, data, request.read_options(*plan.pair, cancel))
         place = document.text.place if isinstance(document, TextFile) else None
-        own = self._recall(document.segments, plan)
-        # A pipeline of its own, or a long file would push out the sentences in the window.
-        job = Job(document.segments, plan, Pipeline(self.loaded), own, place)
+        job = replace(self.job_of(document.segments, plan), place=place)
         return FileJob(document, job, self.loaded, self.home.unfinished)
+
+    def job_of(self, segments: Sequence[Segment], plan: Plan) -> Job:
+        """With a pipeline of its own, or a long file would push out the window's sentences."""
+        return Job(segments, plan, Pipeline(self.loaded), self._recall(segments, plan))
 
     def save_translation(
         self,

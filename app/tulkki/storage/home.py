@@ -40,6 +40,10 @@ class Home:
         return self.cache / "unfinished"
 
     @property
+    def reviews(self) -> Path:
+        return self.data / "reviews"
+
+    @property
     def settings_file(self) -> Path:
         return self.config / "settings.json"
 

@@ -29,6 +29,11 @@ def word_ranges(text: str) -> list[Range]:
     return [match.span() for match in _WORD.finditer(blanked(text, protected_spans(text), "x"))]
 
 
+def count_words(text: str) -> int:
+    """In a script without spaces, each character counts."""
+    return len(_WORD.findall(text))
+
+
 def share_of(links: Links, word: Range, source: Range) -> float:
     """How much of a translation's word comes from those characters of the source."""
     return float(links[slice(*word), slice(*source)].sum(axis=1).mean())

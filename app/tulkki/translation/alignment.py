@@ -17,7 +17,7 @@ _NEARLY_BEST = 0.7
 def links_along(texts: Sequence[str], legs: Sequence[LoadedLeg]) -> Links:
     """`texts` are the sentence in each language of the route, the source first."""
     if len(texts) != len(legs) + 1:
-        return _in_proportion(texts[0], texts[-1])
+        return in_proportion(texts[0], texts[-1])
     steps = zip(texts, texts[1:], legs, strict=False)
     return reduce(lambda earlier, later: later @ earlier, (_links(*step) for step in steps))
 
@@ -42,7 +42,7 @@ def _links(source: str, translation: str, leg: LoadedLeg) -> Links:
     try:
         alignment = leg.translator.align(source, translation, target=leg.token)
     except InputError:  # too long for one pass
-        return _in_proportion(source, translation)
+        return in_proportion(source, translation)
     spread = np.zeros((len(alignment.source_spans), len(source)), np.float32)
     for token, (start, end) in enumerate(alignment.source_spans):
         start += source[start:end].startswith(" ") and end - start > 1
@@ -54,7 +54,7 @@ def _links(source: str, translation: str, leg: LoadedLeg) -> Links:
     return links
 
 
-def _in_proportion(source: str, translation: str) -> Links:
+def in_proportion(source: str, translation: str) -> Links:
     links = np.zeros((len(translation), len(source)), np.float32)
     places = np.arange(len(translation))
     links[places, places * len(source) // max(1, len(translation))] = 1

@@ -1,0 +1,73 @@
+"""Between a request, the record of its review, and the rows that the review begins with."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tulkki.editing.review import Review
+from tulkki.editing.rows import Row, Rows
+from tulkki.models.routes import Leg
+from tulkki.session.request import TranslationRequest
+from tulkki.session.results import FileReport
+from tulkki.session.review_store import ReviewRecord, ReviewStore
+from tulkki.session.reviewed_file import digest_of
+from tulkki.translation.events import Translation
+
+
+def record_for(path: Path, request: TranslationRequest, copy: Path | None) -> ReviewRecord:
+    """`copy` is a translation that Tulkki has saved, and nobody has changed."""
+    return ReviewRecord(
+        str(path.resolve()),
+        request.source or "",
+        request.target or "",
+        request.profile or "",
+        request.encoding,
+        request.plain_text,
+        request.columns,
+        request.side_by_side,
+        str(copy.absolute()) if copy else "",
+    )
+
+
+def request_for(
+    record: ReviewRecord, usual: TranslationRequest, route: tuple[Leg, ...], password: str
+) -> TranslationRequest:
+    return replace(
+        usual,
+        source=record.source,
+        target=record.target,
+        route=route,
+        profile=record.profile,
+        encoding=record.encoding,
+        plain_text=record.plain_text,
+        columns=tuple(record.columns),
+        side_by_side=record.side_by_side,
+        password=password,
+    )
+
+
+def opened_review(
+    store: ReviewStore, asked: ReviewRecord, report: FileReport | None
+) -> tuple[ReviewRecord, Review, bool]:
+    """The kept review if there is one, else that of the report. The last says if it is new."""
+    kept = store.read(asked.name)
+    record, review = kept or (asked, Review(_rows_of(report) if report else []))
+    if asked.copy and not asked.copy_digest:
+        digest = digest_of(Path(asked.copy))
+        record = replace(record, copy=asked.copy, copy_digest=digest, is_saved=not kept)
+    record = replace(
+        record,
+        encoding=asked.encoding or record.encoding,
+        plain_text=asked.plain_text or record.plain_text,
+        columns=asked.columns or record.columns,
+        side_by_side=asked.side_by_side or record.side_by_side,
+    )
+    return record, review, not kept
+
+
+def _rows_of(report: FileReport) -> Rows:
+    return [
+        Row((each.source,)).translated(
+            Translation(each.index, each.text, each.flags, (), each._via, each.from_memory)
+        )
+        for each in report.segments
+    ]
