@@ -28,13 +28,13 @@ def run(session: Session, given: argparse.Namespace) -> None:
     elif given.action == "import":
         encoding = given.encoding and encoding_named(given.encoding)
         outcome, *warnings = exchange.import_glossary(
-            session, given.file, source, target, encoding, given.exact
+            session.glossaries, given.file, source, target, encoding, given.exact
         )
         for warning in warnings:
             warn(warning)
         print(outcome)
     else:
-        count = exchange.export_glossary(session, given.file, source, target)
+        count = exchange.export_glossary(session.glossaries, given.file, source, target)
         print(f"exported {counted(count, 'term')}")
 
 

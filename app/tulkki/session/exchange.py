@@ -7,8 +7,8 @@ from tulkki.errors import UsageError
 from tulkki.formats.exchange.glossary_entry import made_exact
 from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.formats.opening import may_hold_text
-from tulkki.session.session import Session
 from tulkki.text.phrases import counted
+from tulkki.user.glossaries import GlossaryStore
 from tulkki.user.memory import Memory, StoredList, StoredPair, TextPair, variants_of
 from tulkki_engine import CancelToken, replacing
 
@@ -17,7 +17,7 @@ Pair = tuple[str | None, str | None]
 
 
 def import_glossary(
-    session: Session,
+    store: GlossaryStore,
     path: Path,
     source: str,
     target: str,
@@ -29,13 +29,13 @@ def import_glossary(
     entries = read_glossary(path, source, target, warnings.append, encoding)
     if exact:
         entries = list(map(made_exact, entries))
-    replaced = session.glossaries.change(source, target, entries)
+    replaced = store.change(source, target, entries)
     again = f", {replaced:,} of them in place of earlier ones" if replaced else ""
     return [f"imported {counted(len(entries), 'term')}{again}", *warnings]
 
 
-def export_glossary(session: Session, path: Path, source: str, target: str) -> int:
-    entries = session.glossaries.of(source, target).entries
+def export_glossary(store: GlossaryStore, path: Path, source: str, target: str) -> int:
+    entries = store.of(source, target).entries
     _save(path, glossary_bytes(entries, source, target, path.suffix), ".csv")
     return len(entries)
 

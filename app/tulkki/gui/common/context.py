@@ -32,6 +32,8 @@ class Context(QObject):
         """Translates the text in the window."""
         self.helper = self.new_worker()
         """Answers the editing tools, so that they don't wait for a long text."""
+        self.finder = self.new_worker()
+        """Looks for near matches, the first of which is slow in a large memory."""
         self._last_warning = ""
         if session.profiles.exists(self.settings.profile):
             session.profile_key = self.settings.profile
@@ -43,6 +45,12 @@ class Context(QObject):
         self._workers.append(worker := Worker(self))
         worker.faulted.connect(self.faulted)
         return worker
+
+    def retire(self, *workers: Worker) -> None:
+        for worker in workers:
+            worker.stop()
+            self._workers.remove(worker)
+            worker.deleteLater()
 
     def request(self) -> TranslationRequest:
         """For the languages and settings as they are now."""

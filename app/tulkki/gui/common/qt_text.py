@@ -6,6 +6,7 @@ from bisect import bisect_right
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextLayout
 
+from tulkki import languages
 from tulkki.editing.long_lines import without_soft_breaks
 
 _UNEVEN = re.compile("\u2063\u2029?|[\U00010000-\U0010ffff]")
@@ -56,6 +57,11 @@ def format_range(start: int, text: str, style: QTextCharFormat) -> QTextLayout.F
     result = QTextLayout.FormatRange()
     result.start, result.length, result.format = start, units(text), style
     return result
+
+
+def direction_of(language: str) -> Qt.LayoutDirection:
+    is_rtl = languages.is_right_to_left(language)
+    return Qt.LayoutDirection.RightToLeft if is_rtl else Qt.LayoutDirection.LeftToRight
 
 
 def line_alignment(direction: Qt.LayoutDirection) -> Qt.AlignmentFlag:

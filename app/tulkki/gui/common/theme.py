@@ -14,6 +14,7 @@ ICON = "#7d8594"
 DRAFT = "#8b93a1"
 WARNING = "#e08a00"
 REMEMBERED = "#1fa463"
+RULE, ROW_TINT, FOUND_TINT = "#307d8594", "#2e3f72f0", "#70f5c400"
 SENTENCE_TINT, WORD_TINT = "#1c3f72f0", "#553f72f0"  # the accent, thinned
 
 
@@ -107,6 +108,7 @@ QLineEdit#search {{
 }}
 QLineEdit#search:focus {{ border-color: {accent}; }}
 QTreeWidget, QTableView {{ border: 1px solid {border}; outline: none; }}
+QTableView#rows {{ selection-background-color: transparent; }}
 QTreeWidget::item, QListWidget::item {{ padding: 5px; }}
 QTreeWidget::item:selected, QListWidget::item:selected {{ background: {accent}; color: white; }}
 QHeaderView::section {{

@@ -48,11 +48,17 @@ class GlossaryDialog(QDialog):
     """A change has been handed to the writer."""
 
     def __init__(
-        self, context: Context, pair: tuple[str, str], proposal: tuple[str, str], parent: QWidget
+        self,
+        context: Context,
+        pair: tuple[str, str],
+        proposal: tuple[str, str],
+        parent: QWidget,
+        profile: str,
     ) -> None:
         """`proposal` is a term and a form to fill the fields with."""
         super().__init__(parent)
-        self._session, self._writer, self._pair = context.session, context.writer, pair
+        self._writer, self._pair = context.writer, pair
+        self._store = context.session.profiles.get(profile).glossaries
         self._entries: Sequence[GlossaryEntry] = ()
         names = languages.name(pair[0]), languages.name(pair[1])
         self.setWindowTitle(f"Glossary: {names[0]} → {names[1]} – Tulkki")
@@ -107,14 +113,14 @@ class GlossaryDialog(QDialog):
 
     def import_file(self, path: Path) -> None:
         def work() -> str:
-            said = exchange.import_glossary(self._session, path, *self._pair)
+            said = exchange.import_glossary(self._store, path, *self._pair)
             return " ".join(map(phrases.sentence, said))
 
         self._perform(work)
 
     def export_file(self, path: Path) -> None:
         def work() -> str:
-            exchange.export_glossary(self._session, path, *self._pair)
+            exchange.export_glossary(self._store, path, *self._pair)
             return f"Saved as {path.name}."
 
         self._perform(work)
@@ -132,7 +138,7 @@ class GlossaryDialog(QDialog):
             self.message.setText(phrases.sentence(describe(error)))
 
         self._writer.do(
-            lambda: (work(), self._session.glossaries.of(*self._pair).entries),
+            lambda: (work(), self._store.of(*self._pair).entries),
             while_open(self, show),
             while_open(self, explain),
         )
@@ -144,7 +150,7 @@ class GlossaryDialog(QDialog):
 
         def work() -> str:
             entry = made_exact(entry_from(term, forms), is_exact)
-            self._session.glossaries.change(*self._pair, [entry])
+            self._store.change(*self._pair, [entry])
             return _hint()
 
         def clear() -> None:
@@ -159,7 +165,7 @@ class GlossaryDialog(QDialog):
         chosen = [self._shown[number] for number in self.table.selected_rows()]
 
         def work() -> str:
-            self._session.glossaries.change(*self._pair, [], chosen)
+            self._store.change(*self._pair, [], chosen)
             return _hint()
 
         if len(chosen) > 1:

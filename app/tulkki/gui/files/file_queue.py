@@ -1,6 +1,5 @@
 """The files being translated: a row each, under the panes."""
 
-import threading
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -17,9 +16,11 @@ from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import thinned
 from tulkki.gui.common.widgets import button, column, open_dialog
+from tulkki.gui.common.worker import YieldingToken
 from tulkki.gui.files.column_picker import ColumnPicker
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.picker.installer import Installer
+from tulkki.messages import tr
 from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
 from tulkki.session.files import columns_of
@@ -30,24 +31,12 @@ _MOST_HEIGHT = 200
 MAX_FOLDER_FILES = 300
 
 
-class _YieldingToken(CancelToken):
-    """Checked at every decoder step, so waiting here gives typing the whole processor."""
-
-    def __init__(self, may_run: threading.Event) -> None:
-        super().__init__()
-        self._may_run = may_run
-
-    def check(self) -> None:
-        while not self.cancelled and not self._may_run.wait(0.02):
-            pass
-        super().check()
-
-
 class FileQueue(QScrollArea):
     """Takes each row from its language, through its model, to its saved translation."""
 
     starting = Signal()
     """A file is about to read the memory."""
+    review_wanted = Signal(object)
 
     def __init__(self, context: Context, installer: Installer) -> None:
         super().__init__(widgetResizable=True)
@@ -77,6 +66,7 @@ class FileQueue(QScrollArea):
         entry.close_button.clicked.connect(self._tidy)
         entry.encoding_chosen.connect(partial(self._read_again, entry))
         entry.columns_wanted.connect(partial(self._offer_columns, entry))
+        entry.review_wanted.connect(partial(self._review, entry))
         entry.set_narrow(self._is_narrow)
         self.rows.append(entry)
         self._list.insertWidget(1, entry)
@@ -129,6 +119,7 @@ class FileQueue(QScrollArea):
             self._detect(entry)
             return
         offer = self._context.session.models.offer(source, target)
+        entry.review_button.setVisible(bool(offer and not offer.missing))
         if not entry.is_approved:
             entry.languages.show_pair(source, target)
         if not offer:
@@ -150,12 +141,23 @@ class FileQueue(QScrollArea):
             self._installer.download(*entry.needed)
             self._start(entry)
 
+    def _review(self, entry: FileRow) -> None:
+        """The review takes over a translation that is under way."""
+        entry.is_approved = entry.is_in_review = True
+        if entry.cancel:
+            entry.cancel.cancel()
+        elif not entry.report:
+            entry.say(tr("In review."))
+        self.starting.emit()
+        self.review_wanted.emit(entry)
+        self._tidy()
+
     def _choose(self, entry: FileRow, source: str, target: str) -> None:
         entry.request = replace(entry.request, source=source, target=target)
         self._start(entry)
 
     def _begin_task(self, entry: FileRow) -> CancelToken:
-        entry.cancel = _YieldingToken(self._context.typist.idle)
+        entry.cancel = YieldingToken(self._context.typist.idle)
         entry.say("Waiting…")
         return entry.cancel
 
@@ -174,6 +176,7 @@ class FileQueue(QScrollArea):
     def _translate(self, entry: FileRow, route: tuple[Leg, ...]) -> None:
         context, cancel, output = self._context, self._begin_task(entry), entry.own_output
         self.starting.emit()
+        entry.is_in_review, entry.report = False, None
         request = replace(entry.request, route=route)
         progress = thinned(self._worker.relay(entry.show_progress))
 
@@ -190,7 +193,9 @@ class FileQueue(QScrollArea):
 
     def _note_failure(self, entry: FileRow, error: Exception) -> None:
         entry.cancel, again = None, partial(self._start, entry)
-        if isinstance(error, Cancelled):
+        if isinstance(error, Cancelled) and entry.is_in_review:
+            entry.say(tr("In review."))
+        elif isinstance(error, Cancelled):
             entry.say("Cancelled.", ("Go on", again))
         elif isinstance(error, PasswordNeeded):
             entry.ask_password(again)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFrame, QLineEdit, QPlainTextEdit
 
 from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
@@ -19,16 +19,21 @@ from tulkki.gui.common.widgets import (
     button,
     column,
     label,
+    open_elsewhere,
     row,
     set_direction,
     set_size,
 )
 from tulkki.gui.files.file_languages import FileLanguages
+from tulkki.messages import tr
 from tulkki.session import FileReport
 from tulkki.session.request import TranslationRequest
 from tulkki.session.selection import LanguageSelection
 from tulkki.translation.checks import REASONS
 from tulkki_engine import CancelToken
+
+if TYPE_CHECKING:
+    from tulkki.session.reviewed_file import SavedCopy
 
 
 class FileRow(QFrame):
@@ -36,6 +41,7 @@ class FileRow(QFrame):
 
     encoding_chosen = Signal(str)
     columns_wanted = Signal()
+    review_wanted = Signal()
 
     def __init__(
         self, path: Path, request: TranslationRequest, selection: LanguageSelection
@@ -50,6 +56,8 @@ class FileRow(QFrame):
         """Its language has been found; the user has said to translate it."""
         self.languages = FileLanguages(selection)
         self.summary = ""
+        self.report: FileReport | None = None
+        self.is_in_review = False
         self._saved: tuple[Path, int] | None = None
         self._pace = Pace()
         self.status, self.progress = label(style="muted", wrap=True), ProgressLine()
@@ -73,13 +81,17 @@ class FileRow(QFrame):
         if path.suffix.lower() != ".pdf":
             self.side_by_side.hide()
         self.summary_button = button("Summary", self.show_summary)
+        self.review_button = button(tr("Review"), self.review_wanted.emit)
+        self.review_button.setToolTip(tr("Correct the translation sentence by sentence"))
+        self.review_button.hide()
         self.action_button = button("", lambda: self._action())
         self.close_button = button("Cancel", self._close)
         self._action: Callable[[], object] = lambda: None
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
-        buttons = self.columns_button, self.summary_button, self.action_button, self.close_button
-        controls = row(STRETCH, self.encoding, self.password, self.side_by_side, *buttons)
+        buttons = self.columns_button, self.summary_button, self.review_button, self.action_button
+        choices = self.encoding, self.password, self.side_by_side
+        controls = row(STRETCH, *choices, *buttons, self.close_button)
         self._layout = row(words, self.languages, controls, grow=words)
         self._layout.setContentsMargins(14, 8, 10, 8)
         self.setLayout(self._layout)
@@ -143,7 +155,7 @@ class FileRow(QFrame):
         self.say(status, share=done / total)
 
     def show_report(self, report: FileReport) -> None:
-        self._saved = report.path, report.path.stat().st_mtime_ns
+        self.report, self._saved = report, (report.path, report.path.stat().st_mtime_ns)
         flagged = [segment for segment in report.segments if segment.flags]
         notes = [*map(phrases.sentence, report.notes)]
         notes += [f"Not translated: {kind}." for kind in report.skipped]
@@ -155,8 +167,14 @@ class FileRow(QFrame):
             notes.insert(0, f"{len(flagged):,} of {len(report.segments):,} sentences to check.")
         if report.encoding:
             self._offer_encodings(report.encoding)
-        opening = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(report.path.absolute()))
+        opening = partial(open_elsewhere, report.path)
         self.say(" ".join([f"Saved as {report.path.name}.", *notes]), ("Open", opening))
+
+    def show_copy(self, copy: "SavedCopy") -> None:
+        """One that a review has saved. Translating again must not write over it."""
+        self._saved, self.summary, self.report = None, "", None
+        opening = tr("Open"), partial(open_elsewhere, copy.path)
+        self.say(tr("Reviewed, and saved as {name}.", name=copy.path.name), opening)
 
     def _offer_encodings(self, guessed: str) -> None:
         names = {encoding_named(name): name for name in (guessed, *USUAL_ENCODINGS)}

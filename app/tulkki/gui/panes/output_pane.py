@@ -73,7 +73,7 @@ class OutputPane(Pane):
 
     def update_parts(self, changes: Mapping[int, Part]) -> None:
         position = counted = 0
-        with self._writing() as cursor:
+        with self.writing() as cursor:
             for index, part in sorted(changes.items()):
                 if (old := self.parts[index]) == part:
                     continue
@@ -84,6 +84,13 @@ class OutputPane(Pane):
                 self.parts[index], self._lengths[index] = part, units(part.whole)
                 selecting(cursor, position, position + units(kept)).setCharFormat(self._plain)
                 self._decorate(cursor, position, part)
+
+    def redecorate(self, index: int) -> None:
+        """Takes off any other formats that the sentence has been given."""
+        start = sum(self._lengths[:index])
+        with self.writing() as cursor:
+            selecting(cursor, start, start + self._lengths[index]).setCharFormat(self._plain)
+            self._decorate(cursor, start, self.parts[index])
 
     def spot_at(self, position: int) -> Spot | None:
         """The sentence there, or the one that follows."""
@@ -152,7 +159,7 @@ class OutputPane(Pane):
             self.is_writing = was_writing
 
     @contextmanager
-    def _writing(self) -> Iterator[QTextCursor]:
+    def writing(self) -> Iterator[QTextCursor]:
         with self._without_suggestion():
             cursor = QTextCursor(self.document())
             cursor.beginEditBlock()
@@ -162,7 +169,7 @@ class OutputPane(Pane):
                 cursor.endEditBlock()
 
     def _write(self, start: int, end: int, parts: Sequence[Part]) -> None:
-        with self._writing() as cursor:
+        with self.writing() as cursor:
             selecting(cursor, start, end).insertText("".join(p.whole for p in parts), self._plain)
             self._decorate_all(cursor, start, parts)
 
@@ -191,7 +198,7 @@ class OutputPane(Pane):
             self.setTextCursor(selecting(self.textCursor(), position, position))
             return
         self.parts[first:last], self._lengths[first:last] = new, [units(p.whole) for p in new]
-        with self._writing() as writer:  # typed text takes on the style of its neighbour
+        with self.writing() as writer:  # typed text takes on the style of its neighbour
             selecting(writer, start, end).setCharFormat(self._plain)
             self._decorate_all(writer, start, new)
         pairs = enumerate(zip(old, new, strict=True), first)

@@ -6,7 +6,6 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from tulkki import languages
 from tulkki.editing.long_lines import with_soft_breaks
 from tulkki.gui.common import clipboard, qt_text, theme
 from tulkki.text.document import Range
@@ -46,10 +45,7 @@ class Pane(QPlainTextEdit):
 
     def set_language(self, code: str | None) -> None:
         """The language sets the direction, since a sentence's first word may be foreign."""
-        direction = Qt.LayoutDirection.LayoutDirectionAuto
-        if code:
-            rtl = languages.is_right_to_left(code)
-            direction = Qt.LayoutDirection.RightToLeft if rtl else Qt.LayoutDirection.LeftToRight
+        direction = qt_text.direction_of(code) if code else Qt.LayoutDirection.LayoutDirectionAuto
         option = self.document().defaultTextOption()
         if option.textDirection() != direction:
             option.setTextDirection(direction)

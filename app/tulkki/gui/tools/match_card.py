@@ -36,7 +36,7 @@ class MatchCard(QFrame):
         self.setObjectName("banner")
         self.setAccessibleName(tr("Near match from the memory"))
         self._pane, self._live, self._editor = pane, live, editor
-        self._finder = live.context.new_worker()  # the first look-up in a large memory is slow
+        self._finder = live.context.finder
         self._subject: _Subject | None = None
         self.match: NearMatch | None = None
         self._finding, self._mending = CancelToken(), CancelToken()

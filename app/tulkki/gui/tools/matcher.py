@@ -112,7 +112,7 @@ class Matcher(QObject):
     def _mark_words(
         self, corrected: ShownText, pane: Pane, index: int, whole: Range, words: list[Range]
     ) -> None:
-        if corrected is self._corrected():
+        if corrected == self._corrected():
             pane.mark(whole, [self._range(corrected, pane, index, word) for word in words])
             text = self._text(corrected, pane, index)
             self.counterpart = text[words[0][0] : words[-1][1]] if words else ""

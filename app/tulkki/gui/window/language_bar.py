@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.language_button import LanguageButton
-from tulkki.gui.common.widgets import STRETCH, icon_button, row, set_keys
+from tulkki.gui.common.widgets import STRETCH, icon_button, open_menu, row, set_keys
 from tulkki.gui.window.profile_button import ProfileButton
 from tulkki.user.settings import DETECT
 
@@ -93,6 +93,4 @@ class LanguageBar(QWidget):
         self.swap_button.setEnabled(self._can_write(selection.source or ""))
 
     def _open_menu(self) -> None:
-        corner = self.menu_button.mapToGlobal(self.menu_button.rect().bottomRight())
-        corner.setX(corner.x() - self.menu.sizeHint().width())
-        self.menu.popup(corner)
+        open_menu(self.menu, self.menu_button)

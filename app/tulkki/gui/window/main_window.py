@@ -39,6 +39,7 @@ from tulkki.gui.picker.model_dialog import ModelDialog
 from tulkki.gui.pictures.capture import Capture
 from tulkki.gui.pictures.picture_reader import PictureReader
 from tulkki.gui.pictures.portal import portal_screenshot
+from tulkki.gui.review.open_reviews import OpenReviews
 from tulkki.gui.tools.editing_tools import GLOSSARY_KEYS, EditingTools
 from tulkki.gui.window.language_bar import LanguageBar
 from tulkki.gui.window.language_warning import LanguageWarning
@@ -70,6 +71,7 @@ class MainWindow(QWidget):
         self.cards = TextCards(context)
         self.source, self.output, self.live = self.cards.source, self.cards.output, self.cards.live
         self.files = FileQueue(context, self.installer)
+        self.reviews = OpenReviews(context, self.files, self)
         self.language_warning = LanguageWarning(self.live)
         self.pictures, self.capture = (
             PictureReader(context, self.source, self.installer),
@@ -97,6 +99,7 @@ class MainWindow(QWidget):
         set_size(self, 1080, 640)
         self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
         context.warn_of_settings(session.settings_file.problem)
+        self.reviews.offer_unfinished(self.notice)
         self.source.setFocus()
         self.live.translate()  # loads the model before the first paste
 
@@ -120,6 +123,7 @@ class MainWindow(QWidget):
     def _add_commands(self) -> None:
         add, zoom = self.bar.add_command, self.cards.zoom
         add("Capture a part of the screen", self.capture_screen, "Ctrl+Shift+P")
+        add(tr("Reviews…"), self.reviews.show_list, "Ctrl+E")
         add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
         add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
         add(tr("Profiles…"), self.bar.profile.open_profiles, PROFILE_KEYS)
@@ -180,7 +184,8 @@ class MainWindow(QWidget):
         if not source:
             self.warn("A glossary is for two languages", "choose the source language first")
             return None
-        dialog = GlossaryDialog(self.context, (source, target), self.tools.selected_term(), self)
+        term, profile = self.tools.selected_term(), self.context.session.profile_key
+        dialog = GlossaryDialog(self.context, (source, target), term, self, profile)
         dialog.changed.connect(self.live.translate)
         return open_dialog(dialog)
 
@@ -228,6 +233,7 @@ class MainWindow(QWidget):
         self.desktop.leave()
         self.live.close()
         self.files.stop()
+        self.reviews.stop()
         self.installer.stop()
         self.context.stop()
         self.closed.emit()

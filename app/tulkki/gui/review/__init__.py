@@ -1,0 +1,4 @@
+"""Reviewing a document row by row, in a window of its own.
+
+It may import `tools`, `dialogs`, `panes` and `common`. Only `open_reviews` is loaded at start-up.
+"""

@@ -1,0 +1,209 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import docx
+import pytest
+from PySide6.QtGui import QAccessible, QFont
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, WAGEN
+from tests.gui.reviewing import LAST_WORDS, Reviewer, review
+from tests.gui.test_access import controls_of
+from tests.support.files import SAMPLES, parts_of
+from tests.support.pdf import line, made, words_on
+from tulkki.gui.review.row_table import PLACE, TRANSLATION
+
+BILL = "Please pay 7700311 dollars."
+
+
+@pytest.fixture
+def letter(tmp_path):
+    (tmp_path / "letter.txt").write_text(f"{CAR} {STATION}\n\n{BILL}\n\n{CAR}\n")
+    return tmp_path / "letter.txt"
+
+
+def test_a_file_is_reviewed_and_saved_by_keyboard(user, letter):
+    reviewer = review(user, letter, after_translating=True)
+    window, table = reviewer.window, reviewer.window.table
+    assert (window.source.text(), window.output.text()) == (CAR, AUTO)
+    reviewer.retype(WAGEN)
+    reviewer.press("Return")
+    assert (table.current, window.output.text()) == (1, BAHNHOF)
+    assert [reviewer.rows[n] for n in (0, 3)] == [(WAGEN, "confirmed"), (WAGEN, "memory")]
+    reviewer.press("F8")
+    assert "Machine · Paragraph 2 · A number differs" in window.about_row.text()
+    assert "A number differs" in table.model().index(2, TRANSLATION).data()
+    reviewer.retype("Bitte zahlen Sie 7700311 Dollar.")
+    reviewer.settle()
+    reviewer.press("F8")
+    assert window.message.text() == "None of the rows that are shown has a warning."
+    user.wait(
+        lambda: "1 of 4 rows confirmed · 18 words · 1 repeat · 1 from" in window.counts.text()
+    )
+
+    reviewer.press("Ctrl+L", "Down")
+    assert table.shown == [1, 2, 3]
+    reviewer.press("Esc")
+    copy = reviewer.save()
+    assert copy.name == "letter.de.txt"
+    assert copy.read_text() == f"{WAGEN} {BAHNHOF}\n\nBitte zahlen Sie 7700311 Dollar.\n\n{WAGEN}\n"
+    assert user.window.files.rows[0].status.text() == "Reviewed, and saved as letter.de.txt."
+    reviewer.settle()
+    assert user.window.context.session.translate(CAR, "de", source="en").text == WAGEN
+
+    copy.write_text("changed elsewhere")
+    assert reviewer.save().name == "letter.de.2.txt"
+    assert copy.read_text() == "changed elsewhere"
+    assert "letter.de.txt was changed elsewhere" in window.notices.detail.text()
+    reviewer.press("Ctrl+W")
+    assert not user.window.reviews.windows
+
+
+def test_the_editing_tools_replacing_and_new_terms_work_with_one_undo_each(user, letter):
+    reviewer = review(user, letter)
+    window, first = reviewer.window, reviewer.rows
+    user.select(window.output, "Auto")
+    reviewer.settle()
+    assert window.tools.selected_term() == ("car", "Auto")
+    reviewer.retype("Ich habe mir einen")
+    user.wait(lambda: window.output.suggestion)
+    reviewer.settle()
+    reviewer.press("Tab")
+    assert reviewer.rows[0] == (WAGEN, "edited")
+    reviewer.press("Ctrl+Down", "Alt+Down")
+    reviewer.settle()
+    reviewer.press("Return")
+    user.wait(lambda: reviewer.rows[1][1] == "edited")
+    assert reviewer.rows[1][0] != BAHNHOF
+    while reviewer.rows != first:
+        assert reviewer.work.review._done
+        reviewer.press("Ctrl+Z")
+
+    reviewer.press("Ctrl+F")
+    user.type("gekauft")
+    reviewer.press("Tab")
+    user.type("geholt")
+    reviewer.press("Tab", "Tab", "Space")
+    reviewer.settle()
+    assert (window.table.shown, window.message.text()) == ([0, 3], "Replaced in 2 rows.")
+    assert reviewer.rows[3] == (AUTO.replace("gekauft", "geholt"), "edited")
+    reviewer.press("Esc", "Ctrl+Z")
+    assert reviewer.rows == first
+
+    reviewer.press("Return")
+    dialog = window.open_glossary()
+    dialog.term.setText("car")
+    dialog.forms.setText("Wagen")
+    dialog.add_button.click()
+    dialog.accept()
+    user.wait(window.notices.isVisible)
+    assert window.notices.detail.text() == "1 row that is not confirmed has a new term."
+    window.notices.button.click()
+    reviewer.settle()
+    assert (reviewer.rows[0][0], "Wagen" in reviewer.rows[3][0]) == (AUTO, True)
+
+
+def test_formatting_follows_an_edit_and_a_join_into_the_saved_document(user, tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("I bought a new ")
+    paragraph.add_run("car").bold = True
+    paragraph.add_run(". Where is the ")
+    paragraph.add_run("station").italic = True
+    paragraph.add_run("?")
+    document.save(tmp_path / "a.docx")
+    reviewer = review(user, tmp_path / "a.docx")
+    reviewer.press("Ctrl+J")
+    reviewer.settle()
+    assert (reviewer.window.source.text(), reviewer.window.table.shown) == (f"{CAR} {STATION}", [0])
+    reviewer.retype("Ich kaufte einen neuen Wagen, aber wo ist der Bahnhof?")
+    reviewer.settle()
+    weights = [
+        reviewer.window.output.document().find(word).charFormat().fontWeight()
+        for word in ("Wagen", "kaufte")
+    ]
+    assert weights == [QFont.Weight.Bold, QFont.Weight.Normal]
+    (saved,) = docx.Document(reviewer.save()).paragraphs
+    assert saved.text == "Ich kaufte einen neuen Wagen, aber wo ist der Bahnhof?"
+    assert [run.text for run in saved.runs if run.bold] == ["Wagen"]
+    assert [run.text for run in saved.runs if run.italic] == ["Bahnhof"]
+    reviewer.press("Ctrl+Shift+J")
+    assert reviewer.window.table.shown == [0, 1]
+
+
+def test_a_row_can_be_edited_while_the_rest_is_translated(user, letter, steps):
+    row = user.window.files.add(letter)
+    user.wait(row.review_button.isVisible)
+    row.review_button.click()
+    (window,) = user.window.reviews.windows.values()
+    user.wait(steps.entered.is_set)
+    user.bot.keyClicks(window.output, WAGEN)
+    window.save()
+    assert "once all the rows are translated" in window.message.text()
+    steps.release(10**6)
+    user.wait(lambda: "Reviewed" in row.status.text())
+    assert letter.with_suffix(".de.txt").read_text().startswith(f"{WAGEN} {BAHNHOF}")
+
+
+def test_a_review_survives_a_kill_and_a_changed_source_and_can_be_deleted(start, add_model, letter):
+    add_model("en-de")
+    program = [sys.executable, "-m", "tests.gui.reviewing", letter]
+    ended = subprocess.run(program, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, timeout=90)
+    assert ended.returncode == -signal.SIGKILL
+    letter.write_text(f"Good morning.\n\n{CAR} {BILL}\n")
+    user = start()
+    user.wait(lambda: user.window.notice.detail.text() == "letter.txt")
+    user.click(user.window.notice.button)
+    reviewer = Reviewer(user, *user.window.reviews.windows.values())
+    assert reviewer.rows[1] == (LAST_WORDS, "edited")
+    assert "1 correction has no sentence now" in reviewer.window.notices.detail.text()
+    reviewer.press("Ctrl+W")
+    user.answer("Close without saving")
+    dialog = user.window.reviews.show_list()
+    user.wait(lambda: dialog.records)
+    assert dialog.table.rows[0][::3] == ("letter.txt", "0 / 3")
+    dialog.delete_button.click()
+    user.answer("Delete")
+    user.wait(lambda: not dialog.records)
+    assert not list(user.window.context.session.home.reviews.iterdir())
+
+
+def test_a_pdf_shows_its_page_with_the_correction_and_every_control_has_a_name(user, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(made(line(72, 700, STATION), line(72, 500, CAR)))
+    reviewer = review(user, tmp_path / "a.pdf")
+    window = reviewer.window
+    reviewer.press("Ctrl+Down")
+    reviewer.settle()
+    before = window.preview.image.copy()
+    assert (window.table.model().index(1, PLACE).data(), before.isNull()) == ("Page 2", False)
+    reviewer.retype(WAGEN)
+    reviewer.settle()
+    assert window.preview.image != before
+    assert WAGEN in words_on(reviewer.save().read_bytes(), 1)
+
+    window.finder.words.setText("e")
+    window.tools.completer.dismiss()
+    controls, reached = controls_of(window), set()
+    for _ in range(len(controls) + 3):
+        reviewer.press("Tab")
+        reached.add(QApplication.focusWidget())
+    assert set(controls) <= reached
+    assert all(
+        QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name) for each in controls
+    )
+
+
+def test_other_families_of_formats_take_a_correction(user, tmp_path):
+    for name in ("talk.pptx", "budget.ods", "film.srt", "job.xlf"):
+        reviewer = review(user, Path(shutil.copy(SAMPLES / name, tmp_path)))
+        reviewer.retype("Zebrastreifen")
+        assert b"Zebrastreifen" in b"".join(parts(reviewer.save())), name
+        reviewer.press("Ctrl+W")
+
+
+def parts(path):
+    data = path.read_bytes()
+    return parts_of(data).values() if data.startswith(b"PK") else [data]
