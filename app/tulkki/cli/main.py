@@ -25,6 +25,7 @@ _COMMANDS = {
     "glossary": "list, import and export a glossary",
     "memory": "list, import and export the translation memory",
     "profiles": "list, create, rename and delete profiles",
+    "serve": "translate for other programs, as LibreTranslate and DeepL do",
     "doctor": "show versions, folders, the kernel and missing system libraries",
 }
 """Each is a module here, with `add_arguments` and `run`."""

@@ -86,6 +86,12 @@ def detect(words: Prose, expected: tuple[str, ...] = ()) -> str | None:
     return _with_script(max(chances, key=chances.__getitem__), words)
 
 
+def chances_of(words: Prose, codes: list[str]) -> dict[str, float]:
+    """From 0 to 1, without leaning to any language."""
+    chances = _chances(words) if has_letters(words) else {}
+    return {code: chances.get(languages.base(code), 0.0) for code in codes}
+
+
 def is_rather(words: Prose, language: str, other: str) -> bool:
     """Whether it is clearly more like `language` than like `other`."""
     chances = _chances(words) if weight(words) >= _SHORTEST_SURPRISE else {}

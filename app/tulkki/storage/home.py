@@ -61,6 +61,10 @@ class Home:
         return self.data / "profiles"
 
     @property
+    def service_key_file(self) -> Path:
+        return self.config / "service.json"
+
+    @property
     def fault_log(self) -> Path:
         return self.cache / "faults.log"
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -13,19 +13,22 @@ from tulkki.translation.events import Partial, Recalled, Translation
 from tulkki.translation.foreign import ForeignParagraphs, KnownLanguages
 from tulkki.translation.plan import Plan
 from tulkki.translation.prepare import Source
-from tulkki.translation.route import translate_route
+from tulkki.translation.route import Legs, translate_route
 from tulkki.user.memory import Remembered
 from tulkki_engine import CancelToken
 
 _KEPT = 30_000  # sentences or paragraphs; more than the window's largest text has
 _BATCHES_PER_GROUP = 8
+AlongRoute = Callable[
+    [Sequence[Source], Legs, Plan, CancelToken, bool], Iterator[Partial | Translation]
+]
 
 
 class Pipeline:
     """Keeps finished sentences, so that an edit redoes only its own. Threads may share it."""
 
-    def __init__(self, models: LoadedModels) -> None:
-        self._models = models
+    def __init__(self, models: LoadedModels, along_route: AlongRoute = translate_route) -> None:
+        self._models, self._along_route = models, along_route
         self._finished: OrderedDict[Hashable, Translation] = OrderedDict()
         self._languages: KnownLanguages = {}
         self._lock = threading.Lock()
@@ -66,7 +69,7 @@ class Pipeline:
         for group in _groups(iter(waiting), plan, drafts):
             legs = self._models.load(plan.route, plan.runtime, cancel)
             sources = [Source(text, plan.glossary, plan.keep) for text in group]
-            for event in translate_route(sources, legs, plan, cancel, drafts):
+            for event in self._along_route(sources, legs, plan, cancel, drafts):
                 indexes = waiting[group[event.index]]
                 if isinstance(event, Partial):
                     yield replace(event, index=indexes[0])

@@ -39,6 +39,9 @@ class Settings:
     history: bool = False
     tray: bool = False
     watch_clipboard: bool = False
+    service: bool = False
+    """The window also translates for other programs."""
+    service_port: int = 5000
     zoom: int = 100
     """In per cent."""
     geometry: str = ""

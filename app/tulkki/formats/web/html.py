@@ -37,6 +37,9 @@ class Html:
 class Page:
     """The HTML of a document. A chapter of a book is XML, which needs no more declarations."""
 
+    is_whole = True
+    """If not, it will stand inside another page, which says the encoding and the direction."""
+
     def __init__(self, source: Decoded, blocks: Blocks, is_in_book: bool = False) -> None:
         self._source, self._options, self._is_in_book = source, blocks.options, is_in_book
         self._front_matter = front_matter(self._source.text)
@@ -79,7 +82,7 @@ class Page:
         page = "".join(parts) if self._source.is_wide else declared_as_utf8("".join(parts))
         if self._is_in_book or page.lstrip().startswith("<?xml"):
             page = without_controls(page)
-        if not self._is_in_book:
+        if self.is_whole and not self._is_in_book:
             page = self._with_declarations(page)
         return self._source.encode(self._front_matter + page)
 

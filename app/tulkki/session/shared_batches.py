@@ -1,0 +1,136 @@
+"""Sentences from several threads, searched together: a batch costs little more than a sentence."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+
+from tulkki.session.yielding import YieldingToken
+from tulkki.translation.events import Partial, Translation
+from tulkki.translation.plan import Plan
+from tulkki.translation.prepare import Source
+from tulkki.translation.route import Legs, translate_route
+from tulkki_engine import Cancelled, CancelToken
+
+_ROUND_SIZE = 64  # sentences: a batch for each of two cores, and no long wait for a newcomer
+_GATHER_SECONDS = 0.01
+_POLL_SECONDS = 0.05
+
+
+class _Order:
+    """One caller's sentences."""
+
+    def __init__(
+        self, sources: Sequence[Source], legs: Legs, plan: Plan, cancel: CancelToken
+    ) -> None:
+        self.sources, self.legs, self.plan, self.cancel = sources, legs, plan, cancel
+        self.setting = plan.identity()
+        self.untaken = deque(range(len(sources)))
+        self.outcomes: SimpleQueue[Translation | Exception] = SimpleQueue()
+        self.is_left = False
+
+    @property
+    def is_abandoned(self) -> bool:
+        return self.is_left or self.cancel.cancelled
+
+
+Round = list[tuple[_Order, int]]
+
+
+class _RoundToken(YieldingToken):
+    """Cancelled once nobody waits for any of the round's sentences."""
+
+    def __init__(self, orders: set[_Order], may_run: threading.Event | None) -> None:
+        super().__init__(may_run)
+        self._orders = orders
+
+    @property
+    def cancelled(self) -> bool:
+        return all(order.is_abandoned for order in self._orders)
+
+
+class SharedBatches:
+    """One thread searches, in rounds. Callers take turns, so a long text holds up no short one."""
+
+    def __init__(self, may_run: threading.Event | None = None) -> None:
+        self._may_run = may_run
+        self._orders: deque[_Order] = deque()
+        self._changed = threading.Condition()
+        self._is_closed = False
+        self._thread = threading.Thread(target=self._work, name="tulkki-batches", daemon=True)
+        self._thread.start()
+
+    def along_route(
+        self, sources: Sequence[Source], legs: Legs, plan: Plan, cancel: CancelToken, _drafts: bool
+    ) -> Iterator[Partial | Translation]:
+        """For a `Pipeline`. It gives no drafts."""
+        order, missing = _Order(sources, legs, plan, cancel), len(sources)
+        with self._changed:
+            self._orders.append(order)
+            self._changed.notify()
+        try:
+            while missing:
+                if self._is_closed or cancel.cancelled:
+                    raise Cancelled("cancelled")
+                try:
+                    outcome = order.outcomes.get(timeout=_POLL_SECONDS)
+                except Empty:
+                    continue
+                if isinstance(outcome, Exception):
+                    raise outcome
+                missing -= 1
+                yield outcome
+        finally:
+            order.is_left = True
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _work(self) -> None:
+        callers = 0
+        while not self._is_closed:
+            taken = self._next_round(callers)
+            callers = len({order for order, _ in taken})
+            if taken:
+                self._search(taken)
+            del taken  # it holds the text and the models
+
+    def _next_round(self, expected: int) -> Round:
+        taken: Round = []
+        with self._changed:
+            self._changed.wait_for(lambda: self._orders or self._is_closed)
+            # Those who were just answered are likely to be back in a moment.
+            self._changed.wait_for(lambda: len(self._orders) >= expected, _GATHER_SECONDS)
+            waiting = [order for order in self._orders if not order.is_abandoned]
+            alike = [order for order in waiting if order.setting == waiting[0].setting]
+            turns = deque(alike)
+            while turns and len(taken) < _ROUND_SIZE:
+                order = turns.popleft()
+                taken.append((order, order.untaken.popleft()))
+                if order.untaken:
+                    turns.append(order)
+            self._orders = deque([*(order for order in waiting if order not in alike), *turns])
+        return taken
+
+    def _search(self, taken: Round) -> None:
+        first, unanswered = taken[0][0], dict(enumerate(taken))
+        orders = {order for order, _ in taken}
+        sources = [order.sources[index] for order, index in taken]
+        cancel = _RoundToken(orders, self._may_run)
+        try:
+            for event in translate_route(sources, first.legs, first.plan, cancel, False):
+                assert isinstance(event, Translation)
+                order, index = unanswered.pop(event.index)
+                order.outcomes.put(replace(event, index=index))
+        except Exception as error:
+            if len(orders) == 1:
+                first.outcomes.put(error)
+                return
+            for order in orders:  # one by one, so that only the one who caused it fails
+                own = [each for each in unanswered.values() if each[0] is order]
+                if own and not order.is_abandoned:
+                    self._search(own)
