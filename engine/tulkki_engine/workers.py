@@ -39,7 +39,8 @@ def in_parallel(
     first = list(islice(remaining, min(2, cores.count)))
     if len(first) < 2:
         for batch in chain(first, remaining):
-            yield from translate(batch, cancel)
+            with cores.one_taken():  # another thread may be translating too
+                yield from translate(batch, cancel)
         return
 
     events: SimpleQueue[Event | Future[None]] = SimpleQueue()

@@ -11,10 +11,10 @@ from tulkki.translation.events import Partial, Translation
 from tulkki.translation.plan import Plan
 from tulkki.translation.prepare import Source
 from tulkki.translation.route import Legs, translate_route
-from tulkki_engine import Cancelled, CancelToken
+from tulkki_engine import Cancelled, CancelToken, kernel_name, usable_threads
 
-_ROUND_SIZE = 64  # sentences: a batch for each of two cores, and no long wait for a newcomer
-_GATHER_SECONDS = 0.01
+_MOST_SEARCHERS = 4  # more would cut the batches too small; the kernel uses the other cores
+_GATHER_SECONDS, _ENOUGH_CALLERS = 0.005, 4
 _POLL_SECONDS = 0.05
 
 
@@ -26,7 +26,7 @@ class _Order:
     ) -> None:
         self.sources, self.legs, self.plan, self.cancel = sources, legs, plan, cancel
         self.setting = plan.identity()
-        self.untaken = deque(range(len(sources)))
+        self.untaken = deque(sorted(range(len(sources)), key=lambda n: len(sources[n].text)))
         self.outcomes: SimpleQueue[Translation | Exception] = SimpleQueue()
         self.is_left = False
 
@@ -51,15 +51,24 @@ class _RoundToken(YieldingToken):
 
 
 class SharedBatches:
-    """One thread searches, in rounds. Callers take turns, so a long text holds up no short one."""
+    """A thread per core searches a batch of whatever waits.
 
-    def __init__(self, may_run: threading.Event | None = None) -> None:
+    Callers take turns, so a long text holds up no short one.
+    """
+
+    def __init__(self, threads: int = 0, may_run: threading.Event | None = None) -> None:
         self._may_run = may_run
         self._orders: deque[_Order] = deque()
         self._changed = threading.Condition()
         self._is_closed = False
-        self._thread = threading.Thread(target=self._work, name="tulkki-batches", daemon=True)
-        self._thread.start()
+        self._searching = 0
+        count = (threads or usable_threads()) if kernel_name() else 1  # BLAS has its own threads
+        self._threads = [
+            threading.Thread(target=self._work, name="tulkki-batches", daemon=True)
+            for _ in range(min(count, _MOST_SEARCHERS))
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def along_route(
         self, sources: Sequence[Source], legs: Legs, plan: Plan, cancel: CancelToken, _drafts: bool
@@ -68,7 +77,7 @@ class SharedBatches:
         order, missing = _Order(sources, legs, plan, cancel), len(sources)
         with self._changed:
             self._orders.append(order)
-            self._changed.notify()
+            self._changed.notify_all()
         try:
             while missing:
                 if self._is_closed or cancel.cancelled:
@@ -87,28 +96,29 @@ class SharedBatches:
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
-            self._changed.notify()
-        self._thread.join()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
 
     def _work(self) -> None:
-        callers = 0
         while not self._is_closed:
-            taken = self._next_round(callers)
-            callers = len({order for order, _ in taken})
-            if taken:
+            if taken := self._next_round():
                 self._search(taken)
             del taken  # it holds the text and the models
+            with self._changed:
+                self._searching -= 1
 
-    def _next_round(self, expected: int) -> Round:
+    def _next_round(self) -> Round:
         taken: Round = []
         with self._changed:
             self._changed.wait_for(lambda: self._orders or self._is_closed)
-            # Those who were just answered are likely to be back in a moment.
-            self._changed.wait_for(lambda: len(self._orders) >= expected, _GATHER_SECONDS)
+            if self._searching:  # so there are several callers, and more may be on their way
+                self._changed.wait_for(lambda: len(self._orders) >= _ENOUGH_CALLERS, _GATHER_SECONDS)
+            self._searching += 1
             waiting = [order for order in self._orders if not order.is_abandoned]
             alike = [order for order in waiting if order.setting == waiting[0].setting]
             turns = deque(alike)
-            while turns and len(taken) < _ROUND_SIZE:
+            while turns and len(taken) < alike[0].plan.batch_size:
                 order = turns.popleft()
                 taken.append((order, order.untaken.popleft()))
                 if order.untaken:

@@ -47,7 +47,7 @@ class UnattendedSession:
     ) -> None:
         """It waits whenever `may_run` is not set."""
         self._session, self._only = session, only
-        self._batches = SharedBatches(may_run)
+        self._batches = SharedBatches(session.settings.threads, may_run)
         self._pipeline = Pipeline(session.loaded, self._batches.along_route)
 
     def close(self) -> None:
