@@ -4,6 +4,7 @@ import argparse
 import signal
 import time
 
+from tulkki.cli.exchange import add_profile
 from tulkki.cli.output import say, warn
 from tulkki.server.service import Service
 from tulkki.session import Session
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help="default: as in Preferences, or 5000; 0: any free one")
     add("--key", metavar="K", help="what programs must give (default: one that Tulkki keeps)")
     add("--model", metavar="M", help="a repo id or a folder, to use instead of the installed ones")
+    add_profile(parser)
 
 
 def run(session: Session, given: argparse.Namespace) -> int:

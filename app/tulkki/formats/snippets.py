@@ -1,6 +1,8 @@
 """A text that a program hands over as a string, and wants back as one: plain or HTML."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from tulkki.formats.encoding import Decoded
@@ -9,6 +11,8 @@ from tulkki.formats.splicing import is_unchanged
 from tulkki.formats.web.html import Page
 from tulkki.text.document import Links, ReadOptions, Segment
 from tulkki.text.plain import PlainText
+
+_BREAK_IN_A_SENTENCE = re.compile(r"(?<=[^\s.!?…。！？])[ \t]*+\r?\n[ \t]*+(?=\S)")
 
 
 class Snippet(Protocol):
@@ -24,10 +28,11 @@ SnippetReader = Callable[[str, ReadOptions], Snippet]
 
 
 class PlainSnippet:
-    """Text without markup."""
+    """Text without markup. With `unwrap`, the caller says that no line break ends a sentence."""
 
     def __init__(self, text: str, options: ReadOptions) -> None:
-        self._text = PlainText(text, options)
+        joined = _BREAK_IN_A_SENTENCE.sub(" ", text) if options.unwrap else text
+        self._text = PlainText(joined, replace(options, unwrap=False))
         self.segments = self._text.segments
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> str:

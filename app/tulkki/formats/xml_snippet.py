@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape, unescape
 
 from tulkki.formats.inline import Block, Blocks
@@ -43,6 +43,33 @@ class _Node:
         return self.start + "".join(map(str, self.children)) + self.end
 
 
+@dataclass(frozen=True)
+class _Paragraph:
+    original: str
+    runs: list[Run]
+    block: Block
+
+    def written(self, translations: Sequence[str], links: Callable[[int], Links]) -> str:
+        """An element that found no words of its own comes last, empty."""
+        if not (runs := self.block.translated(translations, links)):
+            return self.original
+        if all(run.style for run in self.runs if run.text.strip()):
+            runs = list(_enclosed(runs))
+        present = {wrapper for run in runs for wrapper in run.style}
+        lost = {w: "".join(w.source) for run in self.runs for w in run.style if w not in present}
+        return as_markup(runs, lambda text: escape(text, False)) + "".join(lost.values())
+
+
+def _enclosed(runs: list[Run]) -> Iterator[Run]:
+    """No text comes to stand between elements that had none between them."""
+    style = next((run.style[:1] for run in runs if run.style), ())
+    for index, run in enumerate(runs):
+        style = run.style[:1] or style
+        is_bare = run.role is Role.TEXT and not run.style
+        is_margin = index in (0, len(runs) - 1) and not run.text.strip()
+        yield replace(run, style=style) if is_bare and not is_margin else run
+
+
 class XmlSnippet:
     """It needs no root, and nothing in it is expanded or fetched."""
 
@@ -52,16 +79,12 @@ class XmlSnippet:
         self.segments = self._blocks.segments
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> str:
-        written = []
-        for original, block, wrappers in self._parts:
-            if block and (runs := block.translated(translations, links)):
-                present = {wrapper for run in runs for wrapper in run.style}
-                lost = "".join("".join(each.source) for each in wrappers if each not in present)
-                original = as_markup(runs, lambda text: escape(text, False)) + lost
-            written.append(original)
-        return "".join(written)
+        return "".join(
+            each if isinstance(each, str) else each.written(translations, links)
+            for each in self._parts
+        )
 
-    def _parts_of(self, parent: _Node) -> Iterator[tuple[str, Block | None, list[Wrapper]]]:
+    def _parts_of(self, parent: _Node) -> Iterator[str | _Paragraph]:
         has_text = any(isinstance(child, str) and child.strip() for child in parent.children)
         paragraph: list[_Node | str] = []
         for child in parent.children:
@@ -71,11 +94,11 @@ class XmlSnippet:
             yield self._paragraph(paragraph)
             paragraph = []
             if child.name in self._rules.ignored:
-                yield str(child), None, []
+                yield str(child)
             else:
-                yield child.start, None, []
+                yield child.start
                 yield from self._parts_of(child)
-                yield child.end, None, []
+                yield child.end
         yield self._paragraph(paragraph)
 
     def _splits(self, node: _Node, is_in_text: bool) -> bool:
@@ -88,10 +111,10 @@ class XmlSnippet:
             return True
         return any(isinstance(each, _Node) and self._splits(each, True) for each in node.children)
 
-    def _paragraph(self, nodes: list[_Node | str]) -> tuple[str, Block | None, list[Wrapper]]:
-        runs = list(self._runs(nodes, ()))
-        wrappers = list(dict.fromkeys(wrapper for run in runs for wrapper in run.style))
-        return "".join(map(str, nodes)), self._blocks.add(runs) if runs else None, wrappers
+    def _paragraph(self, nodes: list[_Node | str]) -> str | _Paragraph:
+        original, runs = "".join(map(str, nodes)), list(self._runs(nodes, ()))
+        block = self._blocks.add(runs) if original.strip() else None
+        return _Paragraph(original, runs, block) if block else original
 
     def _runs(self, nodes: list[_Node | str], style: Style) -> Iterator[Run]:
         for index, node in enumerate(nodes):

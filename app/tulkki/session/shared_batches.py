@@ -1,6 +1,7 @@
 """Sentences from several threads, searched together: a batch costs little more than a sentence."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +15,8 @@ from tulkki.translation.route import Legs, translate_route
 from tulkki_engine import Cancelled, CancelToken, kernel_name, usable_threads
 
 _MOST_SEARCHERS = 4  # more would cut the batches too small; the kernel uses the other cores
-_GATHER_SECONDS, _ENOUGH_CALLERS = 0.005, 4
+_ENOUGH_CALLERS = 4
+_GATHER_SHARE, _LONGEST_GATHER = 0.05, 0.03  # of the last search's time; in seconds
 _POLL_SECONDS = 0.05
 
 
@@ -101,19 +103,22 @@ class SharedBatches:
             thread.join()
 
     def _work(self) -> None:
+        patience = 0.0
         while not self._is_closed:
-            if taken := self._next_round():
+            if taken := self._next_round(patience):
+                start = time.monotonic()
                 self._search(taken)
+                patience = min(_GATHER_SHARE * (time.monotonic() - start), _LONGEST_GATHER)
             del taken  # it holds the text and the models
             with self._changed:
                 self._searching -= 1
 
-    def _next_round(self) -> Round:
+    def _next_round(self, patience: float) -> Round:
         taken: Round = []
         with self._changed:
             self._changed.wait_for(lambda: self._orders or self._is_closed)
             if self._searching:  # so there are several callers, and more may be on their way
-                self._changed.wait_for(lambda: len(self._orders) >= _ENOUGH_CALLERS, _GATHER_SECONDS)
+                self._changed.wait_for(lambda: len(self._orders) >= _ENOUGH_CALLERS, patience)
             self._searching += 1
             waiting = [order for order in self._orders if not order.is_abandoned]
             alike = [order for order in waiting if order.setting == waiting[0].setting]

@@ -27,7 +27,7 @@ _EXPLANATIONS = {
 class PreferencesDialog(QDialog):
     """Changes the settings when it is accepted."""
 
-    def __init__(self, settings: Settings, parent: QWidget) -> None:
+    def __init__(self, settings: Settings, parent: QWidget, service_switch: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Preferences – Tulkki")
         self._settings = settings
@@ -78,6 +78,7 @@ class PreferencesDialog(QDialog):
             label("Desktop", "heading"),
             self.tray,
             self.watch,
+            service_switch,
             self._advanced,
             row(self.advanced_button, STRETCH, button("Cancel", self.reject), save),
         )

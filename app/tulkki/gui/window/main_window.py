@@ -22,6 +22,8 @@ from tulkki.gui.common.context import Context
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import column, open_dialog, set_size
 from tulkki.gui.desktop.desktop import Desktop, is_wayland
+from tulkki.gui.desktop.local_service import LocalService
+from tulkki.gui.desktop.service_switch import ServiceSwitch
 from tulkki.gui.dialogs.about_dialog import AboutDialog
 from tulkki.gui.dialogs.error_dialog import ErrorDialog
 from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
@@ -90,6 +92,7 @@ class MainWindow(QWidget):
         layout.insertWidget(layout.indexOf(self.cards) + 1, self.tools.match_card)
         self.history = HistoryKeeper(self.live)
         self.desktop = Desktop(self, self.source, context, self.quit)
+        self.service = LocalService(context, self)
         self.error_dialog = ErrorDialog(context, self)
         self._is_large = False
         self._swapped = ("", "")
@@ -175,7 +178,8 @@ class MainWindow(QWidget):
         return open_dialog(ModelDialog(self.context, self.installer, self))
 
     def open_preferences(self) -> PreferencesDialog:
-        dialog = PreferencesDialog(self.settings, self)
+        dialog = PreferencesDialog(self.settings, self, switch := ServiceSwitch(self.service))
+        dialog.rejected.connect(switch.revert)
         dialog.accepted.connect(self.selection.refresh)
         return open_dialog(dialog)
 
@@ -235,6 +239,7 @@ class MainWindow(QWidget):
         self.files.stop()
         self.reviews.stop()
         self.installer.stop()
+        self.service.stop()
         self.context.stop()
         self.closed.emit()
 
