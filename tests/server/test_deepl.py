@@ -30,6 +30,10 @@ def test_the_form_that_libreoffice_posts(served):
         200,
         {"translations": [{"detected_source_language": "EN", "text": translated}]},
     )
+    # It would empty a paragraph that got an error.
+    finnish = form | {"text": "Missä on lähin rautatieasema, ja milloin juna lähtee?"}
+    _, answer = served.ask("/v2/translate", finnish, {"User-Agent": "LibreOffice 25.2"}, form=True)
+    assert answer["translations"] == [{"detected_source_language": "FI", "text": finnish["text"]}]
     query = f"auth_key={served.service.key}&target_lang=de&text=7&text=8"
     _, answer = served.get(f"/v2/translate?{query}")
     assert [each["text"] for each in answer["translations"]] == ["7", "8"]
@@ -103,6 +107,7 @@ def test_a_document_is_uploaded_awaited_and_fetched_once(served):
     with pytest.raises(deepl.DeepLException, match="no such document"):
         client.translate_document_get_status(deepl.DocumentHandle(handle.document_id, "other"))
     served.may_run.set()
+    served.wait(lambda: client.translate_document_get_status(handle).done)
     assert client.translate_document_wait_until_done(handle).billed_characters == len(STATION)
     client.translate_document_download(handle, output)
     assert output.getvalue().decode() == cues.replace(STATION, BAHNHOF)

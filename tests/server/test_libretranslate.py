@@ -71,7 +71,7 @@ def test_a_file_is_fetched_from_an_address_that_cannot_be_guessed_and_expires(se
     assert address.startswith(served.service.address + "/download_file/")
     download = requests.get(address)
     assert download.headers["Content-Disposition"].endswith("''_Bericht_%20%C3%BC.de.docx")
-    assert "Bahnhof" in "".join(p.text for p in docx.Document(io.BytesIO(download.content)).paragraphs)
+    assert "rotes Auto" in "".join(p.text for p in docx.Document(io.BytesIO(download.content)).paragraphs)
     assert set(served.session.home.data.rglob("*")) == before
     assert requests.get(address[:-6] + "x.docx").status_code == 404
     assert requests.get(address.rsplit(".", 2)[0]).status_code == 404

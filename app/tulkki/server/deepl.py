@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Blueprint, Flask, Response, jsonify
+from flask import Blueprint, Flask, Response, jsonify, request
 from werkzeug.exceptions import BadRequest, NotFound, ServiceUnavailable
 
 from tulkki import languages
@@ -13,7 +13,9 @@ from tulkki.server.backend import Backend
 from tulkki.server.documents import SentDocument
 from tulkki.server.failures import DEEPL_PREFIX
 from tulkki.server.uploads import as_download, uploaded
+from tulkki.session.installed_pairs import NoInstalledRoute
 from tulkki.session.request import TranslationRequest
+from tulkki.session.unattended import TranslatedSnippet
 
 _NO_LIMIT = 10**12  # what DeepL itself reports for an account without one
 _PATIENCE_SECONDS = 0.5
@@ -50,7 +52,13 @@ class DeeplApi:
         texts = parameters.texts("text")
         joins_lines = parameters.choice("split_sentences", "1", "0", "nonewlines") != "1"
         shows_count = parameters.flag("show_billed_characters", False)
-        results = self._backend.translate(texts, _wanted(joins_lines), _reader())
+        try:
+            results = self._backend.translate(texts, _wanted(joins_lines), _reader())
+        except NoInstalledRoute as error:
+            # LibreOffice shows no error: it empties the paragraph.
+            if not request.user_agent.string.startswith("LibreOffice"):
+                raise
+            results = [TranslatedSnippet(text, error.source, text) for text in texts]
         return jsonify(
             translations=[
                 {"detected_source_language": _source_code(each.source_language), "text": each.text}

@@ -18,6 +18,11 @@ _BROADER = {"pt-BR": "pt"}
 class NoInstalledRoute(UsageError):
     """No model on this computer translates the pair."""
 
+    def __init__(self, source: str, target: str) -> None:
+        pair = f"{languages.name(source)} to {languages.name(target)}"
+        super().__init__(f"the service has no model for {pair}, and downloads none")
+        self.source = source
+
 
 class InstalledPairs:
     """The models as they are at this moment, or `only` the one that the user has named."""
@@ -55,10 +60,7 @@ class InstalledPairs:
             offer = self._library.offer(source, target)
         if offer and not offer.missing:
             return offer.legs
-        pair = f"{languages.name(source)} to {languages.name(target)}"
-        if self._only:
-            raise NoInstalledRoute(f"the model that is served does not translate {pair}")
-        raise NoInstalledRoute(f"no model for {pair} is installed; install one in Tulkki first")
+        raise NoInstalledRoute(source, target)
 
     def sources_of(self, texts: Sequence[str], target: str) -> list[str]:
         """A short text is in the language of its neighbours, unless it is surely in another."""
