@@ -1,6 +1,6 @@
 """Sentences a second through `tulkki serve`, sent one by one, against the same in a document.
 
-    python -m benchmarks.service --data FOLDER
+python -m benchmarks.service --data FOLDER
 """
 
 import json
@@ -14,12 +14,20 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.material import arguments, print_setting, print_table, sentence_pairs, t5_small
 from tulkki import Session
 
 KEY = "benchmark"
 WARM_UP = "This sentence loads the model."
+
+
+class Times(NamedTuple):
+    """In seconds."""
+
+    clock: float
+    processor: float
 
 
 @contextmanager
@@ -44,21 +52,30 @@ def send_each(port: int, sentences) -> None:
             assert json.load(connection.getresponse())["translatedText"]
 
 
-def through_service(model: Path, home: str, sentences: list[str], clients: int) -> float:
+def through_service(model: Path, home: str, sentences: list[str], clients: int) -> Times:
+    """Its processor time is that of the whole process, so it includes the start."""
+    before = os.times()
     with serving(model, home) as port, ThreadPoolExecutor(clients) as pool:
         send_each(port, [WARM_UP])
         start, shared = time.perf_counter(), iter(sentences)
         list(pool.map(send_each, [port] * clients, [shared] * clients))
-        return time.perf_counter() - start
+        clock = time.perf_counter() - start
+    after = os.times()
+    user = after.children_user - before.children_user
+    return Times(clock, user + after.children_system - before.children_system)
 
 
-def as_document(model: Path, home: str, sentences: list[str]) -> float:
+def as_document(model: Path, home: str, sentences: list[str]) -> Times:
     (path := Path(home, "document.txt")).write_text("\n\n".join(sentences), "utf-8")
     with Session(home) as session:
         session.translate(WARM_UP, "de", source="en", model=model)
-        start = time.perf_counter()
+        start = Times(time.perf_counter(), time.process_time())
         session.translate_file(path, "de", source="en", model=model)
-        return time.perf_counter() - start
+        return Times(time.perf_counter() - start.clock, time.process_time() - start.processor)
+
+
+def summary(shares: list[float]) -> str:
+    return f"{median(shares):.0%} ({min(shares):.0%} to {max(shares):.0%})"
 
 
 def main() -> None:
@@ -76,14 +93,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         for _ in range(given.rounds):  # in turns, so that a busy moment hits all alike
             documents.append(as_document(model, home, sentences))
-            for clients, seconds in served.items():
-                seconds.append(through_service(model, home, sentences, clients))
-    rows = [["A document", f"{len(sentences) / median(documents):.1f}", "100%", ""]]
-    for clients, seconds in served.items():
-        shares = [document / own for document, own in zip(documents, seconds, strict=True)]
-        speed, spread = len(sentences) / median(seconds), f"{min(shares):.0%} to {max(shares):.0%}"
-        rows.append([f"Clients: {clients}", f"{speed:.1f}", f"{median(shares):.0%}", spread])
-    print_table(["", "Sentences a second", "Of a document's", "In the rounds"], rows)
+            for clients, times in served.items():
+                times.append(through_service(model, home, sentences, clients))
+        idle = through_service(model, home, [], 1).processor
+    rows = [["A document", f"{len(sentences) / median(e.clock for e in documents):.1f}", "", ""]]
+    for clients, times in served.items():
+        pairs = list(zip(documents, times, strict=True))
+        by_clock = [document.clock / own.clock for document, own in pairs]
+        by_processor = [document.processor / (own.processor - idle) for document, own in pairs]
+        speed = f"{len(sentences) / median(each.clock for each in times):.1f}"
+        rows.append([f"Clients: {clients}", speed, summary(by_clock), summary(by_processor)])
+    print_table(["", "Sentences a second", "Of a document's", "By processor time"], rows)
 
 
 if __name__ == "__main__":

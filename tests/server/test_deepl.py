@@ -44,9 +44,9 @@ def test_the_form_that_libreoffice_posts(served):
     [
         ("Where is the <g id='1'>station</g>?", {}, "Wo ist der <g id='1'>Bahnhof</g>?"),
         (
-            f"<?xml version='1.0'?>\n<A>\n <T n='a > b'>{STATION}</T><!-- The door --><t>7</t>\n</A>",
+            f"<?xml version='1.0'?>\n<A>\n <T n='a > b'>{STATION}</T><!-- Go. --><t>7</t>\n</A>",
             {},
-            f"<?xml version='1.0'?>\n<A>\n <T n='a > b'>{BAHNHOF}</T><!-- The door --><t>7</t>\n</A>",
+            f"<?xml version='1.0'?>\n<A>\n <T n='a > b'>{BAHNHOF}</T><!-- Go. --><t>7</t>\n</A>",
         ),
         ("Where is <x>the door</x>?", {"ignore_tags": "x,y"}, "Wo ist <x>the door</x>?"),
         ('Where is <x id="0"></x>?', {"ignore_tags": ["x"]}, 'Wo ist <x id="0"></x>?'),

@@ -11,7 +11,9 @@ from tulkki.server.key import stored_key
 from tulkki.session import shared_batches
 
 STATION = "Where is the station?"
-BOTH = pytest.mark.parametrize(("path", "key"), [("/translate", "error"), ("/v2/translate", "message")])
+BOTH = pytest.mark.parametrize(
+    ("path", "key"), [("/translate", "error"), ("/v2/translate", "message")]
+)
 
 
 def body(text=STATION, **more):

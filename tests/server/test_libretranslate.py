@@ -61,7 +61,9 @@ def test_html_keeps_its_tags_and_gains_none(served):
 
 def upload(served, name, data, **fields):
     values = {"source": "auto", "target": "de", "api_key": served.service.key} | fields
-    return requests.post(f"{served.service.address}/translate_file", values, files={"file": (name, data)})
+    return requests.post(
+        f"{served.service.address}/translate_file", values, files={"file": (name, data)}
+    )
 
 
 def test_a_file_is_fetched_from_an_address_that_cannot_be_guessed_and_expires(served, monkeypatch):
@@ -71,7 +73,9 @@ def test_a_file_is_fetched_from_an_address_that_cannot_be_guessed_and_expires(se
     assert address.startswith(served.service.address + "/download_file/")
     download = requests.get(address)
     assert download.headers["Content-Disposition"].endswith("''_Bericht_%20%C3%BC.de.docx")
-    assert "rotes Auto" in "".join(p.text for p in docx.Document(io.BytesIO(download.content)).paragraphs)
+    assert "rotes Auto" in "".join(
+        p.text for p in docx.Document(io.BytesIO(download.content)).paragraphs
+    )
     assert set(served.session.home.data.rglob("*")) == before
     assert requests.get(address[:-6] + "x.docx").status_code == 404
     assert requests.get(address.rsplit(".", 2)[0]).status_code == 404
@@ -101,7 +105,10 @@ def test_a_bad_file_is_the_callers_fault(served, name, data, cause):
         ({"format": "rtf"}, "format must be"),
         ({"alternatives": -1}, "alternatives must be"),
         ({"target": "zt"}, "no model for English to Chinese"),
-        ({"q": "Missä on lähin rautatieasema, ja milloin juna lähtee?", "source": "auto"}, "Finnish"),
+        (
+            {"q": "Missä on lähin rautatieasema, ja milloin juna lähtee?", "source": "auto"},
+            "Finnish",
+        ),
     ],
 )
 def test_a_wrong_request_is_told_what_is_wrong(served, changes, cause):
@@ -111,7 +118,11 @@ def test_a_wrong_request_is_told_what_is_wrong(served, changes, cause):
 
 def test_the_descriptions_need_no_key_and_are_true(served):
     status, settings = served.get("/frontend/settings")
-    assert (status, settings["keyRequired"], settings["language"]["target"]["code"]) == (200, True, "de")
+    assert (status, settings["keyRequired"], settings["language"]["target"]["code"]) == (
+        200,
+        True,
+        "de",
+    )
     assert {".docx", ".srt", ".pdf"} <= set(settings["supportedFilesFormat"])
     _, spec = served.get("/spec")
     for path, calls in spec["paths"].items():

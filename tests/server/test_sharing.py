@@ -75,7 +75,9 @@ def test_the_command_serves_one_model_with_a_profiles_words(tulkki, tmp_path):
             address, key = (process.stdout.readline().split()[-1] for _ in range(2))
             client = LibreTranslateAPI(address, key)
             text = client.translate("Sit down. The station is at a@b.example.", "auto", "de")
-            assert text.startswith("Nimm Platz! ") and "Haltestelle" in text and "a@b.example" in text
+            assert (
+                text.startswith("Nimm Platz! ") and "Haltestelle" in text and "a@b.example" in text
+            )
             assert [each["targets"] for each in client.languages()] == [[], ["de"]]
             status, _, error = tulkki("serve", "--port", address.rpartition(":")[2])
             assert status == 1 and "is taken by another program" in error

@@ -14,7 +14,9 @@ from tulkki.session.selection import require_languages
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--port", type=int, metavar="N", help="default: as in Preferences, or 5000; 0: any free one")
+    add(
+        "--port", type=int, metavar="N", help="default: as in Preferences, or 5000; 0: any free one"
+    )
     add("--key", metavar="K", help="what programs must give (default: one that Tulkki keeps)")
     add("--model", metavar="M", help="a repo id or a folder, to use instead of the installed ones")
     add_profile(parser)

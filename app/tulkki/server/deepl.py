@@ -78,7 +78,10 @@ class DeeplApi:
             for spelled in _TARGET_CODES.get(code, (code.upper(),))
         }
         return jsonify(
-            [{"language": c, "name": name, "supports_formality": False} for c, name in names.items()]
+            [
+                {"language": c, "name": name, "supports_formality": False}
+                for c, name in names.items()
+            ]
         )
 
     def usage(self) -> Response:

@@ -31,14 +31,14 @@ class _JsonErrorTask(ErrorTask):
     """For what waitress refuses by itself, such as a body that is too large to be read at all."""
 
     def execute(self) -> None:
-        error: Any = self.request.error
+        refused: Any = self.request
+        error, headers = refused.error, {"Content-Type": "application/json", "Connection": "close"}
         message = error.reason
         if error.code == 413:
             message = f"a request may have {limits.MAX_FILE_BYTES // 10**6} MB at most"
-        body = error_body(getattr(self.request, "path", ""), message)
+        body = error_body(getattr(refused, "path", ""), message)
         self.status, self.content_length = f"{error.code} {error.reason}", len(body)
-        self.response_headers += [("Content-Type", "application/json"), ("Connection", "close")]
-        self.close_on_finish = True
+        self.response_headers, self.close_on_finish = list(headers.items()), True
         self.write(body)
 
 
@@ -68,7 +68,7 @@ class Listener:
         logging.getLogger("waitress").setLevel(logging.CRITICAL + 1)
         self.port: int = claimed.getsockname()[1]
         self._channels: dict[int, Any] = {}
-        self._server: Any = create_server(
+        server: Any = create_server(
             app,
             self._channels,
             sockets=[claimed],
@@ -79,7 +79,7 @@ class Listener:
             asyncore_use_poll=True,
             ident="Tulkki",
         )
-        self._server.channel_class = _Channel
+        server.channel_class, self._server = _Channel, server
         self._thread = threading.Thread(target=self._server.run, name="tulkki-service", daemon=True)
         self._thread.start()
 

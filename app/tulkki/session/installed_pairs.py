@@ -95,6 +95,6 @@ class InstalledPairs:
         if not readable or (found != target and base(found) in map(base, readable)):
             return found
         best = max(readable, key=detection.chances_of(words, readable).__getitem__)
-        if base(found) == base(target) and detection.is_unlike(words, best):
+        if found in (target, _BROADER.get(target)) and detection.is_unlike(words, best):
             return target
         return found if detection.other_language(words, best) else best
