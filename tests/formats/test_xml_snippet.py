@@ -8,7 +8,16 @@ from tulkki.formats.xml_snippet import TagRules, XmlSnippet
 from tulkki.text.document import ReadOptions
 from tulkki_engine import InputError
 
-LEAVES = ["Go home. ", "the red", " ", "\n", "a &lt; b &amp; c", "<e/>", "<!-- c -->", "<x>Kept</x>"]
+LEAVES = [
+    "Go home. ",
+    "the red",
+    " ",
+    "\n",
+    "a &lt; b &amp; c",
+    "<e/>",
+    "<!-- c -->",
+    "<x>Kept</x>",
+]
 XML = st.recursive(
     st.sampled_from(LEAVES),
     lambda inner: st.builds(

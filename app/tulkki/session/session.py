@@ -229,9 +229,6 @@ class Session:
         own = self._recall(document.segments, plan)
         return document, Job(document.segments, plan, self._pipeline, own, document.place)
 
-    def job(self, segments: Sequence[Segment], plan: Plan, pipeline: Pipeline) -> Job:
-        return Job(segments, plan, pipeline, self._recall(segments, plan))
-
     def translate_raw(
         self, lines: Sequence[str], plan: Plan, cancel: CancelToken
     ) -> Iterator[TranslatedSegment]:

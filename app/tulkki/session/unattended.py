@@ -137,7 +137,9 @@ class UnattendedSession:
         for snippet in snippets:
             first = segments[-1].paragraph + 1 if segments else 0
             segments += [replace(e, paragraph=first + e.paragraph) for e in snippet.segments]
-        events = self._session.job(segments, plan, self._pipeline).events(cancel)
+        events = replace(self._session.job_of(segments, plan), pipeline=self._pipeline).events(
+            cancel
+        )
         translations = (event for event in events if isinstance(event, Translation))
         done = iter(sorted(translations, key=lambda each: each.index))
         versions = []

@@ -20,19 +20,6 @@ def _ignore(*_: Any) -> None:
     """For an outcome that nobody waits for."""
 
 
-class YieldingToken(CancelToken):
-    """Checked at every decoder step, so waiting here gives typing the whole processor."""
-
-    def __init__(self, may_run: threading.Event) -> None:
-        super().__init__()
-        self._may_run = may_run
-
-    def check(self) -> None:
-        while not self.cancelled and not self._may_run.wait(0.02):
-            pass
-        super().check()
-
-
 class Worker(QThread):
     """Does tasks in turn, and calls back on the main thread. It starts with its first task."""
 

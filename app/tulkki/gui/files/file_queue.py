@@ -16,7 +16,6 @@ from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import thinned
 from tulkki.gui.common.widgets import button, column, open_dialog
-from tulkki.gui.common.worker import YieldingToken
 from tulkki.gui.files.column_picker import ColumnPicker
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.picker.installer import Installer
@@ -25,6 +24,7 @@ from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
 from tulkki.session.files import columns_of
 from tulkki.session.folders import documents_in
+from tulkki.session.yielding import YieldingToken
 from tulkki_engine import Cancelled, CancelToken
 
 _MOST_HEIGHT = 200

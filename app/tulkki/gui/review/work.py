@@ -14,7 +14,6 @@ from tulkki.editing.review import Changes, Review
 from tulkki.editing.rows import Row
 from tulkki.errors import UsageError
 from tulkki.gui.common.context import Context
-from tulkki.gui.common.worker import YieldingToken
 from tulkki.gui.review.keeper import ReviewKeeper
 from tulkki.messages import tr
 from tulkki.session import FileReport
@@ -28,6 +27,7 @@ from tulkki.session.review_jobs import (
 from tulkki.session.review_opening import opened_review, request_for
 from tulkki.session.review_store import ReviewRecord
 from tulkki.session.reviewed_file import ReviewedFile, stamp_of
+from tulkki.session.yielding import YieldingToken
 from tulkki.translation.checks import Flag
 from tulkki.translation.events import Translation
 from tulkki.translation.plan import Plan
