@@ -96,9 +96,9 @@ class DocumentQueue:
         self._thread.join()
 
     def _sweep(self) -> None:
-        for document in list(self._documents.values()):
-            if document.expires <= time.monotonic():
-                self.forget(document)
+        with self._lock:
+            now = time.monotonic()
+            self._documents = {k: each for k, each in self._documents.items() if each.expires > now}
 
     def _work(self) -> None:
         while True:
