@@ -4,6 +4,7 @@ A test sentence and its reference are the new sentence. A seeded script makes th
 from them: on both sides it swaps one or two words for others, adds one, or leaves one out. Words
 that translate each other are found by how often they occur together in the test set, so no model
 has a say. The pairs that the test set itself has, at 70% or more, are measured too.
+Mending's weights were chosen on the first made pairs of each set, so these are the last.
 """
 
 import random
@@ -19,7 +20,7 @@ from benchmarks import material
 from benchmarks.editing import Setup, editing_sets
 from tulkki.translation.revising import Reviser
 from tulkki.user.memory import LEAST_SIMILARITY
-from tulkki.user.similarity import ComparedSentence
+from tulkki.user.similarity import ComparedSentence, words_in
 from tulkki_engine import CancelToken
 
 Pair = tuple[str, str]
@@ -72,10 +73,10 @@ def made_pairs(pairs: list[Pair]) -> list[tuple[Pair, Pair]]:
 
 
 def found_pairs(pairs: list[Pair]) -> list[tuple[Pair, Pair]]:
-    found = []
-    for new in pairs:
+    found, sets = [], {pair: set(words_in(pair[0])) for pair in pairs}
+    for new, own in sets.items():
         sentence = ComparedSentence(new[0])
-        alike = (old for old in pairs if old[0] != new[0] and abs(len(old[0]) - len(new[0])) < 30)
+        alike = (old for old in pairs if old[0] != new[0] and 3 * len(own & sets[old]) > len(own))
         old = max(alike, key=lambda each: sentence.similarity(each[0]), default=None)
         found += [(new, old)] if old and is_near(new[0], old[0]) else []
     return found
@@ -102,13 +103,14 @@ def measure(setup: Setup, cases: list[tuple[Pair, Pair]]) -> list[object]:
 
 if __name__ == "__main__":
     parser = material.arguments(__doc__)
-    parser.add_argument("--sentences", type=int, default=150, help="from the end of each set")
+    parser.add_argument("--sentences", type=int, default=160, help="a quarter as many of the news")
     given = parser.parse_args()
     material.print_setting("numpy", "sacrebleu")
     rows = []
     for name, (setup, pairs) in editing_sets(given.data, given.work).items():
+        count = given.sentences // (4 if "news" in name else 1)
         for how, cases in (("made", made_pairs(pairs)), ("found", found_pairs(pairs))):
             if len(cases) >= 10:
-                rows.append([f"{name}, {how}", *measure(setup, cases[-given.sentences :])])
+                rows.append([f"{name}, {how}", *measure(setup, cases[-count:])])
     header = ["Model, text, pairs", "Pairs", "Translation", "Match", "Mended", "To the letter"]
     material.print_table([*header, "Refused", "Processor time"], rows)

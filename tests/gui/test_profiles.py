@@ -20,6 +20,7 @@ def test_nothing_crosses_a_change_of_profile(user, start):
     dialog.create_button.click()
     user.settle()
     dialog.use_button.click()
+    user.settle()
     assert (user.translation(), button.text(), button.isVisible()) == (BAHNHOF, "R&&D", True)
     window.tools.editor.undo()
     window.tools.editor.redo()

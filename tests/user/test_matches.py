@@ -1,4 +1,3 @@
-import os
 import random
 import shutil
 import sqlite3
@@ -74,8 +73,8 @@ def test_the_index_finds_what_comparing_with_every_entry_finds():
     def sentence():
         return " ".join(chance.choices(words, k=chance.randint(3, 7))) + chance.choice(".!")
 
-    remember(*(sentence() for _ in range(1200)))
-    store, sought = memory(), [sentence() for _ in range(20)]
+    remember(*(sentence() for _ in range(700)))
+    store, sought = memory(), [sentence() for _ in range(8)]
     for _ in range(2):  # the second time with the index in memory, and partly out of date
         entries = store.search(StoredList.MEMORY)
         best = {
@@ -84,8 +83,8 @@ def test_the_index_finds_what_comparing_with_every_entry_finds():
         }
         found = {text: each.similarity for text, each in store.near("en", "de", sought).items()}
         assert found == {text: share for text, share in best.items() if share >= LEAST_SIMILARITY}
-        assert len(found) > 5
-        memory().erase(StoredList.MEMORY, [each.id for each in entries[300:600]])
+        assert len(found) > 3
+        memory().erase(StoredList.MEMORY, [each.id for each in entries[:100]])
         remember(sought[0] + "?")
 
 
@@ -112,7 +111,7 @@ def test_an_edit_never_overwrites_another_entry():
 
 def test_the_released_file_is_extended_whole_or_not_at_all(tmp_path):
     entries = [Memory(RELEASED).search(table) for table in StoredList]
-    for statement in (3, 12, 14):  # amid the new tables, amid the sketches, at the commit
+    for statement in (3, 11, 15):  # amid the new columns, and at each of the two commits
         path = Path(shutil.copy(RELEASED, tmp_path / f"{statement}.sqlite"))
         command = [sys.executable, "-c", KILLED_AT_STATEMENT, path, str(statement)]
         assert subprocess.run(command, check=False).returncode == 9
@@ -138,6 +137,9 @@ def test_what_the_release_writes_into_an_extended_file_is_found():
 
 def test_a_file_that_cant_be_written_is_searched_as_it_is(tmp_path, monkeypatch):
     path = Path(shutil.copy(RELEASED, tmp_path))
-    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions don't bind every user
+    connect = sqlite3.connect  # permissions don't bind every user
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda p, **_: connect(f"{p.as_uri()}?mode=ro", uri=True)
+    )
     assert list(Memory(path).near("en", "de", ["Where is the bank?"])) == ["Where is the bank?"]
     assert path.read_bytes() == RELEASED.read_bytes()

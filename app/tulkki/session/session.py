@@ -28,6 +28,7 @@ from tulkki.session.request import ModelNames, PathName, Terms, TranslationReque
 from tulkki.session.results import FileReport, TranslatedSegment, TranslatedText
 from tulkki.session.selection import LanguageSelection
 from tulkki.storage.home import find_home
+from tulkki.storage.records import NewerFormat
 from tulkki.text.document import Segment
 from tulkki.text.plain import PlainText
 from tulkki.text.protection import prose_of
@@ -218,6 +219,8 @@ class Session:
         try:
             if plan.uses_memory:
                 return self.memory_of(plan).near(*plan.pair, sentences, cancel)
+        except NewerFormat:
+            pass  # the look-up of exact matches has said so
         except (StoreError, OSError) as error:
             self.warn(describe(error))
         return {}

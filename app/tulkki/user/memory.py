@@ -1,17 +1,17 @@
 """The sentences that the user has corrected or confirmed, and the history, if that is on."""
 
-import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tulkki import languages
-from tulkki.errors import UsageError
+from tulkki.errors import StoreError, UsageError
 from tulkki.messages import tr
 from tulkki.user.database import is_extended, later_columns, transaction, writing
 from tulkki.user.entries import (
@@ -73,6 +73,7 @@ class Memory:
         """Each after a number that is higher for what was stored later."""
         if not self._path.exists():
             return {}
+        self._extend()
         found = {}
         with transaction(self._path) as database:
             database.execute("BEGIN")  # or each query would lock the file anew
@@ -110,14 +111,14 @@ class Memory:
         """After an import, or an earlier release's use of the file. It can stop at any point."""
         from tulkki.user.near_index import renew_stale
 
+        self._extend()
         with transaction(self._path) as database:
-            is_ready = (
-                is_extended(database) and not database.execute("SELECT 1 FROM stale").fetchone()
-            )
-        while not is_ready and all(os.access(p, os.W_OK) for p in (self._path, self._path.parent)):
-            cancel.check()
-            with writing(self._path) as database:
-                is_ready = renew_stale(database, _BLOCKS_AT_ONCE)
+            is_due = is_extended(database) and database.execute("SELECT 1 FROM stale").fetchone()
+        with self._if_writable():
+            while is_due:
+                cancel.check()
+                with writing(self._path) as database:
+                    is_due = not renew_stale(database, _BLOCKS_AT_ONCE)
 
     def remember(
         self, units: Iterable[TextPair], *, is_accepted: bool = False, origin: Origin = _CORRECTED
@@ -188,11 +189,10 @@ class Memory:
 
     def search(self, table: StoredList, query: str = "", most: int = -1) -> list[StoredPair]:
         """The newest first. Letter case and the kind of quote are ignored."""
-        wanted = folded(query.casefold())
+        fold = folded if has_quotes(query) else str
+        wanted = fold(query.casefold())
         with transaction(self._path) as database:
-            database.create_function(
-                "holds", 1, lambda text: wanted in folded(str(text).casefold())
-            )
+            database.create_function("holds", 1, lambda text: wanted in fold(str(text).casefold()))
             origin = (
                 ", ".join(later_columns(database)[1:]) if table == StoredList.MEMORY else "'', ''"
             )
@@ -210,6 +210,23 @@ class Memory:
                 database.execute(f"DELETE FROM {table}")
             else:
                 database.executemany(f"DELETE FROM {table} WHERE id = ?", ((n,) for n in ids))
+
+    def _extend(self) -> None:
+        """Without its index, each sentence with a quote would be compared with every entry."""
+        with transaction(self._path) as database:
+            is_due = self._path.exists() and not is_extended(database)
+        if is_due:
+            with self._if_writable(), writing(self._path):
+                pass
+
+    @contextmanager
+    def _if_writable(self) -> Iterator[None]:
+        """For what only saves time. Damage is still reported."""
+        try:
+            yield
+        except StoreError:
+            if not self._path.exists():
+                raise
 
     @cached_property
     def _index(self) -> "NearIndex":

@@ -61,9 +61,15 @@ class Context(QObject):
             )
         )
 
-    def use_profile(self, key: str) -> None:
-        self.session.profile_key = self.settings.profile = key
-        self.changed.emit()
+    def use_profile(self, key: str, then: Callable[[], object] = lambda: None) -> None:
+        """Once the writer has stored what was meant for the profile that is in use."""
+
+        def switch(_: None) -> None:
+            self.session.profile_key = self.settings.profile = key
+            self.changed.emit()
+            then()
+
+        self.writer.do(lambda: None, switch)
 
     def complaint(self, heading: str) -> Callable[[Exception], None]:
         """A task's `on_error`. A fault has gone to the error dialog already."""

@@ -82,12 +82,12 @@ class ProfilesDialog(QDialog):
 
     def _change(self, work: Callable[[], str | None]) -> None:
         """`work` may give the profile to select."""
-        context, chosen = self._context, self._chosen
+        context = self._context
         show = while_open(self, self._show)
 
         def note(key: str | None) -> None:
             context.changed.emit()
-            show(key or chosen)
+            show(key or context.session.profile_key)
 
         context.writer.do(work, note, while_open(self, self._complain))
 
@@ -99,7 +99,13 @@ class ProfilesDialog(QDialog):
         self._change(partial(self._profiles.create, self.name.text()))
 
     def _rename(self) -> None:
-        self._change(partial(self._profiles.rename, self._chosen, self.name.text()))
+        key, name = self._chosen, self.name.text()
+
+        def rename() -> str:
+            self._profiles.rename(key, name)
+            return key
+
+        self._change(rename)
 
     def _ask_to_delete(self) -> None:
         question = tr(
@@ -109,9 +115,11 @@ class ProfilesDialog(QDialog):
         confirm(self, question, tr("Delete"), partial(self._delete, self._chosen))
 
     def _delete(self, key: str) -> None:
+        delete = partial(self._change, partial(self._profiles.delete, key))
         if key == self._context.session.profile_key:
-            self._context.use_profile(DEFAULT)
-        self._change(partial(self._profiles.delete, key))
+            self._context.use_profile(DEFAULT, delete)
+        else:
+            delete()
 
     def _use(self) -> None:
         self._context.use_profile(self._chosen)

@@ -52,7 +52,6 @@ class LanguageBar(QWidget):
         self._grid.addWidget(self.swap_button, 0, 1)
         buttons = self.profile, self.models_button, self.menu_button
         self._grid.addLayout(row(self.target, STRETCH, *buttons), 0, 2)
-        self.profile.show_profile()
         self._is_narrow = False
         self.source.chosen.connect(selection.choose_source)
         self.target.chosen.connect(selection.choose_target)
@@ -70,6 +69,7 @@ class LanguageBar(QWidget):
     def set_narrow(self, is_narrow: bool) -> None:
         """Two buttons then move into the menu, to leave the languages their room."""
         self._is_narrow = is_narrow
+        self.profile.set_narrow(is_narrow)
         buttons = self.open_button, self.models_button
         for button, command in zip(buttons, self._when_narrow, strict=True):
             button.setVisible(not is_narrow)
@@ -86,7 +86,7 @@ class LanguageBar(QWidget):
         note = (
             " (detected)" if selection.detects and selection.source and not self._is_narrow else ""
         )
-        profile = 0 if self.profile.isHidden() else self.profile.sizeHint().width()
+        profile = 0 if self.profile.isHidden() else self.profile.sizeHint().width() // 2
         room = max(60, (self.width() - profile - _BESIDES_NAMES[self._is_narrow]) // 2)
         self.source.show_language(selection.source or DETECT, note, room)
         self.target.show_language(selection.target, "", room)
