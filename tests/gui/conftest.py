@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 import threading
 
 import pytest
@@ -148,3 +150,18 @@ def output(user):
     user.paste(f"{CAR} {STATION}")
     assert user.translation() == f"{AUTO} {BAHNHOF}"
     return user.window.output
+
+
+@pytest.fixture
+def bus(monkeypatch, tmp_path):
+    if not shutil.which("dbus-daemon"):
+        pytest.skip("needs dbus-daemon")
+    (config := tmp_path / "bus.conf").write_text(
+        f"<busconfig><listen>unix:dir={tmp_path}</listen><policy context='default'><allow own='*'/>"
+        "<allow send_destination='*'/><allow receive_sender='*'/></policy></busconfig>"
+    )
+    command = ["dbus-daemon", f"--config-file={config}", "--print-address"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
+        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", daemon.stdout.readline().strip())
+        yield
+        daemon.terminate()

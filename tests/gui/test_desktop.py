@@ -109,7 +109,7 @@ def test_copies_are_translated_only_when_asked_and_never_secrets_or_our_own(user
     copy_elsewhere("Good morning.")
     assert window.source.text() == ""
     dialog = window.open_preferences()
-    dialog.watch.setChecked(True)
+    dialog.desktop.watch.setChecked(True)
     user.leave(dialog)
     copy_elsewhere(STATION)
     assert user.translation() == BAHNHOF
@@ -141,7 +141,7 @@ def test_closing_leaves_it_in_the_tray_only_if_there_is_one(user, monkeypatch, h
     window.closed.connect(lambda: quits.append(True))
     assert window.desktop.tray is None
     dialog = window.open_preferences()
-    dialog.tray.setChecked(True)
+    dialog.desktop.tray.setChecked(True)
     user.leave(dialog)
     window.close()
     assert (window.isVisible(), bool(quits)) == (False, not has_tray)

@@ -1,6 +1,4 @@
 import os
-import shutil
-import subprocess
 import threading
 from hashlib import sha256
 from importlib.util import find_spec
@@ -63,21 +61,6 @@ def test_a_part_of_the_screen_is_captured(user):
     user.bot.mouseRelease(capture.overlays[0], Qt.MouseButton.LeftButton, pos=corner)
     user.wait(user.window.source.text)
     assert user.translation() == BAHNHOF
-
-
-@pytest.fixture
-def bus(monkeypatch, tmp_path):
-    if not shutil.which("dbus-daemon"):
-        pytest.skip("needs dbus-daemon")
-    (config := tmp_path / "bus.conf").write_text(
-        f"<busconfig><listen>unix:dir={tmp_path}</listen><policy context='default'><allow own='*'/>"
-        "<allow send_destination='*'/><allow receive_sender='*'/></policy></busconfig>"
-    )
-    command = ["dbus-daemon", f"--config-file={config}", "--print-address"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
-        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", daemon.stdout.readline().strip())
-        yield
-        daemon.terminate()
 
 
 def test_on_wayland_the_portal_is_asked_and_its_file_removed(user, bus, monkeypatch, tmp_path):

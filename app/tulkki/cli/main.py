@@ -29,6 +29,11 @@ _COMMANDS = {
     "doctor": "show versions, folders, the kernel and missing system libraries",
 }
 """Each is a module here, with `add_arguments` and `run`."""
+_WITHOUT_WINDOW = {
+    "popup": "translate the selected text in a small window by the pointer",
+    "capture": "capture a part of the screen, and translate its text",
+    "background": "start without a window, to wait for the shortcuts",
+}
 _OVERVIEW = "commands:\n" + "".join(f"  tulkki {n:<12}{use}\n" for n, use in _COMMANDS.items())
 
 
@@ -74,17 +79,20 @@ def _run(given: list[str]) -> int:
         "file", nargs="?", type=Path, metavar="FILE", help="a document to translate"
     )
     parser.add_argument("--model", metavar="M", help="use this repo id or folder")
-    parser.add_argument("--clipboard", action="store_true", help="translate the clipboard's text")
+    starts = parser.add_mutually_exclusive_group()
+    starts.add_argument("--clipboard", action="store_true", help="translate the clipboard's text")
+    for name, use in _WITHOUT_WINDOW.items():
+        starts.add_argument(f"--{name}", dest="start", action="store_const", const=name, help=use)
     parser.add_argument("--version", action="version", version=f"Tulkki {version('tulkki')}")
     options = parser.parse_args(given)
-    if options.file and options.clipboard:
-        parser.error("give FILE or --clipboard, not both")
+    if options.file and (options.clipboard or options.start):
+        parser.error(f"give FILE or --{options.start or 'clipboard'}, not both")
     if problem := why_no_window():
         say(problem)
         return 1
     from tulkki.gui.launch import launch
 
-    return launch(options.file, options.model, options.clipboard)
+    return launch(options.file, options.model, options.clipboard, options.start or "")
 
 
 def _run_command(name: str, given: list[str]) -> int:

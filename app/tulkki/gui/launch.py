@@ -18,7 +18,9 @@ _DETECTOR_DELAY_MS = 300
 _SIGNAL_CHECK_MS = 250
 
 
-def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
+def launch(
+    file: Path | None, model_name: str | None, clipboard: bool, without_window: str = ""
+) -> int:
     # What can be refused is refused before a window appears.
     if file and not file.exists():
         raise UsageError(f"{file} is neither a file nor a command; see 'tulkki --help'")
@@ -29,7 +31,9 @@ def launch(file: Path | None, model_name: str | None, clipboard: bool) -> int:
         if Path(model_name).is_dir():
             model_name = str(Path(model_name).absolute())
     token = os.environ.get(ACTIVATION_TOKEN, "")
-    request = StartRequest(str(file.absolute()) if file else "", model_name or "", clipboard, token)
+    request = StartRequest(
+        str(file.absolute()) if file else "", model_name or "", clipboard, token, without_window
+    )
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Tulkki")
@@ -46,7 +50,7 @@ def _show_window(
     from tulkki.gui.window.main_window import MainWindow
     from tulkki.gui.window.start_handler import StartHandler
 
-    Theme(application)
+    Theme(application, session.settings.appearance)
     window = MainWindow(session)
     try:
         window.error_dialog.catch_all()

@@ -65,6 +65,10 @@ class Home:
         return self.config / "service.json"
 
     @property
+    def kept_text_file(self) -> Path:
+        return self.data / "text.json"
+
+    @property
     def fault_log(self) -> Path:
         return self.cache / "faults.log"
 

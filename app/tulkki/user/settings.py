@@ -42,6 +42,19 @@ class Settings:
     service: bool = False
     """The window also translates for other programs."""
     service_port: int = 5000
+    shortcuts: bool = False
+    """The next two are registered with the desktop."""
+    popup_keys: str = "Ctrl+Alt+K"
+    capture_keys: str = "Ctrl+Alt+P"
+    second_language: str = ""
+    """For the pop-up, if a text is in `target` already. None chosen: the window's other one."""
+    keep_text: bool = False
+    """The window's text comes back after a restart."""
+    appearance: str = "system"
+    """Or "light", or "dark"."""
+    has_seen_hint: bool = False
+    divider: int = 50
+    """The source pane's share, in per cent."""
     zoom: int = 100
     """In per cent."""
     geometry: str = ""

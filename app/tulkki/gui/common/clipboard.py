@@ -2,10 +2,14 @@
 
 import sys
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QObject, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QClipboard, QGuiApplication
 
+from tulkki.formats.web.formatted_text import FormattedText
 from tulkki.languages.scripts import has_letters
 from tulkki.user.settings import Settings
 
@@ -23,31 +27,61 @@ _SECRET_MARKS = (
 _own_copies: deque[int] = deque(maxlen=8)
 
 
-def own_copy(text: str) -> QMimeData:
+class Copied(NamedTuple):
+    """A text as the clipboard holds it."""
+
+    text: str
+    html: str = ""
+
+    def formatted(self) -> FormattedText | None:
+        if not self.html:
+            return None
+        from tulkki.formats.web.pasted_html import read_html
+
+        return read_html(self.html)
+
+
+def own_copy(text: str, html: str = "", data: QMimeData | None = None) -> QMimeData:
     _own_copies.append(hash(text))
-    data = QMimeData()
+    data = data or QMimeData()
     data.setText(text)
+    if html:
+        data.setHtml(html)
     return data
 
 
-def copy(text: str) -> None:
+def copy(text: str, html: str = "") -> None:
     _own_copies.append(hash(text))
-    QGuiApplication.clipboard().setText(text)
+    if html:
+        QGuiApplication.clipboard().setMimeData(own_copy(text, html))
+    else:
+        QGuiApplication.clipboard().setText(text)
 
 
-def text_unless_secret() -> str | None:
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """For copies that the user did not make."""
+    ClipboardWatcher.is_paused = True
+    try:
+        yield
+    finally:
+        ClipboardWatcher.is_paused = False
+
+
+def read_unless_secret(mode: QClipboard.Mode = QClipboard.Mode.Clipboard) -> Copied | None:
     """A secret is not even read."""
-    data = QGuiApplication.clipboard().mimeData()
+    data = QGuiApplication.clipboard().mimeData(mode)
     formats = data.formats() if data else []
     if any(mark in kind for kind in formats for mark in _SECRET_MARKS):
         return None
-    return QGuiApplication.clipboard().text()
+    return Copied(data.text(), data.html()) if data else Copied("")
 
 
 class ClipboardWatcher(QObject):
     """Reports the text that other programs copy, if the user has turned that on."""
 
-    copied = Signal(str)
+    copied = Signal(object)
+    is_paused = False
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,14 +91,15 @@ class ClipboardWatcher(QObject):
 
     def _look(self) -> None:
         clipboard = QGuiApplication.clipboard()
-        if not (self._settings.watch_clipboard and CAN_WATCH) or clipboard.ownsClipboard():
+        is_on = self._settings.watch_clipboard and CAN_WATCH and not self.is_paused
+        if not is_on or clipboard.ownsClipboard():
             return
         data = clipboard.mimeData()
         if not data or any(url.isLocalFile() for url in data.urls()):
             return
-        text = text_unless_secret() or ""
+        text, _ = copied = read_unless_secret() or Copied("")
         # Wayland reports the same content again whenever the window gets the focus.
         is_new = hash(text) != self._latest and hash(text) not in _own_copies
         if is_new and has_letters(text) and len(text) <= MAX_WATCHED_CHARS:
             self._latest = hash(text)
-            self.copied.emit(text)
+            self.copied.emit(copied)

@@ -15,6 +15,7 @@ DRAFT = "#8b93a1"
 WARNING = "#e08a00"
 REMEMBERED = "#1fa463"
 RULE, ROW_TINT, FOUND_TINT = "#307d8594", "#2e3f72f0", "#70f5c400"
+LINK = "#3f7bf5"
 SENTENCE_TINT, WORD_TINT = "#1c3f72f0", "#553f72f0"  # the accent, thinned
 
 
@@ -56,6 +57,7 @@ _DARK = _Colours(
     "#1e2b4a",
     "#3e2f16",
 )
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _SHEET = """
 QFrame#card, QFrame#quietCard {{ border: 1px solid {border}; border-radius: 12px; }}
 QFrame#card {{ background: {card}; }}
@@ -65,6 +67,11 @@ QPlainTextEdit#pane {{ background: transparent; border: none; }}
 QFrame#banner {{ background: {note}; border-radius: 10px; }}
 QFrame#banner[problem="true"] {{ background: {problem}; }}
 QFrame#popup {{ background: {card}; border: 1px solid {border}; }}
+QFrame#selectionPopup {{ background: {card}; border: 1px solid {muted}; }}
+QLabel#warning {{ background: {problem}; border-radius: 7px; padding: 7px 9px; }}
+QLabel#hint {{ background: {note}; border-radius: 7px; padding: 7px 9px; }}
+QSplitter::handle {{ image: none; background: transparent; }}
+QTabWidget::pane {{ border: none; }}
 QFrame#popup QListWidget {{ border: none; outline: none; }}
 QFrame#menu {{ background: {card}; border: 1px solid {muted}; border-radius: 8px; }}
 QFrame#menu QListWidget {{ background: transparent; border: none; outline: none; }}
@@ -130,18 +137,28 @@ QToolTip {{ background: {card}; color: {text}; border: 1px solid {border}; paddi
 
 
 class Theme(QObject):
-    """Follows the system's colour scheme for as long as it lives."""
+    """Follows the system's colour scheme for as long as it lives, unless the user chose one."""
 
-    def __init__(self, application: QApplication) -> None:
+    def __init__(self, application: QApplication, appearance: str = "system") -> None:
         super().__init__(application)
         self._application = application
+        self._chosen: Qt.ColorScheme | None = None
         # Some desktops give only a palette, not a scheme.
         self._started_dark = application.palette().window().color().lightness() < 128
         application.setStyle("Fusion")
         application.styleHints().colorSchemeChanged.connect(self.apply)
-        self.apply(application.styleHints().colorScheme())
+        self.choose(appearance)
+
+    def choose(self, appearance: str) -> None:
+        chosen = _SCHEMES.get(appearance, Qt.ColorScheme.Unknown)
+        if chosen != self._chosen:
+            self._chosen, hints = chosen, self._application.styleHints()
+            hints.setColorScheme(chosen)  # for the title bar, where the desktop allows it
+            self.apply(hints.colorScheme())
 
     def apply(self, scheme: Qt.ColorScheme) -> None:
+        if self._chosen and self._chosen != Qt.ColorScheme.Unknown:
+            scheme = self._chosen
         unknown = scheme == Qt.ColorScheme.Unknown
         dark = self._started_dark if unknown else scheme == Qt.ColorScheme.Dark
         colours = _DARK if dark else _LIGHT
@@ -158,6 +175,12 @@ class Theme(QObject):
         self._application.setPalette(palette)
         tick = Path(str(files("tulkki_resources")), "icons", "tick.svg").as_posix()
         self._application.setStyleSheet(_SHEET.format(tick=tick, **asdict(colours)))
+
+
+def choose_appearance(appearance: str) -> None:
+    application = QApplication.instance()
+    for theme in application.findChildren(Theme) if application else ():
+        theme.choose(appearance)
 
 
 def icon(name: str) -> QIcon:

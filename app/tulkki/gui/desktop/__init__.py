@@ -1,4 +1,4 @@
-"""The tray, the clipboard's watcher, and the one running instance.
+"""The tray, the clipboard's watcher, the one running instance, and each desktop's shortcuts.
 
 It may import `panes` and `common`.
 """

@@ -9,13 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from tulkki.gui.common import clipboard
 from tulkki.gui.common.context import Context
+from tulkki.gui.desktop.platforms import is_wayland
+from tulkki.gui.desktop.shortcuts import GlobalShortcuts
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN
 from tulkki.gui.desktop.tray import Tray
 from tulkki.gui.panes.source_pane import SourcePane
-
-
-def is_wayland() -> bool:
-    return QGuiApplication.platformName().startswith("wayland")
 
 
 class Desktop(QObject):
@@ -30,9 +28,10 @@ class Desktop(QObject):
         self._on_quit = on_quit
         self._window, self._source, self._settings = window, source, context.settings
         self.tray: Tray | None = None
+        self.shortcuts = GlobalShortcuts(self._settings, self)
         self._awaits_clipboard = False
         self._watcher = clipboard.ClipboardWatcher(self._settings, self)
-        self._watcher.copied.connect(source.replace_text)
+        self._watcher.copied.connect(self.put_in_window)
         context.changed.connect(self._show_tray)
         window.installEventFilter(self)
         QGuiApplication.clipboard().dataChanged.connect(self._take_clipboard)
@@ -43,7 +42,8 @@ class Desktop(QObject):
         """When the window is closed. Never at logout, which that would hold up."""
         application = QGuiApplication.instance()
         is_logout = isinstance(application, QGuiApplication) and application.isSavingSession()
-        return bool(self.tray and self.tray.can_hold_window) and not is_logout
+        has_tray = bool(self.tray and self.tray.can_hold_window)
+        return (has_tray or self.shortcuts.are_working) and not is_logout
 
     def bring_up(self) -> None:
         window = self._window
@@ -54,6 +54,15 @@ class Desktop(QObject):
         window.raise_()
         window.activateWindow()
 
+    def show_if_hidden(self) -> None:
+        if self._window.isHidden():
+            self.bring_up()
+
+    def put_in_window(self, copied: clipboard.Copied) -> None:
+        formatted = copied.formatted()
+        if (formatted.text if formatted else copied.text) != self._source.text():
+            self._source.replace_text(formatted or copied.text)
+
     def translate_clipboard(self) -> None:
         self._awaits_clipboard = True
         self.bring_up()
@@ -61,6 +70,7 @@ class Desktop(QObject):
 
     def leave(self) -> None:
         self._watcher.blockSignals(True)
+        self.shortcuts.release()
         if self.tray:
             self.tray.hide()
 
@@ -74,13 +84,13 @@ class Desktop(QObject):
         if not self._awaits_clipboard or (is_wayland() and not self._window.isActiveWindow()):
             return
         self._awaits_clipboard = False
-        text = clipboard.text_unless_secret()
-        if text is None:
+        copied = clipboard.read_unless_secret()
+        if copied is None:
             self.refused.emit("the program that it came from marked it as secret")
-        elif not text.strip():
+        elif not copied.text.strip():
             self.refused.emit("it holds no text")
-        elif text != self._source.text():
-            self._source.replace_text(text)
+        else:
+            self.put_in_window(copied)
 
     def _show_tray(self) -> None:
         if self._settings.tray and not self.tray:

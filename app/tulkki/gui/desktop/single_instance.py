@@ -18,6 +18,7 @@ from tulkki.errors import StoreError
 from tulkki.storage.home import Home
 
 ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
+BACKGROUND = "background"
 _PATIENCE_SECONDS = 15
 _STEP_MS = 100
 _MAX_MESSAGE_BYTES = 65536
@@ -31,6 +32,8 @@ class StartRequest(NamedTuple):
     clipboard: bool = False
     activation_token: str = ""
     """On Wayland, the desktop's permission to take the focus."""
+    without_window: str = ""
+    """A shortcut's name, to do what it does; or BACKGROUND, only to be running."""
 
 
 class SingleInstance(QObject):

@@ -3,18 +3,22 @@
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
+    QComboBox,
     QDialog,
     QDoubleSpinBox,
     QFormLayout,
+    QLayout,
     QPlainTextEdit,
     QRadioButton,
     QSpinBox,
+    QTabWidget,
     QWidget,
 )
 
-from tulkki.gui.common.clipboard import CAN_WATCH
+from tulkki.gui.common.context import Context
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row
-from tulkki.user.settings import MAX_BEAM, QUALITIES, Settings
+from tulkki.messages import tr
+from tulkki.user.settings import MAX_BEAM, QUALITIES
 from tulkki_engine import Translator
 
 _EXPLANATIONS = {
@@ -27,10 +31,15 @@ _EXPLANATIONS = {
 class PreferencesDialog(QDialog):
     """Changes the settings when it is accepted."""
 
-    def __init__(self, settings: Settings, parent: QWidget, service_switch: QWidget) -> None:
+    def __init__(
+        self, context: Context, refusal: str, parent: QWidget, service_switch: QWidget
+    ) -> None:
+        """`refusal` says why a shortcut is not registered."""
+        from tulkki.gui.dialogs.desktop_preferences import DesktopPreferences
+
         super().__init__(parent)
         self.setWindowTitle("Preferences – Tulkki")
-        self._settings = settings
+        self._settings = settings = context.settings
         self.qualities = {
             name: QRadioButton(f"{name}: {_EXPLANATIONS[name]}") for name in QUALITIES
         }
@@ -45,11 +54,15 @@ class PreferencesDialog(QDialog):
         self.keep.setPlaceholderText("Names and terms, one a line")
         self.keep.setAccessibleName("Never translate")
         self.keep.setFixedHeight(84)
-        self.tray = QCheckBox("Stay in the system tray when the window is closed")
-        self.tray.setChecked(settings.tray)
-        self.watch = QCheckBox("Translate whatever I copy, except passwords marked as secret")
-        self.watch.setChecked(settings.watch_clipboard)
-        self.watch.setEnabled(CAN_WATCH)
+        self.desktop = DesktopPreferences(context, refusal)
+        self.appearance = QComboBox()
+        self.appearance.setAccessibleName(tr("Colours"))
+        self.appearance.addItem(tr("As the system's"), "system")
+        self.appearance.addItem(tr("Light"), "light")
+        self.appearance.addItem(tr("Dark"), "dark")
+        self.appearance.setCurrentIndex(max(0, self.appearance.findData(settings.appearance)))
+        self.keep_text = QCheckBox(tr("Keep the text and its corrections for the next start"))
+        self.keep_text.setChecked(settings.keep_text)
 
         self.beam_size = QSpinBox(minimum=1, maximum=MAX_BEAM, value=settings.beam_size)
         self.length_penalty = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.1, decimals=1)
@@ -64,9 +77,13 @@ class PreferencesDialog(QDialog):
         form.addRow("Threads", self.threads)
         self.advanced_button = button("Advanced…", self._show_advanced)
 
-        save = button("Save", self.accept, "primary")
+        save = self.save_button = button("Save", self.accept, "primary")
         save.setDefault(True)
-        layout = column(
+        self.desktop.checked.connect(save.setEnabled)
+        self.pages = QTabWidget()
+        self.pages.tabBar().setAccessibleName(tr("Pages"))
+        self.add_page(
+            tr("Translation"),
             label("Quality", "heading"),
             *self.qualities.values(),
             label("Models", "heading"),
@@ -75,13 +92,19 @@ class PreferencesDialog(QDialog):
             self.unwrap,
             label("Never translate, in any language", "heading"),
             self.keep,
-            label("Desktop", "heading"),
-            self.tray,
-            self.watch,
-            service_switch,
             self._advanced,
-            row(self.advanced_button, STRETCH, button("Cancel", self.reject), save),
+            row(self.advanced_button, STRETCH),
         )
+        self.add_page(
+            tr("Window"),
+            label(tr("Colours"), "heading"),
+            row(self.appearance, STRETCH),
+            label(tr("Text"), "heading"),
+            self.keep_text,
+            label(tr("It is stored on this computer, where only you can read it."), "muted"),
+        )
+        self.add_page(tr("Other programs"), self.desktop, service_switch)
+        layout = column(self.pages, row(STRETCH, button("Cancel", self.reject), save))
         layout.setSpacing(10)
         layout.setContentsMargins(22, 18, 22, 18)
         layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
@@ -92,13 +115,22 @@ class PreferencesDialog(QDialog):
         if self._group.checkedButton() is None:
             self._show_advanced()
 
+    def add_page(self, title: str, *items: QWidget | QLayout) -> None:
+        page, layout = QWidget(), column(*items, STRETCH)
+        layout.setSpacing(10)
+        layout.setContentsMargins(0, 14, 0, 0)
+        page.setLayout(layout)
+        self.pages.addTab(page, title)
+
     def accept(self) -> None:
         settings = self._settings
         settings.beam_size, settings.threads = self.beam_size.value(), self.threads.value()
         settings.length_penalty = self.length_penalty.value()
         settings.prefers_firefox = self.firefox.isChecked()
         settings.unwrap = self.unwrap.isChecked()
-        settings.tray, settings.watch_clipboard = self.tray.isChecked(), self.watch.isChecked()
+        settings.appearance = self.appearance.currentData()
+        settings.keep_text = self.keep_text.isChecked()
+        self.desktop.save()
         settings.keep = [
             line.strip() for line in self.keep.toPlainText().splitlines() if line.strip()
         ]

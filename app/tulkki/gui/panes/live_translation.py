@@ -1,6 +1,7 @@
 """Keeps the output pane in step with the source pane."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from PySide6.QtCore import QTimer, Signal
@@ -11,6 +12,7 @@ from tulkki.editing.parts import Part
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import Pace
+from tulkki.gui.panes.format_keeper import FormatKeeper
 from tulkki.gui.panes.memory_keeper import MemoryKeeper
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.shown_translation import ShownTranslation
@@ -44,6 +46,7 @@ class LiveTranslation(ShownTranslation):
         self._source, self._output, self.context = source, output, context
         self.editor = Editor(context.settings)
         self.memory = MemoryKeeper(self.editor.corrections, context)
+        self.formats = FormatKeeper(output, context)
         self.status = ""
         self.share: float | None = None
         self.other_language: str | None = None
@@ -101,9 +104,10 @@ class LiveTranslation(ShownTranslation):
 
     def _as_typed(self) -> Typed:
         source, context = self._source, self.context
-        return Typed(
-            source.text(), source.counter.number, context.request(), context.selection.detects
-        )
+        request = context.request()
+        if source.formatted():  # its lines end where its writer ended them
+            request = replace(request, unwrap=False)
+        return Typed(source.text(), source.counter.number, request, context.selection.detects)
 
     def _translate_if_changed(self) -> None:
         """Input methods report changes that leave the text as it was."""
@@ -154,6 +158,9 @@ class LiveTranslation(ShownTranslation):
         text = self.editor.open(opened.document, opened.plan, self._typed.number)
         self._is_opened = self._awaits_first_word = True
         self.other_language = opened.other_language
+        formatted = self._source.formatted()
+        is_current = formatted and formatted.text == opened.document.source
+        self.formats.open(formatted if is_current else None, text)
         self.started.emit()
         self._output.set_parts(text.first_parts(opened.known, earlier, self._output.parts))
 
@@ -167,6 +174,7 @@ class LiveTranslation(ShownTranslation):
     def _clear_if_stale(self) -> None:
         if not self._is_opened:
             self.editor.text = self.other_language = None
+            self.formats.open(None, None)
             self._output.set_parts([])
 
     def _paint(self) -> None:

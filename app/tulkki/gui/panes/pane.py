@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from tulkki.editing.long_lines import with_soft_breaks
 from tulkki.gui.common import clipboard, qt_text, theme
+from tulkki.gui.panes.pane_looks import PaneLooks
 from tulkki.text.document import Range
 
 _POINT_SIZE = 15
@@ -24,6 +25,7 @@ class Pane(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, placeholderText=prompt)
         self.setObjectName("pane")
         self.setAccessibleName(name)
+        self.looks = PaneLooks(self.document())
         self._wheeled = 0
         self._marks: list[QTextEdit.ExtraSelection] = []
         self.set_zoom(100)
@@ -99,7 +101,14 @@ class Pane(QPlainTextEdit):
         self.zoomed.emit(steps)
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        return clipboard.own_copy(self.selected())
+        text = self.selected()
+        if not (whole := self.looks.read()):
+            return clipboard.own_copy(text)
+        start = qt_text.Positions(self.document()).character(self.textCursor().selectionStart())
+        part = whole.part(start, start + len(text))
+        if "\n" not in text and "\t" not in text:
+            part = part.within(())  # words of an item or a cell, not a list or a table
+        return clipboard.own_copy(text, part.as_html())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(with_soft_breaks(source.text()))

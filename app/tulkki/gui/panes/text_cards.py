@@ -1,20 +1,25 @@
 """The two panes with their footers: side by side, or one above the other in a narrow window."""
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from tulkki import languages
 from tulkki.gui.common import clipboard, phrases, widgets
+from tulkki.gui.common.clipboard import Copied
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.theme import icon
-from tulkki.gui.common.widgets import card, icon_button, row
+from tulkki.gui.common.widgets import card, column, icon_button, row
 from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.source_pane import SourcePane
+from tulkki.gui.panes.speaker import Speaker
+from tulkki.messages import tr
 from tulkki.text.phrases import counted
 
 ZOOMS = (60, 70, 80, 90, 100, 115, 130, 150, 175, 200, 250, 300)
+SPEAK_SOURCE_KEYS, SPEAK_OUTPUT_KEYS = "F3", "F4"
 _COPIED_MS = 2500
+_LEAST_SHARE = 15  # per cent
 
 
 class TextCards(QWidget):
@@ -38,13 +43,25 @@ class TextCards(QWidget):
         widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
         self.count, self.status = widgets.status_label(), widgets.status_label()
         self.progress = widgets.ProgressLine()
-        source_foot = row(self.count, self.capture_button, self.clear_button, grow=self.count)
-        output_foot = row(self.status, self.warnings_button, self.copy_button, grow=self.status)
-        self._layout = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
-        self._layout.addWidget(card("card", self.source, source_foot), 1)
-        self._layout.addWidget(card("quietCard", self.output, self.progress, output_foot), 1)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(14)
+        self.plain_button = widgets.button(tr("Make plain"), self.source.remove_formatting, "flat")
+        self.plain_button.setToolTip(tr("The text's formatting is being kept. This removes it"))
+        self.hint = widgets.label(tr("Click a word to see other wordings."), "hint", wrap=True)
+        self.hint.hide()
+        self.speaker = Speaker(context, self)
+        self.speak_source = self.speaker.button_for(
+            self.source,
+            lambda: self._selection.source,
+            tr("Read the text aloud"),
+            SPEAK_SOURCE_KEYS,
+        )
+        self.speak_output = self.speaker.button_for(
+            self.output,
+            lambda: self._selection.target,
+            tr("Read the translation aloud"),
+            SPEAK_OUTPUT_KEYS,
+        )
+        self._lay_out()
+        self.output.cursorPositionChanged.connect(self._note_output_cursor)
         self._copied = QTimer(self, singleShot=True, interval=_COPIED_MS)
         self._copied.timeout.connect(self.show_progress)
         self.live.progressed.connect(self.show_progress)
@@ -54,8 +71,26 @@ class TextCards(QWidget):
         self.zoom(0)
         self._show_languages()
 
+    def _lay_out(self) -> None:
+        left = self.plain_button, self.speak_source, self.capture_button, self.clear_button
+        right = self.warnings_button, self.speak_output, self.copy_button
+        source_foot = row(self.count, *left, grow=self.count)
+        output_foot = row(self.status, *right, grow=self.status)
+        self.divider = QSplitter(childrenCollapsible=False, handleWidth=14)
+        self.divider.addWidget(card("card", self.source, source_foot))
+        self.divider.addWidget(
+            card("quietCard", self.output, self.hint, self.progress, output_foot)
+        )
+        self.divider.splitterMoved.connect(self._note_divider)
+        self.setLayout(layout := column(self.divider))
+        layout.setContentsMargins(0, 0, 0, 0)
+
     def set_narrow(self, is_narrow: bool) -> None:
-        widgets.set_direction(self._layout, is_narrow)
+        """Called at each change of the window's size, at which the panes keep their shares."""
+        kind = Qt.Orientation
+        self.divider.setOrientation(kind.Vertical if is_narrow else kind.Horizontal)
+        share = max(_LEAST_SHARE, min(100 - _LEAST_SHARE, self._context.settings.divider))
+        self.divider.setSizes([100 * share, 100 * (100 - share)])
 
     def zoom(self, steps: int | None) -> None:
         """None is back to the usual size."""
@@ -67,10 +102,13 @@ class TextCards(QWidget):
 
     def copy(self) -> None:
         if self.live.is_current and self.live.text and self.live.text.finished:
-            clipboard.copy(self.live.text.text())
-            self._copied.start()
-            unfinished = "" if self.live.is_complete else ", but not all of it is translated yet"
-            self.status.setText(f"Copied{unfinished}")
+            self.live.formats.when_ready(self._copy)
+
+    def _copy(self, translation: Copied) -> None:
+        clipboard.copy(*translation)
+        self._copied.start()
+        unfinished = "" if self.live.is_complete else ", but not all of it is translated yet"
+        self.status.setText(f"Copied{unfinished}")
 
     def show_progress(self) -> None:
         live, characters = self.live, self.source.document().characterCount() - 1
@@ -78,12 +116,33 @@ class TextCards(QWidget):
         self.clear_button.setVisible(characters > 0)
         self.capture_button.setVisible(not characters)
         self.copy_button.setEnabled(bool(live.text and live.text.finished))
+        self.plain_button.setVisible(self.source.formatted() is not None)
+        self.speaker.refresh()
+        self._show_hint()
         self.progress.show_share(live.share)
         flagged = len(live.text.flagged) if live.text else 0
         self.warnings_button.setVisible(flagged > 0)
         self.warnings_button.setText(f"{flagged:,} to check")
         if not self._copied.isActive():
             self.status.setText(live.status or self._origin())
+
+    def _show_hint(self) -> None:
+        """With the first translation ever, until the text is cleared, or changed after a click."""
+        settings, text = self._context.settings, self.live.text
+        if not settings.has_seen_hint and self.live.is_complete and text and text.finished:
+            settings.has_seen_hint = True
+            self.hint.show()
+        elif self.source.document().isEmpty():
+            self.hint.hide()
+
+    def _note_output_cursor(self) -> None:
+        """Hiding the hint now would resize the pane, and so close the menu that the click opens."""
+        if self.hint.isVisible() and self.output.hasFocus() and not self.output.is_writing:
+            self.source.textChanged.connect(self.hint.hide, Qt.ConnectionType.SingleShotConnection)
+
+    def _note_divider(self) -> None:
+        sizes = self.divider.sizes()
+        self._context.settings.divider = round(100 * sizes[0] / sum(sizes))
 
     def _clear(self) -> None:
         self.source.replace_text("")

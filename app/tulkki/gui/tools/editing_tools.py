@@ -68,25 +68,27 @@ class EditingTools(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         standard = menu.actions()
 
-        def add(text: str, keys: str, action: Callable[[], object]) -> None:
+        def add(text: str, keys: str, action: Callable[[], object], applies: object = True) -> None:
             keys = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-            menu.insertAction(standard[0], menu.addAction(f"{text}\t{keys}", action))
+            menu.insertAction(standard[0], entry := menu.addAction(f"{text}\t{keys}", action))
+            entry.setEnabled(bool(applies))
 
         corrected, spot = self._live.text, self._output.spot
         if pane is self._output and corrected and spot:
             add("Other wordings", ALTERNATIVES_KEYS, partial(self.menu.open, True))
             add("Remember this sentence", CONFIRM_KEYS, self.editor.confirm)
-            if corrected.state(spot.sentence):
-                add("Forget my wording", FORGET_KEYS, self.editor.forget)
-            if spot.sentence in corrected.flagged:
-                add("Dismiss the warning", DISMISS_KEYS, self.editor.dismiss_flags)
+            is_own, is_flagged = corrected.state(spot.sentence), spot.sentence in corrected.flagged
+            add("Forget my wording", FORGET_KEYS, self.editor.forget, is_own)
+            add("Dismiss the warning", DISMISS_KEYS, self.editor.dismiss_flags, is_flagged)
             undoing = {"edit-undo": self.editor.undo, "edit-redo": self.editor.redo}
             for action in (each for each in standard if each.objectName() in undoing):
                 action.setEnabled(True)
                 action.triggered.connect(undoing[action.objectName()])
-        if pane.selected().strip():
-            add("Add selection to glossary…", GLOSSARY_KEYS, self._open_glossary)
+        term = pane.selected().strip()
+        add("Add selection to glossary…", GLOSSARY_KEYS, self._open_glossary, term)
         menu.insertSeparator(standard[0])
+        for delete in (each for each in standard if each.objectName() == "edit-delete"):
+            menu.insertActions(delete, pane.actions())  # beside Paste
         menu.popup(pane.viewport().mapToGlobal(point))
         return menu
 

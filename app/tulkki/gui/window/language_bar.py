@@ -14,7 +14,7 @@ from tulkki.user.settings import DETECT
 
 Action = Callable[[], object]
 _BESIDES_NAMES = {False: 380, True: 200}  # pixels for the buttons and arrows, by narrowness
-_MODELS_KEYS = "Ctrl+Shift+O" if sys.platform == "darwin" else "Ctrl+M"  # Cmd+M minimises
+MODELS_KEYS = "Ctrl+Shift+O" if sys.platform == "darwin" else "Ctrl+M"  # Cmd+M minimises
 
 
 class LanguageBar(QWidget):
@@ -37,14 +37,14 @@ class LanguageBar(QWidget):
         self.open_button = icon_button(
             "file", "Translate a document", "Ctrl+O", open_files, "Open file"
         )
-        self.models_button = icon_button("models", "Models", _MODELS_KEYS, open_models, "Models")
+        self.models_button = icon_button("models", "Models", MODELS_KEYS, open_models, "Models")
         self.menu_button = icon_button("menu", "Menu", "F10", self._open_menu)
         self.profile = ProfileButton(context)
         self.menu = QMenu(self)
         self.menu.setAccessibleName("Menu")
         self._when_narrow = (
             self.add_command("Open file…", open_files, "Ctrl+O"),
-            self.add_command("Models…", open_models, _MODELS_KEYS),
+            self.add_command("Models…", open_models, MODELS_KEYS),
         )
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

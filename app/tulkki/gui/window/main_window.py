@@ -12,17 +12,18 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.formats.table import BY_ENDING, PICTURE_ENDINGS
 from tulkki.gui.common import phrases
 from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.context import Context
-from tulkki.gui.common.theme import icon
-from tulkki.gui.common.widgets import column, open_dialog, set_size
-from tulkki.gui.desktop.desktop import Desktop, is_wayland
+from tulkki.gui.common.theme import choose_appearance, icon
+from tulkki.gui.common.widgets import column, confirm, open_dialog, set_size
+from tulkki.gui.desktop.desktop import Desktop
 from tulkki.gui.desktop.local_service import LocalService
+from tulkki.gui.desktop.platforms import is_wayland
 from tulkki.gui.desktop.service_switch import ServiceSwitch
 from tulkki.gui.dialogs.about_dialog import AboutDialog
 from tulkki.gui.dialogs.error_dialog import ErrorDialog
@@ -35,6 +36,7 @@ from tulkki.gui.panes.history import HistoryKeeper
 from tulkki.gui.panes.pane_editor import PaneEditor
 from tulkki.gui.panes.source_pane import local_files
 from tulkki.gui.panes.text_cards import TextCards
+from tulkki.gui.panes.text_keeper import TextKeeper
 from tulkki.gui.picker.installer import Installer
 from tulkki.gui.picker.model_banner import ModelBanner
 from tulkki.gui.picker.model_dialog import ModelDialog
@@ -43,6 +45,7 @@ from tulkki.gui.pictures.picture_reader import PictureReader
 from tulkki.gui.pictures.portal import portal_screenshot
 from tulkki.gui.review.open_reviews import OpenReviews
 from tulkki.gui.tools.editing_tools import GLOSSARY_KEYS, EditingTools
+from tulkki.gui.window.from_anywhere import FromAnywhere
 from tulkki.gui.window.language_bar import LanguageBar
 from tulkki.gui.window.language_warning import LanguageWarning
 from tulkki.gui.window.profile_button import PROFILE_KEYS
@@ -91,10 +94,12 @@ class MainWindow(QWidget):
         )
         layout.insertWidget(layout.indexOf(self.cards) + 1, self.tools.match_card)
         self.history = HistoryKeeper(self.live)
-        self.desktop = Desktop(self, self.source, context, self.quit)
+        self.desktop = Desktop(self, self.source, context, self.ask_to_quit)
+        self.anywhere = FromAnywhere(context, self.desktop, self.capture_screen)
+        self.keeper = TextKeeper(self.source, self.live)
         self.service = LocalService(context, self)
         self.error_dialog = ErrorDialog(context, self)
-        self._is_large = False
+        self._is_large = self._is_quitting = False
         self._swapped = ("", "")
         self._connect()
         self._add_commands()
@@ -104,6 +109,8 @@ class MainWindow(QWidget):
         context.warn_of_settings(session.settings_file.problem)
         self.reviews.offer_unfinished(self.notice)
         self.source.setFocus()
+        self.keeper.restore()
+        self.anywhere.follow_settings()
         self.live.translate()  # loads the model before the first paste
 
     def _connect(self) -> None:
@@ -114,6 +121,7 @@ class MainWindow(QWidget):
         self.installer.succeeded.connect(self.live.translate)  # it may have mended the model in use
         self.editor.changed.connect(self.cards.show_progress)
         self.editor.changed.connect(self.history.note)
+        self.editor.changed.connect(self.keeper.note)
         self.banner.failed_elsewhere.connect(self._show_download_failure)
         self.live.failed.connect(self._show_failure)
         self.files.starting.connect(self.live.memory.save)
@@ -136,8 +144,9 @@ class MainWindow(QWidget):
         add("Smaller text", partial(zoom, -1), "Ctrl+-")
         add("Usual size", partial(zoom, None), "Ctrl+0")
         self.bar.menu.addSeparator()
-        add("About Tulkki", self.open_about, "F1")
-        add("Quit", self.quit, "Ctrl+Q")
+        add(tr("Keyboard shortcuts"), self.open_shortcuts, "F1")
+        add("About Tulkki", self.open_about)
+        add("Quit", self.ask_to_quit, "Ctrl+Q")
         for keys, action in (
             ("Esc", self.live.stop),
             ("Ctrl+Return", self.live.translate),
@@ -151,7 +160,7 @@ class MainWindow(QWidget):
         text, (original, swapped_in) = self.source.text(), self._swapped
         if self.live.is_complete and self.live.text and self.live.text.finished:
             self._swapped = text, self.live.text.text()
-            self.source.replace_text(self._swapped[1])
+            self.source.replace_text(self.live.formats.translation() or self._swapped[1])
         elif text == swapped_in:  # swapped back before the translation was ready
             self._swapped = swapped_in, original
             self.source.replace_text(original)
@@ -169,6 +178,7 @@ class MainWindow(QWidget):
 
     def capture_screen(self) -> None:
         if is_wayland():
+            self.desktop.show_if_hidden()
             self.pictures.read(portal_screenshot)
         else:
             self.capture.start()
@@ -178,9 +188,10 @@ class MainWindow(QWidget):
         return open_dialog(ModelDialog(self.context, self.installer, self))
 
     def open_preferences(self) -> PreferencesDialog:
-        dialog = PreferencesDialog(self.settings, self, switch := ServiceSwitch(self.service))
+        refusal, switch = self.desktop.shortcuts.problem, ServiceSwitch(self.service)
+        dialog = PreferencesDialog(self.context, refusal, self, switch)
         dialog.rejected.connect(switch.revert)
-        dialog.accepted.connect(self.selection.refresh)
+        dialog.accepted.connect(self._follow_preferences)
         return open_dialog(dialog)
 
     def open_glossary(self) -> GlossaryDialog | None:
@@ -201,6 +212,12 @@ class MainWindow(QWidget):
         dialog.reopened.connect(self._reopen)
         return open_dialog(dialog)
 
+    def open_shortcuts(self) -> QDialog:
+        from tulkki.gui.dialogs.shortcuts_dialog import ShortcutsDialog
+        from tulkki.gui.window.key_list import key_groups
+
+        return open_dialog(ShortcutsDialog(key_groups(self.settings), self))
+
     def open_about(self) -> AboutDialog:
         return open_dialog(AboutDialog(self.selection.route, self))
 
@@ -209,9 +226,21 @@ class MainWindow(QWidget):
         self.notice.say(heading, phrases.sentence(detail), dismiss, problem=True, quiet=True)
 
     def quit(self) -> None:
-        """Unlike closing, never into the tray."""
+        """Unlike closing, never into the tray, and without a question."""
+        self._is_quitting = True
         self.desktop.leave()
         self.close()
+
+    def ask_to_quit(self) -> None:
+        if not self.keeper.would_lose_corrections:
+            self.quit()
+            return
+        self.desktop.show_if_hidden()
+        question = tr(
+            "Some of your corrections are not in the memory, and will be lost if you quit."
+            " Preferences can keep the text and its corrections for the next start."
+        )
+        confirm(self, question, tr("Quit"), self.quit)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())))
@@ -227,14 +256,22 @@ class MainWindow(QWidget):
             part.set_narrow(self.width() < _NARROW_PIXELS)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        ends = not self.desktop.keeps_running
+        if ends and not self._is_quitting and self.keeper.would_lose_corrections:
+            event.ignore()
+            self.ask_to_quit()
+            return
+        self.cards.speaker.stop()
+        self.keeper.save()
         self.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.context.save_settings()
         self.hide()
-        if self.desktop.keeps_running:
+        if not ends:
             event.ignore()
             return
         self.history.save()
         self.desktop.leave()
+        self.anywhere.close()
         self.live.close()
         self.files.stop()
         self.reviews.stop()
@@ -247,6 +284,12 @@ class MainWindow(QWidget):
         kinds = f"Documents ({' '.join('*' + each for each in BY_ENDING)});;All files (*)"
         for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
             self.open_file(Path(name))
+
+    def _follow_preferences(self) -> None:
+        choose_appearance(self.settings.appearance)
+        self.anywhere.follow_settings()
+        self.keeper.save()
+        self.selection.refresh()
 
     def _switch_panes(self) -> None:
         (self.output if self.source.hasFocus() else self.source).setFocus()

@@ -1,16 +1,19 @@
 """Doing what a start of the program asks for: a model, a file, the clipboard."""
 
 import os
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 
 from tulkki.errors import EXPECTED, describe
-from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, StartRequest
+from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, BACKGROUND, StartRequest
 from tulkki.gui.window.main_window import MainWindow
 from tulkki.models import installed
 from tulkki.models.installed import InstalledModel
+
+_LOGIN_SECONDS = 3  # macOS makes a program active as it starts, unasked
 
 
 def _has_dock() -> bool:
@@ -23,6 +26,7 @@ class StartHandler(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
+        self._reopens_from = 0.0
         window.installer.succeeded.connect(self._use_if_requested)
         application = QGuiApplication.instance()
         if isinstance(application, QGuiApplication) and _has_dock():
@@ -36,6 +40,10 @@ class StartHandler(QObject):
             self._use(request.model)
         if request.clipboard:
             window.desktop.translate_clipboard()
+        elif request.without_window == BACKGROUND:
+            self._reopens_from = time.monotonic() + _LOGIN_SECONDS
+        elif request.without_window:
+            window.anywhere.do(request.without_window)
         else:
             window.desktop.bring_up()
         if request.file and (row := window.open_file(Path(request.file))):
@@ -47,12 +55,16 @@ class StartHandler(QObject):
             self.fulfil(StartRequest(file=event.file()))
             return True
         if event.type() == QEvent.Type.Quit:  # from the Dock, which a tray must not hold up
-            self._window.quit()
+            asks = self._window.keeper.would_lose_corrections
+            self._window.ask_to_quit()
+            event.setAccepted(not asks)
+            return asks
         return False
 
     def _reopen(self, state: Qt.ApplicationState) -> None:
         """Qt reports a click on the Dock icon as becoming active, even if the program was."""
-        if state == Qt.ApplicationState.ApplicationActive and not self._window.isVisible():
+        is_asked = time.monotonic() > self._reopens_from and not self._window.anywhere.is_showing
+        if state == Qt.ApplicationState.ApplicationActive and self._window.isHidden() and is_asked:
             self._window.desktop.bring_up()
 
     def _use(self, name: str) -> None:

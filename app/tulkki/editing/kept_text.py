@@ -1,0 +1,64 @@
+"""The window's text and its corrections, as they are kept from one start to the next."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tulkki.editing.corrections import Correction, Key
+from tulkki.errors import StoreError
+from tulkki.storage.records import NewerFormat, read_record, set_aside
+from tulkki_engine import replacing
+
+FORMAT = 1
+
+
+class KeptText(NamedTuple):
+    """`html` is empty unless the text is formatted."""
+
+    text: str
+    html: str
+    corrections: dict[Key, Correction]
+
+
+def read(path: Path) -> KeptText | None:
+    try:
+        record = read_record(path, FORMAT)
+        text, html = _typed([record["text"], record["html"]], str, str)
+        return KeptText(text, html, dict(map(_correction, record["corrections"])))
+    except FileNotFoundError:
+        return None
+    except NewerFormat:
+        raise
+    except (StoreError, KeyError, TypeError):
+        raise StoreError(f"it was damaged, and has been set aside as {set_aside(path)}") from None
+
+
+def write(path: Path, kept: KeptText | None) -> None:
+    """None deletes it."""
+    if kept is None:
+        path.unlink(missing_ok=True)
+        return
+    corrections = [
+        [key, each.text, each.gap or [], sorted(each.group), each.is_accepted]
+        for key, each in kept.corrections.items()
+    ]
+    record = {"format": FORMAT, "text": kept.text, "html": kept.html, "corrections": corrections}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path, 0o600) as file:
+        file.write(json.dumps(record).encode())
+
+
+def _correction(row: object) -> tuple[Key, Correction]:
+    key, text, gap, group, is_accepted = _typed(row, list, str, list, list, bool)
+    changed_gap = tuple(_typed(gap, str, str)) if gap else None
+    return _key(key), Correction(text, None, changed_gap, frozenset(map(_key, group)), is_accepted)
+
+
+def _key(row: object) -> Key:
+    return Key(*_typed(row, str, str, str, int))
+
+
+def _typed(row: Any, *kinds: type) -> Any:
+    if not isinstance(row, list) or len(row) != len(kinds) or not all(map(isinstance, row, kinds)):
+        raise TypeError
+    return row
