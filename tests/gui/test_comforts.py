@@ -46,11 +46,14 @@ def test_the_hint_the_divider_and_the_colours_are_remembered(user, start, theme)
     user.bot.mouseRelease(handle, left, pos=QPoint(5, 50))
     dragged = window.source.width()
     assert window.output.width() - dragged > 250
+    cards.zoom(1)
+    size = window.source.font().pointSizeF()
     for index, is_dark in ((2, True), (1, False)):
         dialog = window.open_preferences()
         dialog.appearance.setCurrentIndex(index)
         user.leave(dialog)
         assert (QApplication.palette().window().color().lightness() < 128) == is_dark
+        assert window.source.font().pointSizeF() == size
     theme.choose("system")
     window.close()
     later = start()

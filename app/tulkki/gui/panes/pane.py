@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
@@ -20,6 +20,7 @@ class Pane(QPlainTextEdit):
 
     zoomed = Signal(int)
     """By the wheel, in steps."""
+    _zoom = 100
 
     def __init__(self, name: str, prompt: str) -> None:
         super().__init__(tabChangesFocus=True, placeholderText=prompt)
@@ -41,7 +42,7 @@ class Pane(QPlainTextEdit):
         return qt_text.selected_text(self.textCursor())
 
     def set_zoom(self, per_cent: int) -> None:
-        font = self.font()
+        self._zoom, font = per_cent, self.font()
         font.setPointSizeF(_POINT_SIZE * per_cent / 100)
         self.setFont(font)
 
@@ -90,6 +91,12 @@ class Pane(QPlainTextEdit):
             layout.blockBoundingRect(block := block.previous())
             above -= block.lineCount()
         self.verticalScrollBar().setValue(block.firstLineNumber() + max(0, -above))
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A style sheet that is applied anew brings back the font that it first saw."""
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.set_zoom(self._zoom)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
