@@ -1,5 +1,6 @@
 """The application's own errors. Each message is one line fit to show a user."""
 
+from tulkki.messages import tr
 from tulkki_engine import InputError, TulkkiError
 
 
@@ -34,7 +35,7 @@ class PasswordNeeded(InputError):
 def describe(error: BaseException) -> str:
     """One line for the errors that a user's machine or files can cause."""
     if isinstance(error, MemoryError):
-        return "there is not enough memory; close other programs or choose a smaller model"
+        return tr("there is not enough memory; close other programs or choose a smaller model")
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return " ".join(str(error).split())

@@ -12,6 +12,7 @@ from tulkki.editing.long_lines import (
 )
 from tulkki.editing.parts import Part
 from tulkki.editing.plausibility import is_plausible
+from tulkki.messages import translated
 from tulkki.text.plain import PlainText
 from tulkki.text.sequences import shared_length
 from tulkki.translation.check import check_own
@@ -116,7 +117,7 @@ class CorrectedText:
         ):
             (marked.add if applies else marked.discard)(index)
         text = with_soft_breaks(self.document.written(index, self.text_of(index)))
-        warning = "\n".join(REASONS[flag] for flag in flags)
+        warning = "\n".join(translated(REASONS[flag]) for flag in flags)
         return Part(gap, text, len(text), warning, True, is_remembered)
 
     def text_of(self, index: int) -> str:

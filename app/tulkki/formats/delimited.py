@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 SEPARATORS = "\t;,|"
@@ -41,7 +42,7 @@ class Row(NamedTuple):
 def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Row]:
     """The rows that are not empty."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise InputError(f"it is over the limit of {MAX_LINES:,} lines")
+        raise InputError(tr("it is over the limit of {limit:,} lines", limit=MAX_LINES))
     if declared := DECLARED_SEPARATOR.match(text):
         return _limited(_rows(text[declared.end() :], declared[1]))
     beginning = text.lstrip(SEPARATORS + " \r\n")[:_SAMPLED_CHARS]
@@ -56,7 +57,7 @@ def table_rows(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Ro
     fitnesses = {separator: fitness(separator) for separator in SEPARATORS}
     best = max(fitnesses, key=fitnesses.__getitem__)
     if best == ";" and fitnesses[";"] == fitnesses[","] and fitnesses[";"][1]:
-        raise InputError("both commas and semicolons could part its columns; add a header row")
+        raise InputError(tr("both commas and semicolons could part its columns; add a header row"))
     return _limited(_rows(text, best))
 
 
@@ -71,7 +72,7 @@ def table_bytes(rows: Iterable[Sequence[str]], separator: str) -> bytes:
 def _limited(rows: Iterator[Row]) -> list[Row]:
     taken = list(islice(rows, MAX_ROWS))
     if next(rows, None):
-        raise InputError(f"it is over the limit of {MAX_ROWS:,} rows")
+        raise InputError(tr("it is over the limit of {limit:,} rows", limit=MAX_ROWS))
     return taken
 
 
@@ -89,11 +90,15 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     except csv.Error as error:
         if "limit" in str(error):
             raise InputError(
-                f"on line {line}, a cell is over the limit of {csv.field_size_limit():,} "
-                "characters, or a quotation mark is not closed"
+                tr(
+                    "on line {line}, a cell is over the limit of {limit:,} characters, or a "
+                    "quotation mark is not closed",
+                    line=line,
+                    limit=csv.field_size_limit(),
+                )
             ) from None
         raise InputError(
-            f"on line {line}, a quotation mark is not closed where its cell ends"
+            tr("on line {line}, a quotation mark is not closed where its cell ends", line=line)
         ) from None
 
 
@@ -102,7 +107,9 @@ def _row(line: int, record: list[str]) -> Row:
     while width <= MAX_CELLS and not record[-1].strip():
         record.pop()
     if len(record) > MAX_COLUMNS:
-        raise InputError(f"line {line} is over the limit of {MAX_COLUMNS:,} columns")
+        raise InputError(
+            tr("line {line} is over the limit of {limit:,} columns", line=line, limit=MAX_COLUMNS)
+        )
     return Row(line, [_unguarded(cell.strip()) for cell in record], width)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from io import BufferedIOBase
 
 from tulkki.errors import UsageError
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_TEXT_BYTES = 50_000_000
@@ -84,7 +85,9 @@ def arriving_lines(stream: BufferedIOBase, name: str, encoding: str | None) -> I
             try:
                 decoded = decode(bytes(waiting[:end]), encoding)
             except InputError as error:
-                raise InputError(f"{name} can't be read: {error}") from None
+                raise InputError(
+                    tr("{name} can't be read: {cause}", name=name, cause=error)
+                ) from None
             encoding = encoding or decoded.guessed
             del waiting[:end]
             yield decoded
@@ -95,16 +98,18 @@ def arriving_lines(stream: BufferedIOBase, name: str, encoding: str | None) -> I
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """`encoding` overrides the guess."""
     if len(data) > MAX_TEXT_BYTES:
-        raise InputError(f"it is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text")
+        raise InputError(
+            tr("it is over the limit of {limit} MB for text", limit=MAX_TEXT_BYTES // 10**6)
+        )
     name = encoding or _guess(data)
     if name is None:
-        raise InputError("it is not plain text")
+        raise InputError(tr("it is not plain text"))
     try:
         text = data.decode(name)
     except UnicodeError:
-        raise InputError(f"it is not plain text in {name}") from None
+        raise InputError(tr("it is not plain text in {name}", name=name)) from None
     if "\0" in text:
-        raise InputError("it is not plain text: it has NUL bytes")
+        raise InputError(tr("it is not plain text: it has NUL bytes"))
     known = codecs.lookup(name).name
     is_sure = encoding is not None or known.startswith("utf") or text.isascii()
     return Decoded(text.removeprefix(_MARK), known, data, None if is_sure else name)

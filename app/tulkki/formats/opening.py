@@ -7,6 +7,7 @@ from tulkki.errors import PasswordNeeded
 from tulkki.formats.structured import STRUCTURED, check_is_plain
 from tulkki.formats.table import BY_ENDING, PICTURE, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
+from tulkki.messages import tr
 from tulkki.models.recognisers import MissingRecogniser
 from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
@@ -25,7 +26,13 @@ def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = b"" if path.stat().st_size > MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES or file.read(1):
-            raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+            raise InputError(
+                tr(
+                    "{name} is over the limit of {limit} MB",
+                    name=path.name,
+                    limit=MAX_FILE_BYTES // 10**6,
+                )
+            )
     return data
 
 
@@ -57,7 +64,9 @@ def format_of(path: Path, data: bytes, plain_text: bool = False) -> FileFormat:
     if data.startswith(_PICTURE_STARTS) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP"):
         return PICTURE
     if data.startswith(_COMPOUND_FILE):
-        raise _refusal(path, "it is locked with a password, or in an old Office format like .doc")
+        raise _refusal(
+            path, tr("it is locked with a password, or in an old Office format like .doc")
+        )
     if not named.is_text:
         return named
     if data.startswith(b"PK\3\4"):
@@ -89,7 +98,7 @@ def may_hold_text(ending: str) -> bool:
 
 
 def _refusal(path: Path, cause: str) -> InputError:
-    return InputError(f"{path.name} can't be translated: {cause}")
+    return InputError(tr("{name} can't be translated: {cause}", name=path.name, cause=cause))
 
 
 def _format_of_zip(path: Path, data: bytes) -> FileFormat:
@@ -101,4 +110,4 @@ def _format_of_zip(path: Path, data: bytes) -> FileFormat:
     for ending, part in _MAIN_PARTS.items():
         if part in data:  # members' names are not compressed
             return BY_ENDING[ending]
-    raise _refusal(path, f"the formats are {format_names()}")
+    raise _refusal(path, tr("the formats are {formats}", formats=format_names()))

@@ -9,6 +9,7 @@ from typing import IO
 
 from lxml import etree
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 Element = etree._Element
@@ -46,8 +47,11 @@ class Package:
         self._used.unpacked_bytes += sum(each.file_size for each in members)
         if self._used.members > MAX_MEMBERS or self._used.unpacked_bytes > MAX_UNPACKED_BYTES:
             raise InputError(
-                f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB "
-                f"or {MAX_MEMBERS:,} parts"
+                tr(
+                    "it unpacks to more than the limit of {limit:,} MB or {other_limit:,} parts",
+                    limit=MAX_UNPACKED_BYTES // 10**6,
+                    other_limit=MAX_MEMBERS,
+                )
             )
         self.names = self._zip.namelist()
         self.parsed: dict[str, Element] = {}
@@ -90,7 +94,9 @@ class Package:
             raise InputError(f"it is damaged: {name} is missing")
         self._used.xml_bytes += self._zip.getinfo(name).file_size
         if self._used.xml_bytes > MAX_XML_BYTES:
-            raise InputError(f"its XML is over the limit of {MAX_XML_BYTES // 10**6} MB")
+            raise InputError(
+                tr("its XML is over the limit of {limit} MB", limit=MAX_XML_BYTES // 10**6)
+            )
         return self.read(name)
 
     def read(self, name: str) -> bytes:

@@ -4,6 +4,7 @@ import io
 
 from PIL import Image
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _LONGEST_SIDE = 1400
@@ -27,7 +28,7 @@ def pdf_preview(data: bytes, password: str, index: int) -> bytes:
             page = pdf[index]
             return _as_bitmap(page.render(_LONGEST_SIDE / max(1, *page.get_size())).to_pil())
     except pypdfium2.PdfiumError:
-        raise InputError(f"page {index + 1} is damaged") from None
+        raise InputError(tr("page {index} is damaged", index=index + 1)) from None
 
 
 def _as_bitmap(image: Image.Image) -> bytes:

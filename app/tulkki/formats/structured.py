@@ -3,34 +3,37 @@
 import re
 from pathlib import Path
 
+from tulkki.messages import tr_later
 from tulkki_engine import InputError
 
 _ENDINGS = {
     "JSON": "json jsonl ndjson json5 jsonc geojson arb xcstrings webmanifest",
-    "a Jupyter notebook": "ipynb",
+    tr_later("a Jupyter notebook"): "ipynb",
     "YAML": "yaml yml",
     "TOML": "toml",
-    "a settings file": "ini cfg conf env desktop reg plist",
+    tr_later("a settings file"): "ini cfg conf env desktop reg plist",
     "TeX": "tex latex ltx sty cls dtx",
     "BibTeX": "bib",
     "Typst": "typ",
     "Texinfo": "texi texinfo",
     "reStructuredText": "rst",
     "AsciiDoc": "adoc asciidoc",
-    "an Org file": "org",
+    tr_later("an Org file"): "org",
     "MDX": "mdx",
     "RTF": "rtf",
     "SVG": "svg",
     "flat OpenDocument": "fodt fods fodp",
     "XML": "xml xsd xsl xslt dita ditamap rss atom fb2 opf ncx tbx xaml ui kml gpx",
-    "a translation memory": "tmx",
-    "a file of a program's strings": "properties strings stringsdict resx resw ftl rc",
-    "a saved message or page": "eml mbox mht mhtml",
-    "a calendar or a contact": "ics vcf",
-    "subtitles of another format": "sub sbv smi sami ttml dfxp lrc scc",
-    "a patch": "diff patch",
-    "a style sheet": "css scss sass less",
-    "source code": "py pyi js mjs cjs jsx ts tsx vue svelte c h cc cpp cxx hpp cs java kt scala go"
+    tr_later("a translation memory"): "tmx",
+    tr_later("a file of a program's strings"): "properties strings stringsdict resx resw ftl rc",
+    tr_later("a saved message or page"): "eml mbox mht mhtml",
+    tr_later("a calendar or a contact"): "ics vcf",
+    tr_later("subtitles of another format"): "sub sbv smi sami ttml dfxp lrc scc",
+    tr_later("a patch"): "diff patch",
+    tr_later("a style sheet"): "css scss sass less",
+    tr_later(
+        "source code"
+    ): "py pyi js mjs cjs jsx ts tsx vue svelte c h cc cpp cxx hpp cs java kt scala go"
     " rs swift m mm rb php pl lua r jl dart hs ex erl clj lisp el vb f90 asm sql sh bash zsh fish"
     " ps1 bat cmd cmake mk gradle proto tf jsp asp aspx erb jinja j2 twig",
 }

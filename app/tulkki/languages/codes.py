@@ -7,8 +7,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from tulkki import messages
 from tulkki.errors import UsageError
 from tulkki.languages.scripts import UNSPACED_LANGUAGES
+from tulkki.messages import tr_count
 
 ENGLISH = "en"
 
@@ -65,6 +67,12 @@ def require(text: str) -> str:
 
 
 def name(code: str) -> str:
+    """In the language of the interface."""
+    interface = messages.current()
+    return (interface and interface.language_name(code)) or english_name(code)
+
+
+def english_name(code: str) -> str:
     language = all_languages().get(code)
     return language.name if language else code
 
@@ -90,7 +98,8 @@ def token_for(code: str, tokens: Collection[str]) -> str | None:
 
 def list_names(codes: Collection[str], most: int = 3) -> str:
     names = [name(code) for code in codes]
-    return ", ".join(names) if len(names) <= most else f"{len(names)} languages"
+    many = tr_count("{n} language", "{n} languages", len(names))
+    return ", ".join(names) if len(names) <= most else many
 
 
 def pair_key(source: str, target: str) -> str:
@@ -104,7 +113,7 @@ def common() -> frozenset[str]:
 
 
 def pair_name(source: str, target: str) -> str:
-    return f"{name(source)} → {name(target)}"
+    return f"{name(source)} {messages.arrow()} {name(target)}"
 
 
 def script_of(code: str) -> str:

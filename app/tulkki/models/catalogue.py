@@ -10,6 +10,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tulkki import languages
+from tulkki.messages import arrow, number, tr, tr_later
 
 _FAMILIES = (
     "tc-big",
@@ -21,6 +22,13 @@ _FAMILIES = (
     "synthetic",
     "tiny",
     "t5",
+)
+# The catalogue's own words, which the window translates.
+WEAKNESSES = (
+    tr_later("tested only on the Bible"),
+    tr_later("tested only on religious text"),
+    tr_later("trained on little text"),
+    tr_later("spread over very many languages"),
 )
 _POOR_CHRF = 30
 _FEW_PAIRS = 4
@@ -38,9 +46,12 @@ class Score(NamedTuple):
 
     def __str__(self) -> str:
         if self.comet is not None:
-            return f"COMET {self.comet:.3f} on {self.test_set}"
-        figure = f"BLEU {self.bleu:.1f}" if self.bleu is not None else f"chrF {self.chrf}"
-        return f"{figure} on {self.test_set}"
+            figure = f"COMET {number(self.comet, 3)}"
+        else:
+            figure = (
+                f"BLEU {number(self.bleu, 1)}" if self.bleu is not None else f"chrF {self.chrf}"
+            )
+        return tr("{score} on {test_set}", score=figure, test_set=self.test_set)
 
 
 class Publisher(NamedTuple):
@@ -102,7 +113,7 @@ class CatalogueEntry:
     @property
     def title(self) -> str:
         sources = self.source_group or languages.list_names(self.sources)
-        return f"{sources} → {self.target_group or languages.list_names(self.targets)}"
+        return f"{sources} {arrow()} {self.target_group or languages.list_names(self.targets)}"
 
     def score(self, source: str, target: str) -> Score | None:
         row = self.scores.get(f"{source}>{target}")
@@ -116,7 +127,7 @@ class CatalogueEntry:
         score = self.score(source, target)
         # chrF is low by nature where words are not spaced.
         if score and score.chrf and score.chrf < _POOR_CHRF and languages.uses_spaces(target):
-            return "scores poorly"
+            return tr("scores poorly")
         return self.weakness
 
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tulkki.errors import StoreError
+from tulkki.messages import tr
 from tulkki.models.installed import COMMIT, UNLISTED, folder_name, folder_of, roots
 from tulkki.storage.home import Home
 from tulkki_engine import CancelToken, rename
@@ -49,7 +50,9 @@ def changing(
                 lock.acquire()
             except Timeout:
                 if time.monotonic() > deadline:
-                    raise StoreError(f"{model_id} is being installed; cancel that first") from None
+                    raise StoreError(
+                        tr("{model} is being installed; cancel that first", model=model_id)
+                    ) from None
                 time.sleep(0.05)
         try:
             _clear_leftovers(home, name)
@@ -71,7 +74,10 @@ def _read_only_explained(home: Home) -> Iterator[None]:
         path = Path(error.filename or "")
         if error.errno in _READ_ONLY and (path.is_relative_to(folder) or path in folder.parents):
             raise StoreError(
-                f"{folder} is read-only; make it writable, or set TULKKI_HOME to another folder"
+                tr(
+                    "{folder} is read-only; make it writable, or set TULKKI_HOME to another folder",
+                    folder=folder,
+                )
             ) from None
         raise
 

@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tulkki.languages import ENGLISH
+from tulkki.messages import tr_later
 from tulkki.models import catalogue
 from tulkki.models.installed import InstalledModel
 from tulkki.models.routes import Leg, find_route
 
 MOST_CHOICES = 4
-_SPEEDS = ("Slow", "Medium", "Fast", "Very fast")
-_QUALITIES = ("Weak", "Fair", "Good", "Very good")
+_SPEEDS = (tr_later("Slow"), tr_later("Medium"), tr_later("Fast"), tr_later("Very fast"))
+_QUALITIES = (tr_later("Weak"), tr_later("Fair"), tr_later("Good"), tr_later("Very good"))
 
 
 class _Kind(NamedTuple):

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tulkki.errors import DownloadError, Refused
+from tulkki.messages import tr
 from tulkki.models.hub import TRIES_WITHOUT_PROGRESS, Dropped, FileServer, RemoteFile, Repo
 from tulkki.models.installed import file_hash
 from tulkki_engine import CancelToken, ModelFolder
@@ -99,11 +100,11 @@ def _fetch_all(
 
 def _excess(sizes: dict[str, int]) -> str | None:
     if sum(sizes.values()) > MAX_MODEL_BYTES:
-        return f"the model is larger than the limit of {MAX_MODEL_BYTES >> 30} GB"
+        return tr("the model is larger than the limit of {limit} GB", limit=MAX_MODEL_BYTES >> 30)
     most = ModelFolder.MAX_SMALL_FILE_BYTES
     for name, size in sizes.items():
         if name not in ModelFolder.WEIGHT_FILES and size > most:
-            return f"{name} is larger than the limit of {most >> 20} MB"
+            return tr("{name} is larger than the limit of {most} MB", name=name, most=most >> 20)
     return None
 
 
@@ -111,8 +112,11 @@ def check_room(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
     if needed > free:
         raise DownloadError(
-            f"the disk is full: the model needs {needed / 1e6:,.0f} MB and "
-            f"{free / 1e6:,.0f} MB are free"
+            tr(
+                "the disk is full: the model needs {needed:,.0f} MB and {free:,.0f} MB are free",
+                needed=needed / 1000000.0,
+                free=free / 1000000.0,
+            )
         )
 
 
@@ -137,7 +141,7 @@ def fetch(
         if is_sound is None or is_sound():
             return
         path.unlink()
-    raise DownloadError(f"{path.name} arrived damaged, twice; try again later")
+    raise DownloadError(tr("{name} arrived damaged, twice; try again later", name=path.name))
 
 
 def has_hash(path: Path, expected: str, cancel: CancelToken) -> bool:
@@ -177,6 +181,6 @@ def _receive(server: FileServer, file: RemoteFile, path: Path, report: _Report) 
             if size is not None and out.tell() >= size:
                 break
         if size is not None and out.tell() < size:
-            raise Dropped(f"{path.name} arrived cut short; try again to resume")
+            raise Dropped(tr("{name} arrived cut short; try again to resume", name=path.name))
         if out.tell() < _size(path):  # an earlier try left more than the file has
             out.truncate()

@@ -23,6 +23,7 @@ from huggingface_hub import constants
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from tulkki.errors import DownloadError, Refused
+from tulkki.messages import tr, tr_count, tr_later
 from tulkki.models.installed import COMMIT
 from tulkki.models.waiting import interruptible, pause
 from tulkki_engine import CancelToken
@@ -32,6 +33,12 @@ _HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _CONTENT_RANGE = re.compile(r"bytes (\d{1,20})-\d+/(\d{1,20})?")
 _HUBS = ("huggingface.co", "hf.co")  # a mirror may send a request on to these
 _HEADERS = {"User-Agent": "tulkki", "Accept-Encoding": "identity"}
+_SENT_PAGE = tr_later(
+    "{host} sent the download on to {server}, which sent a web page instead of the file"
+)
+_ANSWERED = tr_later("{host} sent the download on to {server}, which answered HTTP {status}")
+_UNREACHABLE = tr_later("{host} sent the download on to {server}, which can't be reached")
+_DROPS = tr_later("{host} sent the download on to {server}, which keeps dropping the connection")
 _CHUNK = 2**20
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _PAUSES_SECONDS = (0.5, 1, 2, 4, 8)
@@ -113,8 +120,7 @@ class FileServer(ABC):
             response.raise_for_status()
             if offset > start or _is_another_page(response, size, file):
                 elsewhere = self._file_server(response.request)
-                problem = "sent a web page instead of the file"
-                raise self._blocked(elsewhere, problem) if elsewhere else self._intercepted()
+                raise self._blocked(elsewhere, _SENT_PAGE) if elsewhere else self._intercepted()
             for data in response.iter_bytes():
                 for first in range(0, len(data), _CHUNK):  # one read may decompress to a lot
                     yield ReceivedBytes(
@@ -151,16 +157,19 @@ class FileServer(ABC):
 
     def _intercepted(self) -> DownloadError:
         return DownloadError(
-            f"{self._host} did not answer like a model hub; "
-            "this network may want you to sign in first"
+            tr(
+                "{host} did not answer like a model hub; this network may want you to "
+                "sign in first",
+                host=self._host,
+            )
         )
 
     def _blocked(
-        self, server: str, problem: str, kind: type[DownloadError] = DownloadError
+        self, server: str, problem: str, kind: type[DownloadError] = DownloadError, status: int = 0
     ) -> DownloadError:
+        cause = tr(problem, host=self._host, server=server, status=status)
         return kind(
-            f"{self._host} sent the download on to {server}, which {problem}; "
-            "a firewall, proxy or sign-in page may be blocking that host"
+            tr("{cause}; a firewall, proxy or sign-in page may be blocking that host", cause=cause)
         )
 
     @contextmanager
@@ -170,10 +179,12 @@ class FileServer(ABC):
         except httpx2.HTTPStatusError as error:
             raise self._bad_status(error.response) from None
         except ImportError:  # a SOCKS proxy needs a package that we lack
-            raise DownloadError(f"could not reach {self._host} through the proxy") from None
+            raise DownloadError(
+                tr("could not reach {host} through the proxy", host=self._host)
+            ) from None
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
             raise DownloadError(
-                f"{self._variable} or the proxy setting is not a web address"
+                tr("{variable} or the proxy setting is not a web address", variable=self._variable)
             ) from None
         except httpx2.RequestError as error:
             raise self._bad_connection(error) from None
@@ -183,21 +194,42 @@ class FileServer(ABC):
         host = elsewhere or self._host
         if status == 429:
             minutes = math.ceil(_wait_asked(response, 0) / 60)
-            when = f"{minutes} minutes" if minutes > 1 else "a while"
-            return DownloadError(f"{host} is limiting downloads; try again in {when}")
+            if minutes <= 1:
+                return DownloadError(
+                    tr("{host} is limiting downloads; try again in a while", host=host)
+                )
+            return DownloadError(
+                tr_count(
+                    "{host} is limiting downloads; try again in {n} minute",
+                    "{host} is limiting downloads; try again in {n} minutes",
+                    minutes,
+                    host=host,
+                )
+            )
         if elsewhere and response.request.method == "GET":  # a HEAD only goes on to another hub
-            return self._blocked(elsewhere, f"answered HTTP {status}")
+            return self._blocked(elsewhere, _ANSWERED, status=status)
         if status == 407:
             return DownloadError(
-                f"could not reach {host} through the proxy, which wants a password"
+                tr("could not reach {host} through the proxy, which wants a password", host=host)
             )
         if status == 511:
             return self._intercepted()
         if status == 404:
-            return Refused(f"{host} does not have {self._model_id} (HTTP 404)")
+            return Refused(
+                tr("{host} does not have {model} (HTTP 404)", host=host, model=self._model_id)
+            )
         if status in (401, 403, 410, 451):
-            return Refused(f"{host} refused {self._model_id} (HTTP {status})")
-        return DownloadError(f"{host} has a problem (HTTP {status}); try again later")
+            return Refused(
+                tr(
+                    "{host} refused {model} (HTTP {status})",
+                    host=host,
+                    model=self._model_id,
+                    status=status,
+                )
+            )
+        return DownloadError(
+            tr("{host} has a problem (HTTP {status}); try again later", host=host, status=status)
+        )
 
     def _bad_connection(self, error: httpx2.RequestError) -> DownloadError:
         try:
@@ -206,16 +238,16 @@ class FileServer(ABC):
             elsewhere = None
         host = elsewhere or self._host
         if "CERTIFICATE" in str(error):
-            return DownloadError(f"the certificate of {host} is not trusted here")
+            return DownloadError(tr("the certificate of {host} is not trusted here", host=host))
         if isinstance(error, httpx2.ProxyError | httpx2.ConnectError | httpx2.ConnectTimeout):
             if elsewhere:
-                return self._blocked(elsewhere, "can't be reached")
+                return self._blocked(elsewhere, _UNREACHABLE)
             if isinstance(error, httpx2.ProxyError):
-                return DownloadError(f"could not reach {host} through the proxy")
-            return DownloadError(f"no connection to {host}; check your network")
+                return DownloadError(tr("could not reach {host} through the proxy", host=host))
+            return DownloadError(tr("no connection to {host}; check your network", host=host))
         if elsewhere:
-            return self._blocked(elsewhere, "keeps dropping the connection", Dropped)
-        return Dropped(f"the connection to {host} was lost; try again to resume")
+            return self._blocked(elsewhere, _DROPS, Dropped)
+        return Dropped(tr("the connection to {host} was lost; try again to resume", host=host))
 
 
 class Repo(FileServer):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tulkki import languages
 from tulkki.errors import StoreError, UsageError
+from tulkki.messages import arrow, tr
 from tulkki.models import catalogue
 from tulkki.storage.home import Home
 from tulkki.storage.records import NewerFormat, read_record, write_record
@@ -40,8 +41,8 @@ class InstalledModel:
     def title(self) -> str:
         if entry := catalogue.entries().get(self.id):
             return entry.title
-        sources = languages.list_names(self.sources) or "Any language"
-        return f"{sources} → {languages.list_names(self.targets)}"
+        sources = languages.list_names(self.sources) or tr("Any language")
+        return f"{sources} {arrow()} {languages.list_names(self.targets)}"
 
     @property
     def is_listed(self) -> bool:
@@ -59,7 +60,10 @@ def is_id(text: str) -> bool:
 def folder_name(model_id: str) -> str:
     if not is_id(model_id):
         raise UsageError(
-            f"{model_id!r} is neither a folder nor a model id such as Helsinki-NLP/opus-mt-en-de"
+            tr(
+                "{model!r} is neither a folder nor a model id such as Helsinki-NLP/opus-mt-en-de",
+                model=model_id,
+            )
         )
     return model_id.replace("/", "--")
 
@@ -125,7 +129,7 @@ def _read(folder: Path) -> tuple[InstalledModel, dict[str, str]]:
             return InstalledModel(model_id, folder, tuple(sources), record["targets"]), record[
                 "sha256"
             ]
-    raise StoreError(f"{folder / MANIFEST} is damaged")
+    raise StoreError(tr("{path} is damaged", path=folder / MANIFEST))
 
 
 def scan(home: Home) -> tuple[list[InstalledModel], dict[str, str]]:
@@ -153,12 +157,14 @@ def verify(model: InstalledModel, cancel: CancelToken) -> None:
     hashes = _read(model.folder)[1]
     present = {path.name: path for path in ModelFolder(model.folder).files()}
     if hashes and (added := sorted(present.keys() - hashes.keys())):
-        raise ModelError(f"{present[added[0]]} was not there when the model was installed")
+        raise ModelError(
+            tr("{name} was not there when the model was installed", name=present[added[0]])
+        )
     for name, expected in hashes.items():
         if name not in present:
-            raise ModelError(f"{name} is missing from {model.folder}")
+            raise ModelError(tr("{name} is missing from {folder}", name=name, folder=model.folder))
         if file_hash(present[name], cancel) != expected:
-            raise ModelError(f"{present[name]} has changed since it was installed")
+            raise ModelError(tr("{name} has changed since it was installed", name=present[name]))
 
 
 def verify_if_touched(model: InstalledModel, cancel: CancelToken) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tulkki.errors import DownloadError, StoreError, UsageError
+from tulkki.messages import tr
 from tulkki.models import catalogue, changes, hub, installed
 from tulkki.models.download import Progress, TooLarge, check_room, download, has_hash
 from tulkki.models.firefox_download import download_firefox
@@ -26,7 +27,9 @@ def install(home: Home, model_id: str, progress: Progress, cancel: CancelToken) 
                 installed.verify(model, cancel)
                 return model
         if model_id.partition("/")[0] == installed.LOCAL:
-            raise StoreError(f"{model_id} was added from a folder; remove it and add it again")
+            raise StoreError(
+                tr("{model} was added from a folder; remove it and add it again", model=model_id)
+            )
         if cached := hub.cached_folder(model_id):
             with suppress(ModelError):  # the cache may hold only some of the files
                 _check_cached(cached, cancel)
@@ -54,11 +57,19 @@ def add_folder(
     model = installed.describe(model_id, folder, source, target)
     if not model.sources or not model.targets:
         raise UsageError(
-            f"{folder} does not say which languages it translates; give --from and --to"
+            tr(
+                "{folder} does not say which languages it translates; give --from and --to",
+                folder=folder,
+            )
         )
     with _staging(home, model_id, cancel) as staging:
         if installed.folder_of(home, model_id).exists():
-            raise StoreError(f"there is already a model {model_id}; remove it or rename the folder")
+            raise StoreError(
+                tr(
+                    "there is already a model {model}; remove it or rename the folder",
+                    model=model_id,
+                )
+            )
         copy = _copy(folder, staging / "copy", progress, cancel)
         return _commit(
             home, InstalledModel(model_id, copy, model.sources, model.targets), None, cancel
@@ -78,14 +89,14 @@ def _staging(home: Home, model_id: str, cancel: CancelToken) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise DownloadError("the disk is full; free some space and try again") from None
+            raise DownloadError(tr("the disk is full; free some space and try again")) from None
         raise
 
 
 def _check_cached(folder: Path, cancel: CancelToken) -> None:
     for path in ModelFolder(folder).files():
         if (expected := hub.cached_hash(path)) and not has_hash(path, expected, cancel):
-            raise ModelError(f"{path} is damaged")
+            raise ModelError(tr("{path} is damaged", path=path))
 
 
 def _copy(origin: Path, folder: Path, progress: Progress, cancel: CancelToken) -> Path:

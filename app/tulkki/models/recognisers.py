@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tulkki import languages
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 ADDRESS = "https://www.modelscope.cn/models/RapidAI/RapidOCR/resolve/v3.10.0/onnx/PP-OCRv5/rec"
@@ -25,7 +26,7 @@ class Recogniser(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.script} in pictures"
+        return tr("{script} in pictures", script=self.script)
 
     @property
     def file_name(self) -> str:
@@ -65,7 +66,13 @@ class MissingRecogniser(InputError):
 
     def __init__(self, recogniser: Recogniser) -> None:
         command = f"tulkki models install {recogniser.id}"
-        super().__init__(f"reading {recogniser.script} needs a download; run '{command}'")
+        super().__init__(
+            tr(
+                "reading {script} needs a download; run '{command}'",
+                script=recogniser.script,
+                command=command,
+            )
+        )
         self.recogniser = recogniser
 
 
@@ -79,7 +86,9 @@ def recogniser_for(language: str, folder: Path | None) -> Path | None:
     if script in _BUNDLED and language not in _LACKING_LETTERS:
         return None
     if script not in RECOGNISERS:
-        raise InputError(f"{languages.name(language)} writing can't be read from a picture")
+        raise InputError(
+            tr("{language} writing can't be read from a picture", language=languages.name(language))
+        )
     recogniser = RECOGNISERS[script]
     if folder is None or not (folder / recogniser.file_name).is_file():
         raise MissingRecogniser(recogniser)

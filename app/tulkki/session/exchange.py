@@ -7,7 +7,7 @@ from tulkki.errors import UsageError
 from tulkki.formats.exchange.glossary_entry import made_exact
 from tulkki.formats.exchange.glossary_table import glossary_bytes, read_glossary
 from tulkki.formats.opening import may_hold_text
-from tulkki.text.phrases import counted
+from tulkki.messages import tr, tr_count
 from tulkki.user.glossaries import GlossaryStore
 from tulkki.user.memory import Memory, StoredList, StoredPair, TextPair, variants_of
 from tulkki_engine import CancelToken, replacing
@@ -30,8 +30,16 @@ def import_glossary(
     if exact:
         entries = list(map(made_exact, entries))
     replaced = store.change(source, target, entries)
-    again = f", {replaced:,} of them in place of earlier ones" if replaced else ""
-    return [f"imported {counted(len(entries), 'term')}{again}", *warnings]
+    if replaced:
+        done = tr_count(
+            "imported {n} term, {replaced:,} of them in place of earlier ones",
+            "imported {n} terms, {replaced:,} of them in place of earlier ones",
+            len(entries),
+            replaced=replaced,
+        )
+    else:
+        done = tr_count("imported {n} term", "imported {n} terms", len(entries))
+    return [done, *warnings]
 
 
 def export_glossary(store: GlossaryStore, path: Path, source: str, target: str) -> int:
@@ -69,6 +77,12 @@ def _is_for(unit: TextPair, pair: Pair) -> bool:
 
 def _save(path: Path, data: bytes, usual_ending: str) -> None:
     if not may_hold_text(path.suffix):
-        raise UsageError(f"the export is not a {path.suffix} file; save it as {usual_ending}")
+        raise UsageError(
+            tr(
+                "the export is not a {suffix} file; save it as {usual_ending}",
+                suffix=path.suffix,
+                usual_ending=usual_ending,
+            )
+        )
     with replacing(path) as file:
         file.write(data)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tulkki.formats.notes import HasNotes
 from tulkki.formats.opening import format_of, open_document, read_bytes
 from tulkki.formats.table import ColumnChoice
+from tulkki.messages import tr
 from tulkki.models.loaded import LoadedModels
 from tulkki.session.job import Job
 from tulkki.session.journal import Journal, forget_abandoned
@@ -69,7 +70,7 @@ class FileJob:
             except InputError as error:
                 if not text_path:
                     raise
-                failure = [f"only the text was saved: {error}"]
+                failure = [tr("only the text was saved: {cause}", cause=error)]
             journal.delete()
         notes = failure or (document.notes(translations) if isinstance(document, HasNotes) else ())
         return FileReport(

@@ -8,7 +8,7 @@ from pathlib import Path
 from tulkki import languages
 from tulkki.errors import describe
 from tulkki.formats.table import BY_ENDING, PICTURE
-from tulkki.text.phrases import counted
+from tulkki.messages import tr_count
 
 _TRANSLATION = re.compile(r"(?P<stem>.+)\.(?P<language>[\w-]{2,12}?)(?:\.\d+)?")
 _PASSED_OVER = (".", "~$")  # hidden, or an office program's lock
@@ -32,8 +32,14 @@ def documents_in(
             elif not _is_translation(path.stem, stems):
                 yield path
     if others:
-        files = counted(others, "file")
-        warn(f"passed over {files} in {folder}: pictures, or of no format that is translated")
+        warn(
+            tr_count(
+                "passed over {n} file in {folder}: pictures, or of no format that is translated",
+                "passed over {n} files in {folder}: pictures, or of no format that is translated",
+                others,
+                folder=folder,
+            )
+        )
 
 
 def _is_translation(stem: str, neighbours: set[str]) -> bool:

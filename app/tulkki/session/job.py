@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tulkki import languages
+from tulkki.messages import tr
 from tulkki.session.results import TranslatedSegment
 from tulkki.text.document import Range, Segment
 from tulkki.translation.events import Partial, Recalled, Translation
@@ -62,7 +63,13 @@ class Job:
         if not (other := self.other_language()):
             return []
         found, chosen = languages.name(other), languages.name(self.plan.pair[0])
-        return [f"the text seems to be in {found}, but is translated as if it were {chosen}"]
+        return [
+            tr(
+                "the text seems to be in {found}, but is translated as if it were {chosen}",
+                found=found,
+                chosen=chosen,
+            )
+        ]
 
     def _result(self, event: Partial | Translation) -> TranslatedSegment:
         index, language = event.index, self.plan.pair[0] or None

@@ -1,8 +1,6 @@
 """Where an entry of the memory came from and when, in words."""
 
-import time
-
-from tulkki.messages import tr
+from tulkki.messages import moment, tr
 from tulkki.user.entries import Origin, OriginKind
 
 
@@ -22,4 +20,4 @@ def origin_text(origin: Origin) -> str:
 
 
 def date_text(changed: int) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(changed))
+    return moment(changed)

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from tulkki.errors import UsageError
 from tulkki.formats.opening import fits_ending, may_hold_text
 from tulkki.formats.table import FileFormat
+from tulkki.messages import tr
 from tulkki_engine import InputError, replacing
 
 _LONGEST_NAME = 255  # bytes
@@ -21,19 +22,32 @@ def refuse_original(output: Path, originals: Iterable[Path | int]) -> None:
     for original in originals:
         with suppress(OSError):
             if output.is_file() and os.path.samestat(output.stat(), os.stat(original)):  # noqa: PTH116
-                raise UsageError(f"{output} is the input; saving there would destroy the original")
+                raise UsageError(
+                    tr(
+                        "{output} is the input; saving there would destroy the original",
+                        output=output,
+                    )
+                )
 
 
 def refuse_unfit_ending(output: Path, kind: FileFormat | None) -> None:
     """None is bare text."""
     if not (fits_ending(kind, output.suffix) if kind else may_hold_text(output.suffix)):
         usual = (kind.saved_ending or kind.endings[0]) if kind else ".txt"
-        raise UsageError(f"the translation is not a {output.suffix} file; save it as {usual}")
+        raise UsageError(
+            tr(
+                "the translation is not a {suffix} file; save it as {usual}",
+                suffix=output.suffix,
+                usual=usual,
+            )
+        )
 
 
 def refuse_read_only(folder: Path) -> None:
     if not os.access(folder, os.W_OK):
-        raise InputError(f"the translation can't be saved in {folder}: it is read-only")
+        raise InputError(
+            tr("the translation can't be saved in {folder}: it is read-only", folder=folder)
+        )
 
 
 def saving(output: Path, originals: Iterable[Path]) -> AbstractContextManager[BinaryIO]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tulkki.errors import StoreError
+from tulkki.messages import tr
 from tulkki_engine import rename, replacing
 
 
@@ -19,10 +20,15 @@ def read_record(path: Path, version: int) -> dict[str, Any]:
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict) or type(record.get("format")) is not int:
-        raise StoreError(f"{path} is damaged")
+        raise StoreError(tr("{path} is damaged", path=path))
     if record["format"] > version:
         raise NewerFormat(
-            f"{path} has format {record['format']}, from a newer Tulkki; this one reads {version}"
+            tr(
+                "{path} has format {found}, from a newer Tulkki; this one reads {known}",
+                path=path,
+                found=record["format"],
+                known=version,
+            )
         )
     return record
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tulkki.errors import StoreError
+from tulkki.messages import tr
 from tulkki.storage.records import NewerFormat, set_aside
 from tulkki.user.sentence_key import FOLDED_SQL, QUOTED_SQL
 
@@ -80,8 +81,10 @@ def transaction(path: Path, *, creating: bool = False) -> Iterator[sqlite3.Conne
         is_corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
         if isinstance(error, _Foreign) or is_corrupt or str(error).startswith(_DAMAGED_SCHEMA):
             aside = set_aside(path)
-            raise StoreError(f"the memory was damaged, and has been set aside as {aside}") from None
-        raise StoreError(f"{path} can't be used: {error}") from None
+            raise StoreError(
+                tr("the memory was damaged, and has been set aside as {aside}", aside=aside)
+            ) from None
+        raise StoreError(tr("{path} can't be used: {cause}", path=path, cause=error)) from None
 
 
 @contextmanager
@@ -119,7 +122,12 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         raise _Foreign
     if version > FORMAT:
         raise NewerFormat(
-            f"{path} has format {version}, from a newer Tulkki; this one reads {FORMAT}"
+            tr(
+                "{path} has format {found}, from a newer Tulkki; this one reads {known}",
+                path=path,
+                found=version,
+                known=FORMAT,
+            )
         )
     connection.execute("PRAGMA secure_delete = ON")  # what is erased is overwritten
     if not tables:

@@ -7,6 +7,7 @@ from typing import Any
 
 from tulkki.errors import StoreError
 from tulkki.languages import pair_key
+from tulkki.messages import tr
 from tulkki.storage.records import NewerFormat, read_record, set_aside, write_record
 from tulkki.user.glossary import MAX_ENTRIES, Glossary, GlossaryEntry
 
@@ -49,7 +50,7 @@ class GlossaryStore:
         kept = (each for each in earlier if each.term not in gone)
         record["pairs"][pair] = list(map(_row, [*kept, *added]))
         if len(record["pairs"][pair]) > MAX_ENTRIES:
-            raise StoreError(f"a glossary can hold at most {MAX_ENTRIES:,} terms")
+            raise StoreError(tr("a glossary can hold at most {limit:,} terms", limit=MAX_ENTRIES))
         write_record(self._path, FORMAT, record)
         self._read = None, {}
         return len({entry.term for entry in added} & {entry.term for entry in earlier})
@@ -67,7 +68,9 @@ class GlossaryStore:
         except StoreError:
             pass
         aside = set_aside(self._path)
-        raise StoreError(f"the glossaries were damaged, and have been set aside as {aside}")
+        raise StoreError(
+            tr("the glossaries were damaged, and have been set aside as {aside}", aside=aside)
+        )
 
 
 def _glossary(pair: str, rows: list[Any]) -> Glossary:

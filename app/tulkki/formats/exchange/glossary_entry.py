@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from tulkki.messages import tr
 from tulkki.user.glossary import MAX_FORMS, MAX_TERM_CHARS, GlossaryEntry, merged
 from tulkki_engine import InputError
 
@@ -65,14 +66,22 @@ def made_exact(entry: GlossaryEntry, is_exact: bool = True) -> GlossaryEntry:
 def says_exact(cell: str) -> bool:
     text = tidy(cell).casefold()
     if not (_YES.fullmatch(text) or _NO.fullmatch(text)):
-        raise InputError(f"{_shown(cell)} does not say whether the term is exact; write yes or no")
+        raise InputError(
+            tr("{term} does not say whether the term is exact; write yes or no", term=_shown(cell))
+        )
     return bool(_YES.fullmatch(text))
 
 
 def within_limits(entry: GlossaryEntry) -> GlossaryEntry:
     if max(map(len, [entry.term, *entry.forms])) > MAX_TERM_CHARS or len(entry.forms) > MAX_FORMS:
-        limits = f"{MAX_TERM_CHARS} characters or {MAX_FORMS} forms"
-        raise InputError(f"{_shown(entry.term)} is over the limit of {limits}")
+        raise InputError(
+            tr(
+                "{term} is over the limit of {characters} characters or {forms} forms",
+                term=_shown(entry.term),
+                characters=MAX_TERM_CHARS,
+                forms=MAX_FORMS,
+            )
+        )
     return entry
 
 
@@ -84,11 +93,17 @@ def _entry(term: str, cells: Sequence[str], part: re.Pattern[str]) -> GlossaryEn
     _refuse_error_value(term)
     forms = tuple(form for cell in dict.fromkeys(cells) for form in _forms(term, cell, part))
     if not term:
-        shown = _shown(forms[0]) if forms else "it"
-        raise IncompleteEntry(f"there is no term for {shown}", "no term")
+        cause = (
+            tr("there is no term for {term}", term=_shown(forms[0]))
+            if forms
+            else tr("there is no term for it")
+        )
+        raise IncompleteEntry(cause, tr("no term"))
     if not forms:
-        advice = f"give one, or write '{KEEP}'"
-        raise IncompleteEntry(f"{_shown(term)} has no translation; {advice}", "no translation")
+        cause = tr(
+            "{term} has no translation; give one, or write '{keep}'", term=_shown(term), keep=KEEP
+        )
+        raise IncompleteEntry(cause, tr("no translation"))
     return within_limits(merged([GlossaryEntry(term, forms)])[0])
 
 
@@ -119,8 +134,10 @@ def _needs_quotes(form: str, separators: str) -> bool:
 
 def _refuse_error_value(text: str) -> None:
     if _SPREADSHEET_ERROR.fullmatch(text):
-        lack = "a spreadsheet's error value"
-        raise IncompleteEntry(f"{text} is {lack}, not a word", lack)
+        lack = tr("a spreadsheet's error value")
+        raise IncompleteEntry(
+            tr("{text} is a spreadsheet's error value, not a word", text=text), lack
+        )
 
 
 def _shown(text: str) -> str:

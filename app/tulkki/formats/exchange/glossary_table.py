@@ -19,6 +19,7 @@ from tulkki.formats.exchange.glossary_entry import (
 from tulkki.formats.exchange.glossary_header import Columns, columns_named, language_named
 from tulkki.languages import base
 from tulkki.languages.detection import is_rather
+from tulkki.messages import both, tr, tr_count
 from tulkki.text.protection import prose_of
 from tulkki.user.glossary import MAX_ENTRIES, GlossaryEntry, merged
 from tulkki_engine import InputError
@@ -38,24 +39,33 @@ def read_glossary(
         data = file.read(MAX_BYTES + 1)
     try:
         if len(data) > MAX_BYTES:
-            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
+            raise InputError(tr("it is over the limit of {limit} MB", limit=MAX_BYTES // 10**6))
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise InputError("it is a workbook; save it as CSV first")
+            raise InputError(tr("it is a workbook; save it as CSV first"))
         entries, gaps = _entries(decode(data, encoding).text, source, target)
         if gaps and not entries:
             raise InputError("; ".join(_described(*gap) for gap in gaps.items()))
     except InputError as error:
-        raise InputError(f"{path.name} can't be read as a glossary: {error}") from None
+        raise InputError(
+            tr("{name} can't be read as a glossary: {cause}", name=path.name, cause=error)
+        ) from None
     for lack, lines in gaps.items():
-        outcome = "it is" if len(lines) == 1 else "they are"
-        warn(f"in {path.name}, {_described(lack, lines)}, so {outcome} skipped")
+        warn(
+            tr_count(
+                "in {name}, {problem}, so it is skipped",
+                "in {name}, {problem}, so they are skipped",
+                len(lines),
+                name=path.name,
+                problem=_described(lack, lines),
+            )
+        )
     return entries
 
 
 def glossary_bytes(
     entries: Sequence[GlossaryEntry], source: str, target: str, suffix: str
 ) -> bytes:
-    header = languages.name(source), languages.name(target)
+    header = languages.english_name(source), languages.english_name(target)
     rows = ((entry.term, written_forms(entry, "|;")) for entry in entries)
     # An import drops a row that repeats the header.
     distinct = ((row[0], row[1] + " |") if row == header else row for row in rows)
@@ -68,11 +78,12 @@ def glossary_bytes(
 
 def _described(lack: str, lines: list[int]) -> str:
     if len(lines) == 1:
-        return f"line {lines[0]} has {lack}"
+        return tr("line {line} has {lack}", line=lines[0], lack=lack)
     *first, last = map(str, lines[:_LINES_NAMED])
     if len(lines) > _LINES_NAMED:
-        last = f"{len(lines) - len(first):,} more"
-    return f"lines {', '.join(first)} and {last} have {lack}"
+        more = len(lines) - len(first)
+        last = tr_count("{n} more", "{n} more", more)
+    return tr("lines {names} and {last} have {lack}", names=", ".join(first), last=last, lack=lack)
 
 
 def _entries(
@@ -81,20 +92,20 @@ def _entries(
     """Also the numbers of the incomplete lines, by what they lack."""
     rows = table_rows(text, lambda cells: columns_named(cells, source, target) is not None)
     if not rows:
-        raise InputError("it is empty")
+        raise InputError(tr("it is empty"))
     rows, columns = (
         _with_languages(rows, source, target)
         or _under_header(rows, source, target)
         or _without_header(rows, source, target)
     )
     if len(rows) > MAX_ENTRIES:
-        raise InputError(f"it is over the limit of {MAX_ENTRIES:,} terms")
+        raise InputError(tr("it is over the limit of {limit:,} terms", limit=MAX_ENTRIES))
     entries = []
     gaps: dict[str, list[int]] = {}
     for row in rows:
         try:
             if len(row.cells) > columns.width:
-                raise InputError("there are more cells than in the header")
+                raise InputError(tr("there are more cells than in the header"))
             forms = [row.cells[n] for n in columns.targets if n < len(row.cells)]
             entry = entry_in_row(row.cell(columns.source), forms)
             is_exact = columns.exact is not None and says_exact(row.cell(columns.exact))
@@ -102,7 +113,7 @@ def _entries(
         except IncompleteEntry as error:
             gaps.setdefault(error.lack, []).append(row.line)
         except InputError as error:
-            raise InputError(f"on line {row.line}, {error}") from None
+            raise InputError(tr("on line {line}, {cause}", line=row.line, cause=error)) from None
     return list(map(within_limits, merged(entries))), gaps
 
 
@@ -124,7 +135,7 @@ def _with_languages(rows: list[Row], source: str, target: str) -> _Terms | None:
     wanted = [base(source), base(target)]
     own = [row for row in rows if [bases[name] for name in row.cells[2:]] == wanted]
     if not own:
-        raise InputError(f"it has no terms for {_pair_name(source, target)}")
+        raise InputError(tr("it has no terms for {pair}", pair=_pair_name(source, target)))
     return own, Columns(0, [1], 4)
 
 
@@ -145,18 +156,22 @@ def _under_header(rows: list[Row], source: str, target: str) -> _Terms | None:
 
 
 def _pair_name(source: str, target: str) -> str:
-    return f"{languages.name(source)} and {languages.name(target)}"
+    return both(map(languages.name, (source, target)))
 
 
 def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     pair = _pair_name(source, target)
-    advice = f"name the columns {pair} in a header row"
+    advice = tr("name the columns {pair} in a header row", pair=pair)
     names = _names_in(rows[0])
     named = list(dict.fromkeys(base(code) for code in names if code))
     coded = {base(code) for code in map(language_named, rows[0].cells) if code}
     if len(named) > 1 or (len(coded) > 1 and coded & {base(source), base(target)}):
         raise InputError(
-            f"its columns are {languages.list_names(named or sorted(coded), 9)}, not {pair}"
+            tr(
+                "its columns are {languages}, not {pair}",
+                languages=languages.list_names(named or sorted(coded), 9),
+                pair=pair,
+            )
         )
     if len(names) == 2 and None in names and named in ([base(source)], [base(target)]):
         # Deutsch, Englisch: the language's own name is known, and tells the other column too.
@@ -165,12 +180,24 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
     for row in rows:
         is_marked = len(row.cells) == 3 and row.cell(2).strip().casefold() == EXACT
         if (len(row.cells) > 2 and not is_marked) or (row is rows[0] and row.width == 1):
-            raise InputError(f"line {row.line} is not a term and its translation; {advice}")
+            raise InputError(
+                tr(
+                    "line {line} is not a term and its translation; {advice}",
+                    line=row.line,
+                    advice=advice,
+                )
+            )
     left, right = (
         " ".join(row.cell(n) for row in rows[:200] if _is_translated(row)) for n in (0, 1)
     )
     if is_rather(prose_of(left), target, source) and is_rather(prose_of(right), source, target):
-        raise InputError(f"{languages.name(target)} seems to come first; {advice}")
+        raise InputError(
+            tr(
+                "{language} seems to come first; {advice}",
+                language=languages.name(target),
+                advice=advice,
+            )
+        )
     return rows, Columns(0, [1], 3, exact=2)
 
 

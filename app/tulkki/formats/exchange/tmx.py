@@ -16,6 +16,7 @@ from lxml import etree
 
 from tulkki import languages
 from tulkki.formats.package import writable
+from tulkki.messages import tr
 from tulkki.user.entries import DatedPair, StoredPair, TextPair
 from tulkki_engine import CancelToken, InputError
 
@@ -40,14 +41,16 @@ def read_tmx(path: Path, cancel: CancelToken) -> TmxContents:
     """From each unit's source language to its others; every way if it names none."""
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
+            raise InputError(tr("it is over the limit of {limit} MB", limit=MAX_BYTES // 10**6))
         with path.open("rb") as file:
             contents = _contents(file, cancel)
         if not contents.entries:
-            raise InputError("it has no sentence in two languages that Tulkki knows")
+            raise InputError(tr("it has no sentence in two languages that Tulkki knows"))
     except (InputError, etree.XMLSyntaxError) as error:
         cause = error if isinstance(error, InputError) else f"it is not sound XML: {error.msg}"
-        raise InputError(f"{path.name} can't be read as TMX: {cause}") from None
+        raise InputError(
+            tr("{name} can't be read as TMX: {cause}", name=path.name, cause=cause)
+        ) from None
     return contents
 
 

@@ -18,6 +18,7 @@ from tulkki.formats.localisation.syntax import PLACEHOLDER
 from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
@@ -51,12 +52,12 @@ class Po:
         forms = [(e, self._forms(e)) for e in empty if e.strings["msgid"] not in _CREDITS]
         self._filled = [(e, own) for e, own in forms if any(form.has_words for form in own)]
         if not self._filled and entries and all(all(each.translations) for each in entries):
-            raise InputError("all of its messages have a translation already")
+            raise InputError(tr("all of its messages have a translation already"))
         self.segments, self.encoding = self._blocks.segments, self._source.guessed
         self.skipped = list(dict.fromkeys(_kinds_left(entries)))
         left = (e.strings["msgid"] for e, own in forms if not any(f.has_words for f in own))
         if any(has_letters(PLACEHOLDER.sub("", text)) for text in left):
-            self.skipped.append("messages that seem to be only markup")
+            self.skipped.append(tr("messages that seem to be only markup"))
         existing = (text for each in entries for text in each.translations if text)
         self.skipped += seemingly_mixed(self._field("Language"), existing, self._target)
 
@@ -168,6 +169,6 @@ def _fuzzy(entry: PoEntry, line_end: str) -> Iterator[Edit]:
 def _kinds_left(entries: Sequence[PoEntry]) -> Iterator[str]:
     for entry in entries:
         if any(entry.translations) and not all(entry.translations):
-            yield "the empty plural forms of messages that are partly translated"
+            yield tr("the empty plural forms of messages that are partly translated")
         elif not any(entry.translations) and any(map(is_prose, entry.comments)):
-            yield "comments for translators"
+            yield tr("comments for translators")

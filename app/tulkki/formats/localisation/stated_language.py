@@ -6,6 +6,7 @@ from itertools import islice
 
 from tulkki import languages
 from tulkki.languages.detection import other_language
+from tulkki.messages import tr
 from tulkki.text.protection import prose_of
 from tulkki_engine import InputError
 
@@ -27,7 +28,12 @@ def seemingly_mixed(stated: str, translations: Iterable[str], target: str) -> li
     """For the list of what is left, if the file names no language. A guess refuses nothing."""
     words = prose_of(" ".join(islice(translations, _SAMPLED_TRANSLATIONS)))
     if target and not language_of(stated) and (found := other_language(words, target)):
-        return [f"the existing translations, which seem to be in {languages.name(found)}"]
+        return [
+            tr(
+                "the existing translations, which seem to be in {language}",
+                language=languages.name(found),
+            )
+        ]
     return []
 
 
@@ -36,6 +42,10 @@ def check_no_mixing(stated: str, target: str) -> None:
     if target and (found := language_of(stated)) and not is_stated(stated, target):
         name = languages.name(found)
         raise InputError(
-            f"it holds translations into {name}, which would be mixed with "
-            f"{languages.name(target)}; translate it into {name}, or start from its template"
+            tr(
+                "it holds translations into {stated}, which would be mixed with {language}; "
+                "translate it into {stated}, or start from its template",
+                stated=name,
+                language=languages.name(target),
+            )
         )

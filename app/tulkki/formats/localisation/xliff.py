@@ -13,13 +13,14 @@ from tulkki.formats.splicing import Edit, is_unchanged, spliced
 from tulkki.formats.untranslated import is_prose
 from tulkki.formats.xml_source import Node, XmlSource, attribute, escaped
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr, tr_later
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
 _MACHINE_TARGET = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
 _MACHINE_SEGMENT = {"state": "translated", "subState": "tulkki:mt"}
-_LOCKED = "units that are locked or marked as not to be translated"
+_LOCKED = tr_later("units that are locked or marked as not to be translated")
 
 
 class Xliff:
@@ -30,7 +31,7 @@ class Xliff:
         self._xml, self._blocks = XmlSource(source), Blocks(options)
         root = self._xml.root
         if root.name != "xliff":
-            raise InputError("it is XML, but not XLIFF")
+            raise InputError(tr("it is XML, but not XLIFF"))
         self._is_second = root.get("version").startswith("2")
         self._language_attribute = "trgLang" if self._is_second else "target-language"
         self._labelled: list[Node] = []
@@ -40,7 +41,7 @@ class Xliff:
             self._read(part)
         self.skipped = list(dict.fromkeys(self.skipped))
         if not self._filled and any(unit.has_translation for unit in units_in(root)):
-            raise InputError("all of its units have a translation already, or are locked")
+            raise InputError(tr("all of its units have a translation already, or are locked"))
         self.segments, self.encoding = self._blocks.segments, source.guessed
 
     def _read(self, part: Node) -> None:
@@ -69,7 +70,7 @@ class Xliff:
                 self._filled.append((unit, messages))
             self.skipped += (kind for each in waiting for kind in _kinds_left(each))
         if any(is_prose(note.text) for note in part.descendants("note")):
-            self.skipped.append("notes for translators")
+            self.skipped.append(tr("notes for translators"))
         if len(self._filled) > count:
             replaced = {unit.target for unit, _ in self._filled if not unit.has_translation}
             kept = [t for t in part.descendants("target") if t not in replaced and t.text.strip()]
@@ -132,4 +133,4 @@ class Xliff:
 
 def _kinds_left(source: Node) -> Iterator[str]:
     if any(has_letters(each.text) for each in source.descendants("sub")):
-        yield "text inside inline codes"
+        yield tr("text inside inline codes")

@@ -10,10 +10,11 @@ from tulkki.formats.package import Package
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.plan import PackagePlan
 from tulkki.formats.table import BY_ENDING
+from tulkki.messages import tr_later
 from tulkki.text.document import Document
 from tulkki_engine import InputError
 
-CHART_DATA = "the workbooks behind charts, from which they may be filled again"
+CHART_DATA = tr_later("the workbooks behind charts, from which they may be filled again")
 _CHUNK_ENDINGS = {"text/html": ".html", "application/xhtml+xml": ".xhtml", "text/plain": ".txt"}
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 

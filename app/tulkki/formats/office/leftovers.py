@@ -11,23 +11,24 @@ from tulkki.formats.package import Element
 from tulkki.formats.packaged.plan import PackagePlan
 from tulkki.formats.untranslated import is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr, tr_later
 
 _FOLDERS = {
-    "/embeddings/": "embedded objects",
+    "/embeddings/": tr_later("embedded objects"),
     "/activeX/": kinds.FORMS,
     "/ctrlProps/": kinds.FORMS,
-    "/vbaProject": "text in macros, which may look for the original words",
+    "/vbaProject": tr_later("text in macros, which may look for the original words"),
 }
 # These are translated, unless the file fails to say what type they are of.
 _UNREAD = {
     r"/charts/chart": "charts",
     r"/diagrams/data": "SmartArt",
-    r"/glossary/document": "building blocks",
+    r"/glossary/document": tr_later("building blocks"),
     r"/(?:drawings/drawing|slides/slide|notesSlides/notesSlide|comments)": kinds.OTHER,
 }
 _ELEMENTS = {
     W + "delText": kinds.DELETIONS,
-    W + "altChunk": "text embedded from another file",
+    W + "altChunk": tr_later("text embedded from another file"),
     W + "subDoc": "subdocuments",
     "{*}dataBinding": BOUND_DATA,
 }
@@ -73,7 +74,7 @@ def kinds_in_word_part(root: Element, plan: PackagePlan) -> Iterator[str]:
     codes = "".join(map(_text, root.iter(W + "instrText")))
     codes += " ".join(each.get(W + "instr", "") for each in root.iter(W + "fldSimple"))
     if _CODE_WITH_WORDS.search(codes):
-        yield "words in the codes of fields, such as index entries"
+        yield tr("words in the codes of fields, such as index entries")
     if _LINK_WITH_TIP.search(codes):
         yield kinds.LINK_TIPS
 
@@ -86,7 +87,7 @@ def _kinds_in_drawings(root: Element, plan: PackagePlan) -> Iterator[str]:
     if any(_left(texts, plan)):
         yield kinds.OTHER
     if any(is_prose(_text(each)) for each in root.iter(MATH + "t")):
-        yield "words in equations"
+        yield tr("words in equations")
 
 
 def _left(elements: Iterable[Element], plan: PackagePlan) -> Iterator[bool]:

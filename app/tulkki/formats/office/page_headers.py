@@ -11,6 +11,7 @@ from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.passages import unaligned
 from tulkki.formats.packaged.plan import PackagePlan
 from tulkki.formats.runs import Role, Run
+from tulkki.messages import tr
 
 _LONGEST = 255
 _CODE = re.compile(r'(&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|P[+-]\d+|.))')
@@ -54,4 +55,7 @@ def _write(element: Element, block: Block, draft: PackageDraft) -> None:
 
 def _notes(block: Block, translations: Sequence[str]) -> Iterator[str]:
     if _is_too_long(block, translations):
-        yield f"a header or footer was left as it is: Excel allows only {_LONGEST} characters"
+        yield tr(
+            "a header or footer was left as it is: Excel allows only {limit} characters",
+            limit=_LONGEST,
+        )

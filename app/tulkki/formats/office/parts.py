@@ -8,6 +8,7 @@ from tulkki.formats.office.names import R
 from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.plan import SIGNATURE_REMOVED, PackagePlan
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _TYPES = "[Content_Types].xml"
@@ -49,11 +50,11 @@ class Parts:
         name = next(iter(self.related("", "officeDocument")), usual_name)
         tag, wanted = str(self.xml(name).tag), posixpath.basename(usual_name).removesuffix(".xml")
         if tag.startswith("{http://purl.oclc.org/"):
-            raise InputError("it is in Strict Open XML; save it in the ordinary Office format")
+            raise InputError(tr("it is in Strict Open XML; save it in the ordinary Office format"))
         if tag != namespace + wanted:
             other = _PROGRAMS.get(tag.rpartition("}")[2])
             raise InputError(
-                f"it is a file of {other}, with the wrong ending"
+                tr("it is a file of {other}, with the wrong ending", other=other)
                 if other and other != _PROGRAMS[wanted]
                 else f"it is damaged: {name} is not what {_PROGRAMS[wanted]} writes"
             )

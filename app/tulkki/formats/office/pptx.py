@@ -13,13 +13,14 @@ from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.fitting import PROMPTS, TableBox, TextBox, shrinking_notes
 from tulkki.formats.packaged.plan import PackagedDocument, PackagePlan
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr, tr_later
 from tulkki.text.appearance import Where
 
 _TEMPLATES = {
     "slideLayout": "a layout",
     "slideMaster": "a master",
-    "notesMaster": "the master of notes",
-    "handoutMaster": "the master of handouts",
+    "notesMaster": tr_later("the master of notes"),
+    "handoutMaster": tr_later("the master of handouts"),
 }
 
 
@@ -34,12 +35,12 @@ class Pptx(PackagedDocument):
         names = dict.fromkeys([*filter(None, listed), *parts.of_type("slide")])
         for number, name in enumerate(names, 1):
             plan.passages.where = Where("slide", str(number))
-            slides.add(name, f"slide {number}")
+            slides.add(name, tr("slide {number}", number=number))
             for drawing in parts.related(name, "diagramDrawing"):
-                slides.add(drawing, f"slide {number}")
+                slides.add(drawing, tr("slide {number}", number=number))
             plan.passages.where = Where("notes", str(number))
             for notes in parts.related(name, "notesSlide"):
-                slides.add(notes, f"the notes of slide {number}")
+                slides.add(notes, tr("the notes of slide {number}", number=number))
         plan.passages.where = Where("comments")
         for root in map(parts.xml, parts.of_type("comments")):
             add_paragraphs(root, plan)

@@ -11,9 +11,10 @@ from tulkki.formats.office.parts import Parts
 from tulkki.formats.package import Element
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.plan import PackagePlan
+from tulkki.messages import tr_later
 
-BOUND_DATA = "the data behind content controls, from which Word may fill them again"
-FIXED_CONTROLS = "names, addresses and dates in content controls"
+BOUND_DATA = tr_later("the data behind content controls, from which Word may fill them again")
+FIXED_CONTROLS = tr_later("names, addresses and dates in content controls")
 _BUILT_IN_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "docProps/core.xml",
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "docProps/app.xml",

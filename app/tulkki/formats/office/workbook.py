@@ -15,9 +15,12 @@ from tulkki.formats.spreadsheets.areas import IN_PLACE, Area, Spread, area_of, c
 from tulkki.formats.spreadsheets.dependencies import FORMULAS, Dependencies
 from tulkki.formats.spreadsheets.formulas import parse_formula
 from tulkki.formats.spreadsheets.reach import SheetTable
+from tulkki.messages import tr_later
 from tulkki_engine import InputError
 
-_FIXED_HEADERS = "the headers of tables that queries or slicers use, or that have mixed formatting"
+_FIXED_HEADERS = tr_later(
+    "the headers of tables that queries or slicers use, or that have mixed formatting"
+)
 _LONGEST_COLUMN_NAME = 255
 _FORMULA, _VALUE = S + "f", S + "v"
 

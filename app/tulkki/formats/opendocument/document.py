@@ -25,6 +25,7 @@ from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.fitting import PROMPTS
 from tulkki.formats.packaged.plan import SIGNATURE_REMOVED, PackagedDocument, PackagePlan
 from tulkki.formats.spreadsheets.dependencies import SHEET_NAMES, is_own_sheet_name
+from tulkki.messages import tr
 from tulkki.text.appearance import Where
 from tulkki_engine import InputError
 
@@ -46,7 +47,7 @@ class OpenDocument(PackagedDocument):
 
     def read(self, package: Package, plan: PackagePlan) -> None:
         if _MANIFEST in package.names and package.xml(_MANIFEST).findall(".//{*}encryption-data"):
-            raise InputError("it is locked with a password; save an unlocked copy first")
+            raise InputError(tr("it is locked with a password; save an unlocked copy first"))
         content, meta = package.xml("content.xml"), package.optional_xml("meta.xml")
         # Headers, footers and master slides are among the styles.
         roots = [content, *([package.xml("styles.xml")] if "styles.xml" in package.names else [])]

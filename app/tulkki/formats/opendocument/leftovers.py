@@ -11,8 +11,9 @@ from tulkki.formats.packaged.plan import PackagePlan
 from tulkki.formats.spreadsheets.dependencies import NUMBER_FORMATS
 from tulkki.formats.untranslated import is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr_later
 
-OBJECTS = "embedded objects"
+OBJECTS = tr_later("embedded objects")
 _READ = {*PARAGRAPHS, *CONTAINERS, CONTROL, TEXT + "ruby-base"}
 _ELEMENTS = {"forms": kinds.FORMS, "object": OBJECTS, "number": kinds.NUMBERING}
 _NOT_PROSE = {

@@ -22,6 +22,7 @@ from tulkki.formats.package import Element
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.fitting import BoxedParagraph, TableBox, TextBox, shrinking_notes
 from tulkki.formats.packaged.plan import PackagePlan
+from tulkki.messages import tr
 from tulkki.text.appearance import Where
 
 _SHAPES = (DRAW + "frame", DRAW + "custom-shape", DRAW + "rect", DRAW + "ellipse", DRAW + "caption")
@@ -71,7 +72,7 @@ class Slides:
         family, name = _style_of(shape)
         line = [*self._styles.line(family, name), *self._styles.default("graphic")]
         box = TextBox(
-            f"slide {self._numbers[page]}",
+            tr("slide {number}", number=self._numbers[page]),
             shape.get(DRAW + "name", ""),
             _inner(shape, line, "width", "left", "right"),
             _inner(shape, line, "height", "top", "bottom"),
@@ -137,7 +138,10 @@ class Slides:
         room = self._styles.page_height(page.get(DRAW + "master-page-name"))
         height = length([room]) - length([frame.get(SVG + "y", "")])
         box = TableBox(
-            f"slide {self._numbers[page]}", frame.get(DRAW + "name", "a table"), height, rows
+            tr("slide {number}", number=self._numbers[page]),
+            frame.get(DRAW + "name", "a table"),
+            height,
+            rows,
         )
         self._boxes.append(box)
         self._plan.edits.append(partial(self._shrink_table, lines, box))

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 
-CODE = "program code"
+from tulkki.messages import tr_later
+
+CODE = tr_later("program code")
 _STYLE = re.compile(
     r"(?:(?:source|program|inline|html|quell)?code(?:block|listing|sample|snippet|example|inline)?"
     r"|(?:html)?preformatted|verbatim|macro|sourcetext|quelltext|teletype)(?:text)?(?:char)?\d*"

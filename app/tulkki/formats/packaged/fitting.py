@@ -16,8 +16,9 @@ from tulkki.formats.inline import Block
 from tulkki.formats.packaged.passages import unaligned
 from tulkki.formats.runs import Role, Run
 from tulkki.languages.scripts import UNSPACED
+from tulkki.messages import tr, tr_later
 
-PROMPTS = "the prompts in layouts, which a show never displays"
+PROMPTS = tr_later("the prompts in layouts, which a show never displays")
 _LINE_HEIGHT = 1.2
 _SCALES = [each / 100 for each in range(95, 24, -5)]
 _SLACK = 1.02
@@ -135,7 +136,9 @@ def shrinking_notes(
         if box.needed_scale(translations):
             names.setdefault(box.place, {})[box.name or "a shape"] = None
     for place, shrunk in names.items():
-        yield f"{place}: text was set to shrink, to fit {', '.join(shrunk)}"
+        yield tr(
+            "{place}: text was set to shrink, to fit {names}", place=place, names=", ".join(shrunk)
+        )
 
 
 def _line_count(pieces: Sequence[str], room: float) -> int:

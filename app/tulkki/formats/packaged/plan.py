@@ -6,13 +6,16 @@ from functools import partial
 from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.passages import Passages, Phrase
+from tulkki.messages import tr, tr_count, tr_later
 from tulkki.text.document import Links, ReadOptions
 
 Edit = Callable[[PackageDraft], None]
 Notes = Callable[[Sequence[str]], Iterable[str]]
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-SIGNATURE_REMOVED = "the digital signature was removed, since it does not hold for a translation"
-RUBY_REMOVED = "ruby readings were left out, since they spell the words of the original"
+SIGNATURE_REMOVED = tr_later(
+    "the digital signature was removed, since it does not hold for a translation"
+)
+RUBY_REMOVED = tr_later("ruby readings were left out, since they spell the words of the original")
 _MOST_QUOTED = 10
 
 
@@ -100,10 +103,16 @@ class PackagedDocument:
         notes = [note for source in sources for note in source(usable)]
         if kept:
             quoted = ", ".join(f"“{each[:40]}”" for each in kept[:_MOST_QUOTED])
-            more = f" and {len(kept) - _MOST_QUOTED} more" if len(kept) > _MOST_QUOTED else ""
+            if (more := len(kept) - _MOST_QUOTED) > 0:
+                quoted = tr_count(
+                    "{names} and {n} more", "{names} and {n} more", more, names=quoted
+                )
             notes.append(
-                "left as in the original, since the translation is too long for its place "
-                f"or the same as another name there: {quoted}{more}"
+                tr(
+                    "left as in the original, since the translation is too long for its place "
+                    "or the same as another name there: {quoted}",
+                    quoted=quoted,
+                )
             )
         return list(dict.fromkeys(notes))
 

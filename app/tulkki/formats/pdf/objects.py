@@ -11,6 +11,7 @@ import pikepdf
 
 from tulkki.errors import PasswordNeeded
 from tulkki.formats.pdf.geometry import Box, around
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MALFORMED = (pikepdf.PdfError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -28,10 +29,12 @@ def opened(data: bytes, password: str) -> Iterator[pikepdf.Pdf]:
         with pikepdf.open(io.BytesIO(data), password=password) as pdf:
             yield pdf
     except pikepdf.PasswordError:
-        cause = "that password does not open it" if password else "it is locked with a password"
+        cause = (
+            tr("that password does not open it") if password else tr("it is locked with a password")
+        )
         raise PasswordNeeded(cause) from None
     except pikepdf.PdfError:
-        raise InputError("it is a damaged PDF") from None
+        raise InputError(tr("it is a damaged PDF")) from None
 
 
 def get(holder: Any, *keys: str) -> Any:

@@ -10,6 +10,7 @@ import pikepdf
 from tulkki.formats.pdf.geometry import IDENTITY, Box, Matrix
 from tulkki.formats.pdf.objects import MALFORMED, get, items_of
 from tulkki.formats.pdf.source_fonts import GlyphCode, SourceFont, SourceFonts
+from tulkki.messages import tr
 from tulkki_engine import CancelToken, InputError, TulkkiError
 
 MAX_OPERATORS = 5_000_000
@@ -103,7 +104,9 @@ class OperatorWalk:
                 codes = self.state.font.codes(bytes(item))
                 self.glyph_count += len(codes)
                 if self.glyph_count > MAX_GLYPHS:
-                    raise InputError(f"a page has more than the limit of {MAX_GLYPHS:,} letters")
+                    raise InputError(
+                        tr("a page has more than the limit of {limit:,} letters", limit=MAX_GLYPHS)
+                    )
                 yield self.glyph_count - len(codes), codes
 
     def _follow(self, operator: str, instruction: Any) -> None:

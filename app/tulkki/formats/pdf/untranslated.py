@@ -9,6 +9,7 @@ import pikepdf
 from tulkki.formats import untranslated as kinds
 from tulkki.formats.pdf.objects import annotations_of, get, items_of, tree
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr_later
 
 _Values = Iterator[Any]
 
@@ -78,11 +79,11 @@ def _signatures(pdf: pikepdf.Pdf) -> _Values:
 
 
 _PLACES: dict[str, Callable[[pikepdf.Pdf], _Values]] = {
-    "comments that are written on the page or have only formatted text": _comments,
+    tr_later("comments that are written on the page or have only formatted text"): _comments,
     kinds.FORMS: _forms,
     kinds.LINK_TIPS: _link_tips,
     kinds.DESCRIPTIONS: _descriptions,
-    "attached files": _attachments,
+    tr_later("attached files"): _attachments,
     kinds.PROPERTIES: _properties,
     kinds.SIGNATURE: _signatures,
 }

@@ -5,6 +5,7 @@ import warnings
 
 from PIL import Image, ImageOps
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_PIXELS = 80_000_000
@@ -13,14 +14,16 @@ _KINDS = ("PNG", "JPEG", "WEBP", "TIFF")
 
 def open_picture(data: bytes) -> Image.Image:
     """Without decoding it yet."""
-    too_large = InputError(f"it is over the limit of {MAX_PIXELS // 10**6} million pixels")
+    too_large = InputError(
+        tr("it is over the limit of {limit} million pixels", limit=MAX_PIXELS // 10**6)
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(io.BytesIO(data), formats=_KINDS)
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError):
-        raise InputError("it is damaged, or not a PNG, JPEG, WebP or TIFF picture") from None
+        raise InputError(tr("it is damaged, or not a PNG, JPEG, WebP or TIFF picture")) from None
     if picture.width * picture.height > MAX_PIXELS:
         raise too_large
     return picture
@@ -34,4 +37,4 @@ def upright(picture: Image.Image) -> Image.Image:
             turned = turned.convert("I").point(lambda level: level / 256).convert("L")
         return turned.convert("RGBA" if turned.has_transparency_data else "RGB")
     except (OSError, ValueError, SyntaxError):
-        raise InputError("it is damaged") from None
+        raise InputError(tr("it is damaged")) from None

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tulkki.messages import tr
 from tulkki_engine import InputError, usable_threads
 
 INSTALL = "pip install 'tulkki[pictures]'"
@@ -69,7 +70,10 @@ def _loaded(kind: str, path: Path | None) -> Any:
     package = find_spec("rapidocr")
     if not (package and package.submodule_search_locations and find_spec("onnxruntime")):
         raise InputError(
-            f"reading pictures is an extra for Python up to 3.14; install it with {INSTALL}"
+            tr(
+                "reading pictures is an extra for Python up to 3.14; install it with {install}",
+                install=INSTALL,
+            )
         )
     # ONNX Runtime reports to Microsoft unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -8,15 +8,16 @@ from tulkki.formats.spreadsheets.formulas import Node, Reference, parse_formula,
 from tulkki.formats.spreadsheets.reach import EVERYWHERE, Reach
 from tulkki.formats.tables.columns import has_words
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr_later
 
-FORMULAS = "cells that formulas look up, compare or quote"
-ANY_CELL = "all cells, since a formula with INDIRECT may read any of them"
-CHOICES = "the values of drop-down lists"
-RULES = "cells that filters, conditional formats or validation rules test"
-PIVOTS = "pivot tables and their data"
-IN_FORMULAS = "text inside formulas"
-SHEET_NAMES = "the names of sheets"
-NUMBER_FORMATS = "words in number formats"
+FORMULAS = tr_later("cells that formulas look up, compare or quote")
+ANY_CELL = tr_later("all cells, since a formula with INDIRECT may read any of them")
+CHOICES = tr_later("the values of drop-down lists")
+RULES = tr_later("cells that filters, conditional formats or validation rules test")
+PIVOTS = tr_later("pivot tables and their data")
+IN_FORMULAS = tr_later("text inside formulas")
+SHEET_NAMES = tr_later("the names of sheets")
+NUMBER_FORMATS = tr_later("words in number formats")
 _DEFAULT_SHEET_NAME = re.compile(r"[^\W\d]+ ?\d+")
 
 

@@ -16,6 +16,7 @@ from tulkki.formats.subtitles.speech import Speech, written
 from tulkki.formats.subtitles.untranslated import SPEAKERS
 from tulkki.formats.untranslated import is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -32,7 +33,7 @@ class Ass:
         texts = [text for text, _ in self._lines]
         events = list(read_events(texts))
         if not events:
-            raise InputError("it has no dialogue lines")
+            raise InputError(tr("it has no dialogue lines"))
         self._cues = [(each, each.cue()) for each in events if _is_spoken(each)]
         kinds = list(_kinds_left(texts, events))
         if set_speakers_apart([turn for _, cue in self._cues for turn in cue.turns]):
@@ -88,12 +89,12 @@ def _escaped(text: str) -> str:
 
 def _kinds_left(lines: Sequence[str], events: Sequence[Event]) -> Iterator[str]:
     if any(is_prose(title[1]) for title in map(_TITLE.match, lines) if title):
-        yield "the script's title"
+        yield tr("the script's title")
     for event in events:
         remarks = (each.partition("\\")[0] for each in OVERRIDE.findall(event.text))
         if has_letters(event.text) if event.is_comment else any(map(is_prose, remarks)):
             yield "comments"
         elif not event.is_comment and not _is_spoken(event):
-            yield "lines made by a karaoke template"
+            yield tr("lines made by a karaoke template")
         if has_letters(event.get("name")):
             yield SPEAKERS

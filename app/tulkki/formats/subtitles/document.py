@@ -13,6 +13,7 @@ from tulkki.formats.subtitles.rolling import link_repeats
 from tulkki.formats.subtitles.speakers import set_speakers_apart
 from tulkki.formats.subtitles.speech import Speech, shown, written
 from tulkki.formats.subtitles.untranslated import SPEAKERS, kinds_left
+from tulkki.messages import tr
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -30,7 +31,7 @@ class Subtitles:
         texts = [text for text, _ in self._lines]
         self._cues = list(read_cues(texts, self._is_vtt))
         if not self._cues:
-            raise InputError("it has no subtitle cues")
+            raise InputError(tr("it has no subtitle cues"))
         kinds = list(kinds_left(texts, self._cues, self._is_vtt))
         if set_speakers_apart([turn for cue in self._cues for turn in cue.turns]):
             kinds.append(SPEAKERS)

@@ -7,9 +7,10 @@ from itertools import groupby
 from tulkki.formats.subtitles.cues import TIMING, Cue
 from tulkki.formats.untranslated import RUBY, is_prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr, tr_later
 
 SPEAKERS = "speakers' names"
-_OUTSIDE = "text outside cues"
+_OUTSIDE = tr_later("text outside cues")
 _SETTING = re.compile(r"(?<!\S)[\w-]+:\S+")
 _METADATA = re.compile(r"(?:Kind|Language): \S+\s*$|X-TIMESTAMP-MAP")
 
@@ -34,10 +35,10 @@ def _in_block(lines: list[str], is_vtt: bool) -> Iterator[str]:
         yield _OUTSIDE
     if is_vtt and keyword.upper() in ("WEBVTT", "NOTE"):
         if any(map(has_letters, rest + words[1:])):
-            yield "notes" if keyword == "NOTE" else "the header's text"
+            yield "notes" if keyword == "NOTE" else tr("the header's text")
     elif is_vtt and timing:
         if any(map(is_prose, words)):
-            yield "the names of cues"
+            yield tr("the names of cues")
     elif not (is_vtt and keyword in ("STYLE", "REGION")) and any(map(has_letters, words)):
         yield _OUTSIDE
 
@@ -48,4 +49,4 @@ def _in_tag(tag: str) -> Iterator[str]:
     elif tag.startswith("<rt>"):
         yield RUBY
     elif tag.startswith("<") and not tag.startswith("<lang ") and "=" not in tag and " " in tag:
-        yield "text in angle brackets"
+        yield tr("text in angle brackets")

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tulkki.formats.delimited import DECLARED_SEPARATOR, FORMULA_SIGNS, SEPARATORS
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_SEPARATORS = 2_000_000
@@ -92,7 +93,10 @@ def _rows(text: str, separator: str) -> Iterator[tuple[list[Cell], int]]:
             if bare[0] == '"' and separator != "\t":
                 line = len(re.findall(r"\r\n?|\n", text[: match.start()])) + 1
                 raise InputError(
-                    f"on line {line}, a quotation mark is not closed where its cell ends"
+                    tr(
+                        "on line {line}, a quotation mark is not closed where its cell ends",
+                        line=line,
+                    )
                 )
             cells.append(Cell(row, column, *match.span(2), bare, False))
         if separators:

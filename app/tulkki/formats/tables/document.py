@@ -12,6 +12,7 @@ from tulkki.formats.spreadsheets.areas import column_letters
 from tulkki.formats.table import ColumnChoice
 from tulkki.formats.tables.cells import read_rows, separator_of, written
 from tulkki.formats.tables.columns import table_of
+from tulkki.messages import tr
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
@@ -32,13 +33,13 @@ class Csv:
             chosen = {each.number: each for each in table.chosen(options.columns)}
             self._cells = [cell for each in chosen.values() for cell in each.words()]
             if not self._cells:
-                raise InputError("the chosen columns have no text to translate")
+                raise InputError(tr("the chosen columns have no text to translate"))
             self.skipped = []
         else:
             prose = [(each, each.prose()) for each in table.columns]
             self._cells = [*table.labels(), *(cell for _, own in prose for cell in own)]
             self.skipped = [
-                f"what seem to be names or codes in the column {each.name}"
+                tr("what seem to be names or codes in the column {name}", name=each.name)
                 for each, own in prose
                 if len(own) < len(each.words())
             ]

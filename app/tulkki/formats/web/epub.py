@@ -10,6 +10,7 @@ from tulkki.formats.web.epub_locks import check_is_unlocked
 from tulkki.formats.web.epub_records import Contents, Publication
 from tulkki.formats.web.html import Page
 from tulkki.formats.xml_source import XmlSource
+from tulkki.messages import tr, tr_later
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
@@ -18,8 +19,8 @@ _CONTAINER = "META-INF/container.xml"
 _SIGNATURES = "META-INF/signatures.xml"
 _CHAPTERS = ("application/xhtml+xml", "text/html", "text/x-oeb1-document")
 _LEFT = {
-    "application/smil+xml": "the recorded narration",
-    "application/x-dtbook+xml": "chapters in the DTBook format",
+    "application/smil+xml": tr_later("the recorded narration"),
+    "application/x-dtbook+xml": tr_later("chapters in the DTBook format"),
 }
 
 
@@ -42,7 +43,9 @@ class Epub:
         self.skipped = list(dict.fromkeys(kind for path in paths for kind in self._read(path)))
         self.segments = self._blocks.segments
         if _SIGNATURES in self._package.names and self.segments:
-            self.skipped.append("the digital signature, which would no longer hold and is removed")
+            self.skipped.append(
+                tr("the digital signature, which would no longer hold and is removed")
+            )
 
     def _read(self, path: str) -> Iterator[str]:
         """Finds the parts, and yields the kinds of prose that are left."""
@@ -66,7 +69,7 @@ class Epub:
             elif kind == "application/x-dtbncx+xml" and name not in self._parts:
                 self._parts[name] = Contents(self._xml(name), self._blocks)
             elif kind == "image/svg+xml" and b"text>" in self._package.read(name):
-                yield "text in SVG pictures"
+                yield tr("text in SVG pictures")
             elif kind in _LEFT:
                 yield _LEFT[kind]
 
@@ -88,4 +91,4 @@ def _decoded(name: str, data: bytes) -> Decoded:
     try:
         return decode(data)
     except InputError as error:
-        raise InputError(f"{name} can't be read: {error}") from None
+        raise InputError(tr("{name} can't be read: {cause}", name=name, cause=error)) from None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from tulkki.formats.xml_source import Node
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -23,4 +24,4 @@ def check_is_unlocked(names: Collection[str], root_of: Callable[[str], Node]) ->
         methods = part.children("EncryptionMethod")
         if not methods or methods[0].get("Algorithm") not in _FONT_SCRAMBLING:
             lock = next((lock for name, lock in _LOCKS.items() if name in names), "DRM")
-            raise InputError(f"it is locked with {lock}")
+            raise InputError(tr("it is locked with {lock}", lock=lock))

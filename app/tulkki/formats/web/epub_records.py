@@ -10,6 +10,7 @@ from tulkki.formats.localisation.message import Dialect, Message
 from tulkki.formats.splicing import Edit
 from tulkki.formats.untranslated import is_prose
 from tulkki.formats.xml_source import Node, XmlSource, escaped
+from tulkki.messages import tr
 from tulkki.text.document import Links
 
 _NOT_PROSE = ("creator", "contributor", "publisher", "identifier", "source", "language")
@@ -63,7 +64,7 @@ class Publication(_Record):
             for each in xml.root.descendants("reference")
         ]
         is_left = any(is_prose(_prose_of(n)) for n in self._metadata if n not in translated)
-        self.skipped = ["the book's subjects, rights and other metadata"] if is_left else []
+        self.skipped = [tr("the book's subjects, rights and other metadata")] if is_left else []
 
     def _named(self, *names: str) -> list[Node]:
         return [each for each in self._metadata if each.name.lower() in names]

@@ -7,6 +7,7 @@ from tulkki.formats.web.html_elements import READINGS, Element
 from tulkki.formats.web.html_tokens import Token, names
 from tulkki.formats.web.phrases import has_phrase
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr, tr_later
 
 _TEXT_ATTRIBUTES = names(
     "alt title placeholder aria-label aria-description aria-placeholder aria-roledescription"
@@ -22,9 +23,9 @@ _OWN_TEXT_ATTRIBUTE = {
 _TEXT_META = re.compile(r"(?i)keywords|(?:og:|twitter:|dc\.)?(?:title|description|image:alt)")
 _WORD_LISTS = names("class rel style sandbox allow itemprop headers role part d")
 _KEPT_TEXT = {
-    "svg": "text in SVG pictures",
-    **dict.fromkeys(("pre", "xmp", "listing"), "preformatted text"),
-    **dict.fromkeys(READINGS, "ruby readings, which are left out"),
+    "svg": tr_later("text in SVG pictures"),
+    **dict.fromkeys(("pre", "xmp", "listing"), tr_later("preformatted text")),
+    **dict.fromkeys(READINGS, tr_later("ruby readings, which are left out")),
 }
 
 
@@ -47,11 +48,11 @@ def untranslated(tokens: Sequence[Token], elements: Sequence[Element]) -> Iterat
             if element.kept_as in _KEPT_TEXT:
                 yield _KEPT_TEXT[element.kept_as]
             elif element.kept_as == "math" and element.name == "mtext":
-                yield "text in formulas"
+                yield tr("text in formulas")
         elif token.kind == "unfinished":
-            yield "all that follows a tag that never ends"
+            yield tr("all that follows a tag that never ends")
         elif token.markup.startswith("<![CDATA[") and has_letters(token.markup[9:]):
-            yield "CDATA sections"
+            yield tr("CDATA sections")
         elif token.kind == "other" and has_phrase(token.markup):
             if not token.markup.lower().startswith(("<!doctype", "<?php", "<?=", "<%")):
                 yield "comments"
@@ -66,8 +67,8 @@ def _untranslated_attributes(tag: Token) -> Iterator[str]:
         if name in translated or name in _WORD_LISTS or name.startswith("on"):
             continue
         if name == "value" and is_field and has_letters(value):
-            yield "values of form fields"
+            yield tr("values of form fields")
         elif name == "srcdoc" and has_letters(value):
-            yield "embedded pages"
+            yield tr("embedded pages")
         elif has_phrase(value):
-            yield "text in other attributes"
+            yield tr("text in other attributes")

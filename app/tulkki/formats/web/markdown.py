@@ -18,6 +18,7 @@ from tulkki.formats.web.markdown_blocks import add_block_rules
 from tulkki.formats.web.markdown_runs import MarkdownParagraph, add_inline_rules, has_html_prose
 from tulkki.formats.web.markdown_writing import as_markdown
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.text.document import Links, Range, ReadOptions
 from tulkki_engine import InputError
 
@@ -55,7 +56,7 @@ class Markdown:
         """Finds the places, and yields the kinds of prose that are left."""
         settings = front_matter(text)
         if has_prose(settings):
-            yield "front matter"
+            yield tr("front matter")
         text = re.sub(r"[^\r\n]", " ", settings) + text[len(settings) :]
         lines = list(accumulate(map(len, _LINE.findall(text)), initial=0))
         position, previous = 0, ""
@@ -65,9 +66,9 @@ class Markdown:
             if token.type == "skipped":
                 yield token.content
             elif token.type == "html_block" and has_html_prose(token.content):
-                yield "HTML blocks"
+                yield tr("HTML blocks")
             elif token.type == "fence" and _PROSE_FENCE.match(token.info):
-                yield "directives in code fences"
+                yield tr("directives in code fences")
             elif token.type == "inline" and token.map and token.content:
                 own = lines[token.map[0] : token.map[1] + 1]
                 is_cell = previous in ("th_open", "td_open")
@@ -75,11 +76,11 @@ class Markdown:
                     position = spans[-1][1]
                     yield from self._add(text, spans, previous == "heading_open")
                 else:
-                    yield "a paragraph that could not be located"
+                    yield tr("a paragraph that could not be located")
             previous = token.type
         references = self._definitions.get("references", {}).values()
         if any(has_letters(each["title"]) for each in references):
-            yield "link titles"
+            yield tr("link titles")
 
     def _add(self, text: str, spans: Sequence[Range], is_heading: bool) -> list[str]:
         content = "\n".join(text[start:end] for start, end in spans)

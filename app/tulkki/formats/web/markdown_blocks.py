@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from tulkki.formats.web.phrases import has_phrase
+from tulkki.messages import tr
 
 _CALLOUT = re.compile(r"\[![\w|-]{1,64}\][+-]?(?![(\[])(?P<title>.*)")
 _ADMONITION = re.compile(
@@ -47,7 +48,7 @@ def _push_title(state: StateBlock, number: int, match: re.Match[str]) -> None:
         token = state.push("inline", "", 0)
         token.content, token.map = title, [number, number + 1]
     if has_phrase(match[0].replace(title, "")):
-        state.push("skipped", "", 0).content = "options of containers"
+        state.push("skipped", "", 0).content = tr("options of containers")
     state.line = number + 1
 
 
@@ -90,14 +91,14 @@ def _marker_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         _push_title(state, start, container)
         while state.line < end and _OPTION.fullmatch(option := _line(state, state.line)):
             if has_phrase(option):
-                state.push("skipped", "", 0).content = "options of containers"
+                state.push("skipped", "", 0).content = tr("options of containers")
             state.line += 1
     elif kept and not silent:
         state.line = start + 1
         if kept["abbreviation"]:
-            state.push("skipped", "", 0).content = "definitions of abbreviations"
+            state.push("skipped", "", 0).content = tr("definitions of abbreviations")
         elif has_phrase(line.partition('"')[2]):
-            state.push("skipped", "", 0).content = "text in template tags"
+            state.push("skipped", "", 0).content = tr("text in template tags")
     return bool(container or kept)
 
 

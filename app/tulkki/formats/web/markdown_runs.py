@@ -15,6 +15,7 @@ from tulkki.formats.web.html_elements import Element, element_of, elements_of
 from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.phrases import has_phrase
 from tulkki.languages.scripts import UNSPACED, WIDE_MARKS, has_letters
+from tulkki.messages import tr
 from tulkki.text.appearance import look_of_tag
 
 _Rule = Callable[[StateInline, bool], bool]
@@ -132,7 +133,7 @@ class MarkdownParagraph:
         link_ends = (token for token in tokens if token.type == "link_close")
         for index, token in enumerate(tokens):
             if has_letters(str(token.attrs.get("title", ""))):
-                self.skipped.append("link titles")
+                self.skipped.append(tr("link titles"))
             if token.type in ("text", "text_special"):
                 if token.content:
                     yield Run(token.content, style)
@@ -171,11 +172,11 @@ class MarkdownParagraph:
         if token.type == "hardbreak":
             return Run("", style, Role.BREAK, written if written[0] == "\\" else "  " + written)
         if written.startswith("<") and token.type != "word" and has_html_prose(written):
-            self.skipped.append("text in HTML tags")
+            self.skipped.append(tr("text in HTML tags"))
         elif written.startswith(("[[", "![[")) and has_letters(written.partition("|")[2]):
-            self.skipped.append("labels of wiki links")
+            self.skipped.append(tr("labels of wiki links"))
         elif written.startswith("{") and has_phrase(written.partition('"')[2]):
-            self.skipped.append("text in template tags")
+            self.skipped.append(tr("text in template tags"))
         is_break = re.match(r"(?i)<br\b", written)
         return Run(
             "", style, Role.BREAK if is_break else _ROLES.get(token.type, Role.MARK), written

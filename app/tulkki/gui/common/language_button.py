@@ -11,6 +11,7 @@ from tulkki import languages
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import LIST_KEYS, column, search_box
 from tulkki.languages import Language
+from tulkki.messages import tr
 
 _CODE = Qt.ItemDataRole.UserRole
 
@@ -27,7 +28,8 @@ def search_languages(query: str, favourites: Sequence[str]) -> list[Language]:
     exact = languages.find(query) if len(wanted) > 1 else None
     ranks = {}
     for code, language in languages.all_languages().items():
-        names = [folded(name) for name in (language.name, language.own_name, *language.other_names)]
+        known_as = languages.name(code), language.name, language.own_name, *language.other_names
+        names = [folded(name) for name in known_as]
         if code == exact or any(wanted in name for name in names):
             starts = code == exact or any(name.startswith(wanted) for name in names)
             favour = favourites.index(code) if code in favourites else len(favourites)
@@ -39,6 +41,11 @@ def search_languages(query: str, favourites: Sequence[str]) -> list[Language]:
                 names[0],
             )
     return [languages.all_languages()[code] for code in sorted(ranks, key=ranks.__getitem__)]
+
+
+def _both_names(language: Language) -> str:
+    name, own_name = languages.name(language.code), language.own_name
+    return f"{name}  ·  {own_name}" if own_name and folded(own_name) != folded(name) else name
 
 
 class LanguageButton(QPushButton):
@@ -56,16 +63,19 @@ class LanguageButton(QPushButton):
         super().__init__(icon("down"), "", autoDefault=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow follows the name
+        forwards, backwards = Qt.LayoutDirection.LeftToRight, Qt.LayoutDirection.RightToLeft
+        if QApplication.isRightToLeft():
+            forwards, backwards = backwards, forwards
+        self.setLayoutDirection(backwards)  # the arrow follows the name
         self._favourites, self._extra, self._offers = favourites, extra, offers
-        self.search = search_box("Search languages")
+        self.search = search_box(tr("Search languages"))
         self.list = QListWidget()
-        self.list.setAccessibleName("Languages")
+        self.list.setAccessibleName(tr("Languages"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFocusProxy(self.search)
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.popup.setObjectName("popup")
-        self.popup.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.popup.setLayoutDirection(forwards)
         self.popup.setLayout(column(self.search, self.list))
         self.search.installEventFilter(self)
         self.search.textChanged.connect(self._fill)
@@ -78,7 +88,8 @@ class LanguageButton(QPushButton):
         self.setAccessibleDescription(name + note)
         self.ensurePolished()
         text = self.fontMetrics().elidedText(name + note, Qt.TextElideMode.ElideRight, pixels)
-        self.setText(f"\u200e{text}\u200e")  # the marks keep a closing bracket at the end
+        mark = "\u200f" if QApplication.isRightToLeft() else "\u200e"
+        self.setText(mark + text + mark)  # the marks keep a closing bracket at the end
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (
@@ -98,8 +109,10 @@ class LanguageButton(QPushButton):
             self.mapToGlobal(self.rect().bottomLeft()),
             self.screen().availableGeometry(),
         )
+        if QApplication.isRightToLeft():
+            corner.setX(corner.x() + self.width() - self.popup.width())
         self.popup.move(
-            min(corner.x(), screen.right() - self.popup.width()),
+            max(screen.left(), min(corner.x(), screen.right() - self.popup.width())),
             min(corner.y(), screen.bottom() - self.popup.height()),
         )
         self.popup.show()
@@ -108,7 +121,7 @@ class LanguageButton(QPushButton):
     def _fill(self) -> None:
         query = self.search.text()
         rows = [
-            (each.code, f"{each.name}  ·  {each.own_name}" if each.own_name else each.name)
+            (each.code, _both_names(each))
             for each in search_languages(query, self._favourites())
             if self._offers(each.code)
         ]

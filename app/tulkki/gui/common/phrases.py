@@ -1,21 +1,37 @@
 """Sizes, speeds and times as people say them."""
 
+from collections.abc import Iterable
+
+from tulkki.messages import tr, translated
+
 
 def size(byte_count: float) -> str:
-    return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
+    if byte_count >= 1e9:
+        return tr("{size:.1f} GB", size=byte_count / 1e9)
+    return tr("{size:.0f} MB", size=byte_count / 1e6)
 
 
 def time_left(seconds: float) -> str:
     if seconds < 60:
-        return f"{max(1, round(seconds))} s left"
+        return tr("{seconds:,} s left", seconds=max(1, round(seconds)))
     minutes = round(seconds / 60)
-    return f"{minutes} min left" if minutes < 90 else f"{minutes / 60:.1f} h left"
+    if minutes < 90:
+        return tr("{minutes:,} min left", minutes=minutes)
+    return tr("{hours:.1f} h left", hours=minutes / 60)
 
 
 def sentence(message: str) -> str:
     """An error's line as a sentence. A host or a path at its start keeps its case."""
-    first = message.partition(" ")[0]
-    return (message[:1].upper() + message[1:] if first.isalpha() else message).rstrip(".") + "."
+    message = translated(message)
+    if message.partition(" ")[0].isalpha():
+        message = message[:1].upper() + message[1:]
+    return tr("{sentence}.", sentence=message.rstrip(".。"))
+
+
+def file_filter(title: str, endings: Iterable[str]) -> str:
+    """For a file dialog. Qt reads the patterns, so they stay out of the translation."""
+    patterns, any_file = " ".join(f"*{each}" for each in endings), tr("All files")
+    return f"{title} ({patterns});;{any_file} (*)"
 
 
 def short_name(model_id: str) -> str:

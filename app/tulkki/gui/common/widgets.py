@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from tulkki.gui.common.theme import icon
+from tulkki.messages import tr
 
 T = TypeVar("T")
 D = TypeVar("D", bound=QDialog)
@@ -83,7 +84,7 @@ def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], obje
     box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("Tulkki")
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: action())
-    box.setDefaultButton(box.addButton("Keep", QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(box.addButton(tr("Keep"), QMessageBox.ButtonRole.RejectRole))
     open_dialog(box)
 
 
@@ -104,8 +105,10 @@ def open_dialog(dialog: D) -> D:
 
 
 def open_menu(menu: QMenu, under: QWidget) -> None:
+    """It opens towards the middle of the window. Qt puts a mirrored menu left of its point."""
+    width = menu.sizeHint().width()
     corner = under.mapToGlobal(under.rect().bottomRight())
-    corner.setX(corner.x() - menu.sizeHint().width())
+    corner.setX(corner.x() + (width - under.width() if under.isRightToLeft() else -width))
     menu.popup(corner)
 
 
@@ -133,7 +136,7 @@ class ProgressLine(QProgressBar):
 
     def __init__(self) -> None:
         super().__init__(textVisible=False)
-        self.setAccessibleName("Progress")
+        self.setAccessibleName(tr("Progress"))
         self.hide()
 
     def show_share(self, share: float | None) -> None:

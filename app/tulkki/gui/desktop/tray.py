@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from tulkki.gui.common.theme import icon
+from tulkki.messages import tr
 
 
 class Tray(QSystemTrayIcon):
@@ -21,9 +22,9 @@ class Tray(QSystemTrayIcon):
         self.setToolTip("Tulkki")
         self._bring_up = bring_up
         menu = QMenu(window)
-        menu.addAction("Show Tulkki", bring_up)
-        menu.addAction("Translate the clipboard", translate_clipboard)
-        menu.addAction("Quit", on_quit)
+        menu.addAction(tr("Show Tulkki"), bring_up)
+        menu.addAction(tr("Translate the clipboard"), translate_clipboard)
+        menu.addAction(tr("Quit"), on_quit)
         self.setContextMenu(menu)
         self.activated.connect(self._note_click)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row
+from tulkki.messages import tr
 from tulkki.models import catalogue, installed
 from tulkki.models.installed import InstalledModel
 from tulkki.models.routes import Leg
@@ -18,22 +19,23 @@ class AboutDialog(QDialog):
 
     def __init__(self, route: Sequence[Leg], parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("About Tulkki")
+        self.setWindowTitle(tr("About Tulkki"))
         picture = label()
         picture.setPixmap(icon("tulkki").pixmap(64))
         picture.setAlignment(Qt.AlignmentFlag.AlignTop)
         credits = dict.fromkeys(_credit(model) for leg in route for model in leg.models)
-        self.credits = label("\n\n".join(credits) or "None yet.", wrap=True)
+        self.credits = label("\n\n".join(credits) or tr("None yet."), wrap=True)
         self.credits.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = button("Close", self.accept)
+        close = button(tr("Close"), self.accept)
         close.setDefault(True)
         words = column(
             label(f"Tulkki {version('tulkki')}", "heading"),
-            label("A private translator: your text stays on this computer.", wrap=True),
-            label("Models in use", "heading"),
+            label(tr("A private translator: your text stays on this computer."), wrap=True),
+            label(tr("Models in use"), "heading"),
             self.credits,
             label(
-                "Tulkki is under the MIT licence. It uses Qt and PySide6 under the LGPL 3.", "muted"
+                tr("Tulkki is under the MIT licence. It uses Qt and PySide6 under the LGPL 3."),
+                "muted",
             ),
             row(STRETCH, close),
         )
@@ -46,10 +48,10 @@ class AboutDialog(QDialog):
 def _credit(model: InstalledModel) -> str:
     publisher = catalogue.publisher(model.id)
     if publisher == installed.LOCAL or not model.is_listed:
-        return f"{model.folder.name.removeprefix('local--')} ({model.title})\nFrom your own folder"
+        name = f"{model.folder.name.removeprefix('local--')} ({model.title})"
+        return "\n".join([name, tr("From your own folder")])
     entry = catalogue.entries().get(model.id)
     if not entry:
-        return f"{model.id}\nPublished by {publisher}"
-    return f"{model.id}\n{entry.credit}\n{entry.publisher.link}" + (
-        f"\nLicence: {entry.licence}" if entry.licence else ""
-    )
+        return "\n".join([model.id, tr("Published by {publisher}", publisher=publisher)])
+    licence = [tr("Licence: {licence}", licence=entry.licence)] if entry.licence else []
+    return "\n".join([model.id, entry.credit, entry.publisher.link, *licence])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from tulkki.gui.common import clipboard
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_size
+from tulkki.messages import tr
 from tulkki.storage.fault_log import fault_details, log_fault
 
 
@@ -23,16 +24,18 @@ class ErrorDialog(QDialog):
         super().__init__(window)
         self._context = context
         context.faulted.connect(self.report)
-        self.setWindowTitle("Something went wrong – Tulkki")
+        self.setWindowTitle(tr("Something went wrong – Tulkki"))
         set_size(self, 620, 360)
         self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.details.setAccessibleName("Details")
-        close = button("Close", self.accept, "primary")
+        self.details.setAccessibleName(tr("Details"))
+        close = button(tr("Close"), self.accept, "primary")
         close.setDefault(True)
-        copy = button("Copy the details", lambda: clipboard.copy(self.details.toPlainText()))
-        advice = "Your text is still in the window. The details hold none of it, and go nowhere."
+        copy = button(tr("Copy the details"), lambda: clipboard.copy(self.details.toPlainText()))
+        advice = tr(
+            "Your text is still in the window. The details hold none of it, and go nowhere."
+        )
         layout = column(
-            label("Tulkki ran into a fault of its own", "heading"),
+            label(tr("Tulkki ran into a fault of its own"), "heading"),
             label(advice, wrap=True),
             self.details,
             row(copy, STRETCH, close),

@@ -18,6 +18,7 @@ from tulkki.formats.exchange.glossary_entry import (
 )
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.phrases import file_filter
 from tulkki.gui.common.text_table import TextTable
 from tulkki.gui.common.widgets import (
     STRETCH,
@@ -30,11 +31,9 @@ from tulkki.gui.common.widgets import (
     set_size,
     while_open,
 )
-from tulkki.messages import tr
+from tulkki.messages import tr, tr_count
 from tulkki.session import exchange
 from tulkki.user.glossary import GlossaryEntry
-
-_KINDS = "Tables (*.csv *.tsv *.txt);;All files (*)"
 
 
 def _hint() -> str:
@@ -61,26 +60,32 @@ class GlossaryDialog(QDialog):
         self._store = context.session.profiles.get(profile).glossaries
         self._entries: Sequence[GlossaryEntry] = ()
         names = languages.name(pair[0]), languages.name(pair[1])
-        self.setWindowTitle(f"Glossary: {names[0]} → {names[1]} – Tulkki")
+        self.setWindowTitle(tr("Glossary: {pair} – Tulkki", pair=languages.pair_name(*pair)))
         set_size(self, 760, 520)
         self._shown: list[GlossaryEntry] = []
-        self.term, self.forms = search_box(f"{names[0]} term"), search_box(f"In {names[1]}")
-        self.keep = QCheckBox("Do not translate")
+        self.term, self.forms = (
+            search_box(tr("{language} term", language=names[0])),
+            search_box(tr("In {language}", language=names[1])),
+        )
+        self.keep = QCheckBox(tr("Do not translate"))
         self.exact = QCheckBox(tr("Exact"))
         self.exact.setToolTip(tr("Find and use this term only as it is written here"))
-        self.add_button = button("Add", self._add, "primary")
+        self.add_button = button(tr("Add"), self._add, "primary")
         self.add_button.setDefault(True)
-        self.search = search_box("Search the glossary")
-        self.table = TextTable("Terms", [*names, tr("Forms")])
+        self.search = search_box(tr("Search the glossary"))
+        self.table = TextTable(tr("Terms"), [*names, tr("Forms")])
         self.message = label(_hint(), "muted", wrap=True)
-        self.remove_button = button("Remove", self._ask_to_remove)
-        files = button("Import…", self._ask_to_import), button("Export…", self._ask_to_export)
+        self.remove_button = button(tr("Remove"), self._ask_to_remove)
+        files = (
+            button(tr("Import…"), self._ask_to_import),
+            button(tr("Export…"), self._ask_to_export),
+        )
         layout = column(
             row(self.term, self.forms, self.exact, self.keep, self.add_button),
             self.message,
             self.search,
             self.table,
-            row(self.remove_button, *files, STRETCH, button("Close", self.accept)),
+            row(self.remove_button, *files, STRETCH, button(tr("Close"), self.accept)),
         )
         layout.setContentsMargins(18, 16, 18, 16)
         layout.setSpacing(10)
@@ -121,7 +126,7 @@ class GlossaryDialog(QDialog):
     def export_file(self, path: Path) -> None:
         def work() -> str:
             exchange.export_glossary(self._store, path, *self._pair)
-            return f"Saved as {path.name}."
+            return tr("Saved as {name}.", name=path.name)
 
         self._perform(work)
 
@@ -169,18 +174,24 @@ class GlossaryDialog(QDialog):
             return _hint()
 
         if len(chosen) > 1:
-            question = f"Remove {len(chosen):,} terms from the glossary?"
-            confirm(self, question, "Remove", partial(self._perform, work))
+            question = tr_count(
+                "Remove {n} term from the glossary?",
+                "Remove {n} terms from the glossary?",
+                len(chosen),
+            )
+            confirm(self, question, tr("Remove"), partial(self._perform, work))
         elif chosen:  # it stays in the fields above, so Add brings it back
             self._perform(work)
 
     def _ask_to_import(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Import a glossary", "", _KINDS)[0]:
+        if name := QFileDialog.getOpenFileName(self, tr("Import a glossary"), "", _kinds())[0]:
             self.import_file(Path(name))
 
     def _ask_to_export(self) -> None:
         suggested = "glossary.{}-{}.csv".format(*self._pair)
-        if name := QFileDialog.getSaveFileName(self, "Export the glossary", suggested, _KINDS)[0]:
+        if name := QFileDialog.getSaveFileName(
+            self, tr("Export the glossary"), suggested, _kinds()
+        )[0]:
             self.export_file(Path(name))
 
     def _fill(self) -> None:
@@ -205,4 +216,10 @@ class GlossaryDialog(QDialog):
     def _name_the_button(self) -> None:
         term = self.term.text().strip()
         self.add_button.setEnabled(bool(term))
-        self.add_button.setText("Change" if any(e.term == term for e in self._entries) else "Add")
+        self.add_button.setText(
+            tr("Change") if any(e.term == term for e in self._entries) else tr("Add")
+        )
+
+
+def _kinds() -> str:
+    return file_filter(tr("Tables"), [".csv", ".tsv", ".txt"])

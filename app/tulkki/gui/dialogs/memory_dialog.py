@@ -11,6 +11,7 @@ from tulkki import languages
 from tulkki.errors import describe
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.phrases import file_filter
 from tulkki.gui.common.text_table import TextTable
 from tulkki.gui.common.widgets import (
     STRETCH,
@@ -24,7 +25,7 @@ from tulkki.gui.common.widgets import (
     set_size,
 )
 from tulkki.gui.dialogs.entry_dialog import EntryDialog
-from tulkki.messages import tr
+from tulkki.messages import tr, tr_count, tr_later, translated
 from tulkki.session import exchange
 from tulkki.session.origins import date_text, origin_text
 from tulkki.user.memory import Memory, StoredList, StoredPair
@@ -33,10 +34,9 @@ from tulkki_engine import CancelToken
 
 _MOST_SHOWN = 1000
 _ORIGIN_COLUMN = 4
-_KINDS = "Translation memories (*.tmx);;All files (*)"
 _SWITCHES = {
-    StoredList.MEMORY: "Remember and reuse the sentences that I correct or confirm",
-    StoredList.HISTORY: "Keep a history of the texts that I translate",
+    StoredList.MEMORY: tr_later("Remember and reuse the sentences that I correct or confirm"),
+    StoredList.HISTORY: tr_later("Keep a history of the texts that I translate"),
 }
 
 
@@ -48,7 +48,7 @@ class MemoryDialog(QDialog):
 
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Memory and history – Tulkki")
+        self.setWindowTitle(tr("Memory and history – Tulkki"))
         session, self._settings = context.session, context.settings
         if session.profile_key != DEFAULT:
             self.setWindowTitle(tr("Memory and history of {name} – Tulkki", name=session.profile))
@@ -59,24 +59,27 @@ class MemoryDialog(QDialog):
         self._listing, self._importing = CancelToken(), CancelToken()
         self._tasks, self._is_closing = 0, False
         self.tabs = QTabBar()
-        self.tabs.setAccessibleName("What is stored")
+        self.tabs.setAccessibleName(tr("What is stored"))
         self.tabs.setExpanding(False)
         self.tabs.setDrawBase(False)
         for table in StoredList:
-            self.tabs.addTab(table.capitalize())
-        self.switch, self.search = QCheckBox(), search_box("Search")
-        titles = "Text", "Translation", "Languages", "Saved", tr("Origin")
-        self.table = TextTable("Stored text", titles)
+            self.tabs.addTab(tr("Memory") if table is StoredList.MEMORY else tr("History"))
+        self.switch, self.search = QCheckBox(), search_box(tr("Search"))
+        titles = tr("Text"), tr("Translation"), tr("Languages"), tr("Saved"), tr("Origin")
+        self.table = TextTable(tr("Stored text"), titles)
         self.detail = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.detail.setMaximumHeight(90)
-        self.detail.setAccessibleName("The selected entry")
+        self.detail.setAccessibleName(tr("The selected entry"))
         self.count, self.message = label(style="muted"), label(wrap=True)
-        self.open_button = button("Open", self._reopen)
+        self.open_button = button(tr("Open"), self._reopen)
         self.edit_button = button(tr("Edit…"), self.edit_selected)
         self.replaces = QCheckBox(tr("Imports replace what is stored"))
-        self.erase_button = button("Erase", self._erase_selected)
-        self.erase_all_button = button("Erase all…", self._ask_to_erase_all)
-        self._files = button("Import…", self._ask_to_import), button("Export…", self._ask_to_export)
+        self.erase_button = button(tr("Erase"), self._erase_selected)
+        self.erase_all_button = button(tr("Erase all…"), self._ask_to_erase_all)
+        self._files = (
+            button(tr("Import…"), self._ask_to_import),
+            button(tr("Export…"), self._ask_to_export),
+        )
         erasing = self.erase_button, self.erase_all_button
         actions = self.open_button, self.edit_button, *erasing, *self._files
         layout = column(
@@ -86,7 +89,7 @@ class MemoryDialog(QDialog):
             self.table,
             self.detail,
             self.message,
-            row(*actions, STRETCH, button("Close", self.accept)),
+            row(*actions, STRETCH, button(tr("Close"), self.accept)),
             grow=self.table,
         )
         layout.setContentsMargins(18, 14, 18, 16)
@@ -107,14 +110,14 @@ class MemoryDialog(QDialog):
             lines = exchange.import_memory(self._memory, path, (None, None), cancel, replaces)
             return " ".join(map(phrases.sentence, lines))
 
-        self._perform("Importing…", work)
+        self._perform(tr("Importing…"), work)
 
     def export_file(self, path: Path) -> None:
         def work() -> str:
             exchange.export_memory(self._memory, path, (None, None))
-            return f"Saved as {path.name}."
+            return tr("Saved as {name}.", name=path.name)
 
-        self._perform("Exporting…", work)
+        self._perform(tr("Exporting…"), work)
 
     def edit_selected(self) -> EntryDialog | None:
         if len(chosen := self._selected()) != 1:
@@ -161,7 +164,7 @@ class MemoryDialog(QDialog):
 
     def _show_tab(self) -> None:
         is_memory = self._table == StoredList.MEMORY
-        self.switch.setText(_SWITCHES[self._table])
+        self.switch.setText(translated(_SWITCHES[self._table]))
         self.switch.setChecked(self._settings.memory if is_memory else self._settings.history)
         self.open_button.setVisible(not is_memory)
         self.table.setColumnHidden(_ORIGIN_COLUMN, not is_memory)
@@ -190,8 +193,12 @@ class MemoryDialog(QDialog):
     def _fill(self, found: tuple[list[StoredPair], int]) -> None:
         self._shown, total = found
         self.table.show_rows(list(map(_cells, self._shown)))
-        some = f"{len(self._shown):,} of " if len(self._shown) < total else ""
-        self.count.setText(f"{some}{total:,} stored")
+        if (shown := len(self._shown)) < total:
+            self.count.setText(
+                tr_count("{shown:,} of {n} stored", "{shown:,} of {n} stored", total, shown=shown)
+            )
+        else:
+            self.count.setText(tr_count("{n} stored", "{n} stored", total))
         self.erase_all_button.setEnabled(total > 0)
         self._show_selected()
 
@@ -219,33 +226,47 @@ class MemoryDialog(QDialog):
 
         def work() -> str:
             self._memory.erase(table, ids)
-            return "Erased."
+            return tr("Erased.")
 
-        self._perform("Erasing…", work)
+        self._perform(tr("Erasing…"), work)
 
     def _erase_selected(self) -> None:
         ids = [entry.id for entry in self._selected()]
         if len(ids) > 1:
             confirm(
-                self, f"Erase {len(ids):,} entries for good?", "Erase", lambda: self._erase(ids)
+                self,
+                tr_count("Erase {n} entry for good?", "Erase {n} entries for good?", len(ids)),
+                tr("Erase"),
+                lambda: self._erase(ids),
             )
         elif ids:
             self._erase(ids)
 
     def _ask_to_erase_all(self) -> None:
         confirm(
-            self, f"Erase the whole {self._table} for good?", "Erase", lambda: self._erase(None)
+            self,
+            tr("Erase the whole memory for good?")
+            if self._table == StoredList.MEMORY
+            else tr("Erase the whole history for good?"),
+            tr("Erase"),
+            lambda: self._erase(None),
         )
 
     def _ask_to_import(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Import a memory", "", _KINDS)[0]:
+        if name := QFileDialog.getOpenFileName(self, tr("Import a memory"), "", _kinds())[0]:
             self.import_file(Path(name))
 
     def _ask_to_export(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Export the memory", "memory.tmx", _KINDS)[0]:
+        if name := QFileDialog.getSaveFileName(
+            self, tr("Export the memory"), "memory.tmx", _kinds()
+        )[0]:
             self.export_file(Path(name))
 
 
 def _cells(entry: StoredPair) -> tuple[str, ...]:
     pair = languages.pair_name(*entry.unit[:2])
     return *entry.unit[2:], pair, date_text(entry.changed), origin_text(entry.origin)
+
+
+def _kinds() -> str:
+    return file_filter(tr("Translation memories"), [".tmx"])

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from tulkki.formats.table import ColumnChoice
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_size
+from tulkki.messages import tr
 
 _LONGEST_EXAMPLE = 60
 
@@ -21,21 +22,21 @@ class ColumnPicker(QDialog):
         choose: Callable[[tuple[str, ...]], object],
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Columns – Tulkki")
+        self.setWindowTitle(tr("Columns – Tulkki"))
         self._names = [each.name for each in choices]
         self.list = QListWidget()
-        self.list.setAccessibleName("Columns to translate")
+        self.list.setAccessibleName(tr("Columns to translate"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for each in choices:
             words = f"{each.name}  ·  {each.example[:_LONGEST_EXAMPLE]}"
             item = QListWidgetItem(" ".join(words.split()), self.list)
             item.setCheckState(Qt.CheckState.Checked if each.is_chosen else Qt.CheckState.Unchecked)
-        self.done_button = button("Choose", self.accept, "primary")
+        self.done_button = button(tr("Choose"), self.accept, "primary")
         self.done_button.setDefault(True)
         self.list.itemChanged.connect(self._check)
         self.accepted.connect(lambda: choose(self._chosen()))
-        note = label("The header and the other columns stay as they are.", "muted", wrap=True)
-        buttons = row(STRETCH, button("Cancel", self.reject), self.done_button)
+        note = label(tr("The header and the other columns stay as they are."), "muted", wrap=True)
+        buttons = row(STRETCH, button(tr("Cancel"), self.reject), self.done_button)
         self.setLayout(column(self.list, note, buttons))
         set_size(self, 480, 360)
         self._check()

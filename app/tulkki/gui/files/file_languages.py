@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from tulkki.gui.common.language_button import LanguageButton
 from tulkki.gui.common.widgets import STRETCH, label, row
+from tulkki.messages import arrow, tr
 from tulkki.session.selection import LanguageSelection
 
 _NAME_PIXELS = 130
@@ -18,11 +19,11 @@ class FileLanguages(QWidget):
     def __init__(self, selection: LanguageSelection) -> None:
         super().__init__()
         self._pair = "", ""
-        self.source = LanguageButton("The document's language", selection.favourites, None)
-        self.target = LanguageButton("Translate the document into", selection.favourites, None)
+        self.source = LanguageButton(tr("The document's language"), selection.favourites, None)
+        self.target = LanguageButton(tr("Translate the document into"), selection.favourites, None)
         self.source.chosen.connect(lambda code: self._choose(code, self._pair[1]))
         self.target.chosen.connect(lambda code: self._choose(self._pair[0], code))
-        layout = row(self.source, label("→"), self.target, STRETCH)
+        layout = row(self.source, label(arrow()), self.target, STRETCH)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.hide()

@@ -19,7 +19,7 @@ from tulkki.gui.common.widgets import button, column, open_dialog
 from tulkki.gui.files.column_picker import ColumnPicker
 from tulkki.gui.files.file_row import FileRow
 from tulkki.gui.picker.installer import Installer
-from tulkki.messages import tr
+from tulkki.messages import tr, translated
 from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
 from tulkki.session.files import columns_of
@@ -41,13 +41,15 @@ class FileQueue(QScrollArea):
     def __init__(self, context: Context, installer: Installer) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("Files")
+        self.setAccessibleName(tr("Files"))
         self._context, self._installer = context, installer
         # A new file's language is shown at once, also while a long one is being translated.
         self._worker, self._reader = context.new_worker(), context.new_worker()
         self.rows: list[FileRow] = []
         self._is_narrow = False
-        self.all_button = button("Translate all", lambda: self._approve(*self._ready()), "primary")
+        self.all_button = button(
+            tr("Translate all"), lambda: self._approve(*self._ready()), "primary"
+        )
         self._list = column()
         self._list.addWidget(self.all_button, alignment=Qt.AlignmentFlag.AlignRight)
         self._list.setContentsMargins(0, 0, 0, 0)
@@ -76,18 +78,19 @@ class FileQueue(QScrollArea):
         return entry
 
     def add_folder(self, folder: Path) -> None:
-        warn = self._reader.relay(partial(self._context.warned.emit, "Not all was added"))
+        warn = self._reader.relay(partial(self._context.warned.emit, tr("Not all was added")))
 
         def add_all(paths: list[Path]) -> None:
             if 0 < len(paths) <= MAX_FOLDER_FILES:
                 for path in paths:
                     self.add(path)
                 return
-            many = (
-                f"it has more than {MAX_FOLDER_FILES} documents; the command line takes any number"
+            many = tr(
+                "it has more than {limit} documents; the command line takes any number",
+                limit=MAX_FOLDER_FILES,
             )
-            cause = many if paths else "it has no document to translate"
-            self._context.warned.emit(f"{folder.name} was not added", cause)
+            cause = many if paths else tr("it has no document to translate")
+            self._context.warned.emit(tr("{name} was not added", name=folder.name), cause)
 
         found = documents_in(folder, warn)
         self._reader.do(lambda: list(islice(found, MAX_FOLDER_FILES + 1)), add_all)
@@ -123,13 +126,18 @@ class FileQueue(QScrollArea):
         if not entry.is_approved:
             entry.languages.show_pair(source, target)
         if not offer:
-            entry.say(f"There is no model to be had for {languages.pair_name(source, target)}.")
+            entry.say(
+                tr(
+                    "There is no model to be had for {pair}.",
+                    pair=languages.pair_name(source, target),
+                )
+            )
         elif offer.missing:
             self._await_models(entry, offer, languages.pair_name(source, target))
         elif entry.is_approved:
             self._translate(entry, offer.legs)
         else:
-            entry.say("Ready to translate.", ("Translate", partial(self._approve, entry)))
+            entry.say(tr("Ready to translate."), (tr("Translate"), partial(self._approve, entry)))
         self._tidy()
 
     def _ready(self) -> list[FileRow]:
@@ -158,7 +166,7 @@ class FileQueue(QScrollArea):
 
     def _begin_task(self, entry: FileRow) -> CancelToken:
         entry.cancel = YieldingToken(self._context.typist.idle)
-        entry.say("Waiting…")
+        entry.say(tr("Waiting…"))
         return entry.cancel
 
     def _detect(self, entry: FileRow) -> None:
@@ -196,24 +204,32 @@ class FileQueue(QScrollArea):
         if isinstance(error, Cancelled) and entry.is_in_review:
             entry.say(tr("In review."))
         elif isinstance(error, Cancelled):
-            entry.say("Cancelled.", ("Go on", again))
+            entry.say(tr("Cancelled."), (tr("Go on"), again))
         elif isinstance(error, PasswordNeeded):
             entry.ask_password(again)
         elif isinstance(error, StructuredTextError):
-            cause = f"It is {error.kind}, whose structure a translation would ruin."
-            entry.say(cause, ("Read as plain text", partial(self._read_as_plain_text, entry)))
+            cause = tr(
+                "It is {kind}, whose structure a translation would ruin.",
+                kind=translated(error.kind),
+            )
+            entry.say(cause, (tr("Read as plain text"), partial(self._read_as_plain_text, entry)))
         else:
-            cause = describe(error) if isinstance(error, EXPECTED) else "Tulkki ran into a fault"
-            entry.say(phrases.sentence(cause), ("Try again", again))
+            cause = (
+                describe(error) if isinstance(error, EXPECTED) else tr("Tulkki ran into a fault")
+            )
+            entry.say(phrases.sentence(cause), (tr("Try again"), again))
 
     def _await_models(self, entry: FileRow, offer: RouteOffer, pair: str) -> None:
         needed = entry.needed = [each.id for each in offer.missing]
         if task := next(filter(None, map(self._installer.tasks.get, needed)), None):
-            entry.say(f"Getting a model: {task.status}")
+            entry.say(tr("Getting a model: {status}", status=task.status))
         else:
             size = phrases.size(sum(each.megabytes for each in offer.missing) * 1e6)
             download = partial(self._approve, entry)
-            entry.say(f"{pair} needs a model.", (f"Download (about {size})", download))
+            entry.say(
+                tr("{pair} needs a model.", pair=pair),
+                (tr("Download (about {size})", size=size), download),
+            )
 
     def _read_again(self, entry: FileRow, encoding: str) -> None:
         entry.request = replace(entry.request, encoding=encoding)
@@ -233,7 +249,7 @@ class FileQueue(QScrollArea):
             open_dialog(ColumnPicker(self.window(), choices, choose))
 
         def fail(error: Exception) -> None:
-            self._context.warned.emit("The columns can't be shown", describe(error))
+            self._context.warned.emit(tr("The columns can't be shown"), describe(error))
 
         self._reader.do(partial(columns_of, entry.path, entry.request), show, fail)
 

@@ -25,7 +25,7 @@ from tulkki.gui.common.widgets import (
     set_size,
 )
 from tulkki.gui.files.file_languages import FileLanguages
-from tulkki.messages import tr
+from tulkki.messages import tr, tr_count, translated
 from tulkki.session import FileReport
 from tulkki.session.request import TranslationRequest
 from tulkki.session.selection import LanguageSelection
@@ -63,29 +63,33 @@ class FileRow(QFrame):
         self.status, self.progress = label(style="muted", wrap=True), ProgressLine()
         self.encoding = QComboBox()
         self.encoding.hide()
-        self.encoding.setAccessibleName("Encoding")
-        self.encoding.setToolTip("The file's encoding is a guess. If letters look wrong, choose it")
+        self.encoding.setAccessibleName(tr("Encoding"))
+        self.encoding.setToolTip(
+            tr("The file's encoding is a guess. If letters look wrong, choose it")
+        )
         self.encoding.activated.connect(
             lambda: self.encoding_chosen.emit(self.encoding.currentData())
         )
-        self.columns_button = button("Columns", self.columns_wanted.emit)
+        self.columns_button = button(tr("Columns"), self.columns_wanted.emit)
         if not BY_ENDING.get(path.suffix.lower(), PLAIN_TEXT).has_columns:
             self.columns_button.hide()
-        self.side_by_side = QCheckBox("Side by side")
-        self.side_by_side.setToolTip("Put each original page beside its translation")
+        self.side_by_side = QCheckBox(tr("Side by side"))
+        self.side_by_side.setToolTip(tr("Put each original page beside its translation"))
         self.side_by_side.toggled.connect(self._set_side_by_side)
-        self.password = QLineEdit(placeholderText="Password", echoMode=QLineEdit.EchoMode.Password)
-        self.password.setAccessibleName("Password")
+        self.password = QLineEdit(
+            placeholderText=tr("Password"), echoMode=QLineEdit.EchoMode.Password
+        )
+        self.password.setAccessibleName(tr("Password"))
         self.password.returnPressed.connect(lambda: self._action())
         self.password.hide()
         if path.suffix.lower() != ".pdf":
             self.side_by_side.hide()
-        self.summary_button = button("Summary", self.show_summary)
+        self.summary_button = button(tr("Summary"), self.show_summary)
         self.review_button = button(tr("Review"), self.review_wanted.emit)
         self.review_button.setToolTip(tr("Correct the translation sentence by sentence"))
         self.review_button.hide()
         self.action_button = button("", lambda: self._action())
-        self.close_button = button("Cancel", self._close)
+        self.close_button = button(tr("Cancel"), self._close)
         self._action: Callable[[], object] = lambda: None
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
@@ -121,7 +125,7 @@ class FileRow(QFrame):
         self.columns_button.setEnabled(not self.cancel)
         self.summary_button.setVisible(bool(self.summary))
         self.action_button.setVisible(action is not None)
-        self.close_button.setText("Cancel" if self.cancel else "Dismiss")
+        self.close_button.setText(tr("Cancel") if self.cancel else tr("Dismiss"))
         if action:
             self.action_button.setText(action[0])
             self._action = action[1]
@@ -132,24 +136,30 @@ class FileRow(QFrame):
             self.password.clear()
             again()
 
-        cause = "That password does not open it." if self.request.password else "It is locked."
-        self.say(cause, ("Unlock", unlock))
+        cause = (
+            tr("That password does not open it.") if self.request.password else tr("It is locked.")
+        )
+        self.say(cause, (tr("Unlock"), unlock))
         self.password.show()
         self.password.setFocus()
 
     def show_summary(self) -> QDialog:
         dialog = QDialog(self.window())
-        dialog.setWindowTitle("Summary – Tulkki")
+        dialog.setWindowTitle(tr("Summary – Tulkki"))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         text = QPlainTextEdit(self.summary, readOnly=True)
-        text.setAccessibleName("Sentences to check")
-        dialog.setLayout(column(text, row(STRETCH, button("Close", dialog.accept))))
+        text.setAccessibleName(tr("Sentences to check"))
+        dialog.setLayout(column(text, row(STRETCH, button(tr("Close"), dialog.accept))))
         set_size(dialog, 720, 480)
         dialog.show()
         return dialog
 
     def show_progress(self, done: int, total: int) -> None:
-        status = "Putting it together…" if done == total else f"Translating… {done / total:.0%}"
+        status = (
+            tr("Putting it together…")
+            if done == total
+            else tr("Translating… {share:.0%}", share=done / total)
+        )
         if done < total and (rate := self._pace.per_second(done)):
             status += f" · {phrases.time_left((total - done) / rate)}"
         self.say(status, share=done / total)
@@ -158,17 +168,28 @@ class FileRow(QFrame):
         self.report, self._saved = report, (report.path, report.path.stat().st_mtime_ns)
         flagged = [segment for segment in report.segments if segment.flags]
         notes = [*map(phrases.sentence, report.notes)]
-        notes += [f"Not translated: {kind}." for kind in report.skipped]
+        notes += [tr("Not translated: {kind}.", kind=translated(kind)) for kind in report.skipped]
         doubts = [
-            "\n".join([*map(REASONS.__getitem__, s.flags), s.source, s.text]) for s in flagged
+            "\n".join([*(translated(REASONS[flag]) for flag in s.flags), s.source, s.text])
+            for s in flagged
         ]
         self.summary = "\n\n".join(notes + doubts)
         if flagged:
-            notes.insert(0, f"{len(flagged):,} of {len(report.segments):,} sentences to check.")
+            notes.insert(
+                0,
+                tr_count(
+                    "{count:,} of {n} sentence to check.",
+                    "{count:,} of {n} sentences to check.",
+                    len(report.segments),
+                    count=len(flagged),
+                ),
+            )
         if report.encoding:
             self._offer_encodings(report.encoding)
         opening = partial(open_elsewhere, report.path)
-        self.say(" ".join([f"Saved as {report.path.name}.", *notes]), ("Open", opening))
+        self.say(
+            " ".join([tr("Saved as {name}.", name=report.path.name), *notes]), (tr("Open"), opening)
+        )
 
     def show_copy(self, copy: "SavedCopy") -> None:
         """One that a review has saved. Translating again must not write over it."""

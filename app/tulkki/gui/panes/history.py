@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from tulkki.editing.corrected_text import is_alike
 from tulkki.gui.panes.live_translation import LiveTranslation
+from tulkki.messages import tr
 from tulkki.translation.plan import Plan
 from tulkki.user.memory import TextPair
 
@@ -54,7 +55,7 @@ class HistoryKeeper(QObject):
                 lambda: entry.append(
                     context.session.memory_of(plan).note_in_history(unit, entry[-1])
                 ),
-                on_error=context.complaint("There is a problem with the history"),
+                on_error=context.complaint(tr("There is a problem with the history")),
             )
         self._is_saved = True
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from tulkki.editing.corrections import Corrections, SentenceKey, save
 from tulkki.gui.common.context import Context
+from tulkki.messages import tr
 from tulkki.user.memory import Memory
 
 _PAUSE_MS = 1500
@@ -19,7 +20,7 @@ class MemoryKeeper(QObject):
         self._corrections, self._context = corrections, context
         self.profile = context.session.profile_key
         self._set_aside: dict[str, Corrections] = {}
-        self._complain = context.complaint("There is a problem with the memory")
+        self._complain = context.complaint(tr("There is a problem with the memory"))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.save)
 

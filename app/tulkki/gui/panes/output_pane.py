@@ -16,9 +16,10 @@ from tulkki.gui.common import qt_text, theme
 from tulkki.gui.common.qt_text import characters, selecting, units
 from tulkki.gui.panes.inline_suggestion import InlineSuggestion
 from tulkki.gui.panes.pane import Pane
+from tulkki.messages import tr, tr_later, translated
 from tulkki.text.sequences import shared_length
 
-REMEMBERED = "Your own wording, kept in the memory"
+REMEMBERED = tr_later("Your own wording, kept in the memory")
 
 
 class Suggestion(NamedTuple):
@@ -36,7 +37,7 @@ class OutputPane(Pane):
     """By the user. It carries the changed parts as they were before, by index."""
 
     def __init__(self) -> None:
-        super().__init__("Translation", "Translation")
+        super().__init__(tr("Translation"), tr("Translation"))
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)  # Qt's would also undo the model's writing
         self.setAcceptDrops(False)
@@ -121,7 +122,7 @@ class OutputPane(Pane):
         position = self.cursorForPosition(point).position()
         index = bisect_right(list(accumulate(self._lengths)), position)
         part = self.parts[index] if index < len(self.parts) else Part()
-        return part.warning or (REMEMBERED if part.is_remembered else "")
+        return part.warning or (translated(REMEMBERED) if part.is_remembered else "")
 
     def show_next_warning(self) -> None:
         starts = list(accumulate(self._lengths, initial=0))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import Pace, thinned
+from tulkki.messages import tr
 from tulkki.models import installed
 from tulkki_engine import Cancelled, CancelToken
 
@@ -23,7 +24,7 @@ class Download:
     pair: tuple[str | None, str | None] = (None, None)
     cancel: CancelToken = field(default_factory=CancelToken)
     share: float = 0
-    status: str = "Starting…"
+    status: str = field(default_factory=lambda: tr("Starting…"))
     pace: Pace = field(default_factory=Pace)
 
 
@@ -58,7 +59,7 @@ class Installer(QObject):
 
     def _start(self, task: Download) -> None:
         if task.model_id not in self.tasks:
-            task.status = "Waiting for another download…" if self.tasks else task.status
+            task.status = tr("Waiting for another download…") if self.tasks else task.status
             self.tasks[task.model_id] = task
             self._worker.do(
                 partial(self._perform, task),
@@ -77,13 +78,14 @@ class Installer(QObject):
 
     def _note_progress(self, task: Download, done: int, total: int) -> None:
         task.share = done / total if total else 0
-        task.status = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+        task.status = tr("{done:,.0f} of {total:,.0f} MB", done=done / 1e6, total=total / 1e6)
         if not total:
-            task.status = f"{done / 1e6:,.0f} MB"
+            task.status = tr("{done:,.0f} MB", done=done / 1e6)
         elif done == total:
-            task.status = "Checking and preparing…"
+            task.status = tr("Checking and preparing…")
         elif rate := task.pace.per_second(done):
-            task.status += f" · {rate / 1e6:.1f} MB/s · {phrases.time_left((total - done) / rate)}"
+            speed = tr("{rate:.1f} MB/s", rate=rate / 1e6)
+            task.status += f" · {speed} · {phrases.time_left((total - done) / rate)}"
         self.changed.emit()
 
     def _note_end(self, task: Download, error: Exception | None) -> None:

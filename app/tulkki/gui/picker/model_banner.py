@@ -11,6 +11,7 @@ from tulkki.gui.common import phrases
 from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.context import Context
 from tulkki.gui.picker.installer import Download, Installer
+from tulkki.messages import both, tr, tr_count, translated
 from tulkki.models import catalogue, installed
 from tulkki.models.choices import plain_name
 from tulkki.models.loaded import BrokenModel
@@ -81,11 +82,19 @@ class ModelBanner(Banner):
         in_use = [model.id for leg in selection.route for model in leg.models]
         broken = self._broken if self._broken and self._broken.model_id in in_use else None
         if tasks := self._own_tasks():
-            more = f", then {len(tasks) - 1} more" if len(tasks) > 1 else ""
+            name = phrases.short_name(tasks[0].model_id)
+            heading = tr("Getting {model}", model=name)
+            if more := len(tasks) - 1:
+                heading = tr_count(
+                    "Getting {model}, then {n} more",
+                    "Getting {model}, then {n} more",
+                    more,
+                    model=name,
+                )
             self.say(
-                f"Getting {phrases.short_name(tasks[0].model_id)}{more}",
+                heading,
                 tasks[0].status,
-                ("Cancel", self._cancel),
+                (tr("Cancel"), self._cancel),
                 share=tasks[0].share,
                 quiet=True,
             )
@@ -97,46 +106,66 @@ class ModelBanner(Banner):
             self._show_offer(selection.offer)
         elif selection.source == selection.target:
             name = languages.name(selection.target)
-            self.say(f"This is {name} already", "Choose another language to translate into.")
+            self.say(
+                tr("This is {language} already", language=name),
+                tr("Choose another language to translate into."),
+            )
         elif find_route(
             selection.source, selection.target, self._models.installed, {}
         ):  # but for refusals
-            detail = f"{self._cause()} There is no other model to try.".strip()
-            heading = f"No model for {selection.pair_name} could be downloaded"
-            self.say(heading, detail, ("Try again", self._start_over), problem=True)
+            detail = _joined(self._cause(), tr("There is no other model to try."))
+            heading = tr("No model for {pair} could be downloaded", pair=selection.pair_name)
+            self.say(heading, detail, (tr("Try again"), self._start_over), problem=True)
         else:
-            detail = "None is published. If you have one, add its folder under Models."
-            self.say(f"There is no model for {selection.pair_name}", detail, problem=True)
+            detail = tr("None is published. If you have one, add its folder under Models.")
+            self.say(
+                tr("There is no model for {pair}", pair=selection.pair_name),
+                detail,
+                problem=True,
+            )
 
     def _cause(self) -> str:
         return phrases.sentence(describe(self._failure)) if self._failure else ""
 
     def _show_offer(self, offer: RouteOffer) -> None:
-        weak = f" It is a weak model: {offer.weakness}." if offer.weakness else ""
+        weakness = translated(offer.weakness)
+        weak = tr("It is a weak model: {weakness}.", weakness=weakness) if offer.weakness else ""
         size, download = _size(offer), partial(self._download, _ids(offer))
         other = self._other_offer(offer)
         if isinstance(self._failure, Refused):
-            names = " and ".join(map(phrases.short_name, _ids(offer)))
-            detail = f"{self._cause()} The next choice is {names}.{weak}"
-            action = (f"Download it ({size})", download)
-            heading = "That model could not be downloaded"
+            names = both(map(phrases.short_name, _ids(offer)))
+            detail = _joined(self._cause(), tr("The next choice is {names}.", names=names), weak)
+            action = (tr("Download it ({size})", size=size), download)
+            heading = tr("That model could not be downloaded")
             self.say(heading, detail, action, other=self._instead(other), problem=True)
         elif self._failure:
             if other and not self._asked.isdisjoint(set(_ids(other)) - set(_ids(offer))):
                 offer, other = other, offer
-            action = ("Try again", partial(self._download, _ids(offer)))
-            heading = "The download stopped"
+            action = (tr("Try again"), partial(self._download, _ids(offer)))
+            heading = tr("The download stopped")
             self.say(heading, self._cause(), action, other=self._instead(other), problem=True)
         else:
-            needs = "needs a model" if len(offer.missing) == 1 else "needs two models"
-            through = "It goes through English. " if offer.pivots else ""
-            detail = f"{through}Download the {_name(offer)} once, "
-            detail += f"then translate without a connection.{weak}"
-            if other and other.megabytes < offer.megabytes:
-                by_way = ", but goes through English" if other.pivots > offer.pivots else ""
-                detail += f" The other choice is smaller and faster{by_way}."
-            heading = f"{self._selection.pair_name} {needs}"
-            self.say(heading, detail, (f"Download ({size})", download), other=self._instead(other))
+            pair, names = self._selection.pair_name, _names(offer)
+            if len(offer.missing) == 1:
+                heading = tr("{pair} needs a model", pair=pair)
+                advice = tr(
+                    "Download the {names} model once, then translate without a connection.",
+                    names=names,
+                )
+            else:
+                heading = tr("{pair} needs two models", pair=pair)
+                advice = tr(
+                    "Download the {names} models once, then translate without a connection.",
+                    names=names,
+                )
+            through = tr("It goes through English.") if offer.pivots else ""
+            detail = _joined(through, advice, weak, _comparison(offer, other))
+            self.say(
+                heading,
+                detail,
+                (tr("Download ({size})", size=size), download),
+                other=self._instead(other),
+            )
 
     def _other_offer(self, offer: RouteOffer) -> RouteOffer | None:
         """Firefox's beside OPUS-MT's, or the other way round."""
@@ -147,17 +176,28 @@ class ModelBanner(Banner):
     def _instead(self, other: RouteOffer | None) -> tuple[str, Callable[[], object]] | None:
         if other is None:
             return None
-        return f"{_name(other)} ({_size(other)})", partial(self._download, _ids(other))
+        names, size = _names(other), _size(other)
+        title = (
+            tr("{names} model ({size})", names=names, size=size)
+            if len(other.missing) == 1
+            else tr("{names} models ({size})", names=names, size=size)
+        )
+        return title, partial(self._download, _ids(other))
 
     def _show_broken(self, error: BrokenModel) -> None:
         is_local = catalogue.publisher(error.model_id) == installed.LOCAL
         action = None
         if not is_local and error.model_id != installed.UNLISTED:
-            action = ("Download again", partial(self._download, [error.model_id]))
-        advice = "Remove it under Models, and add its folder again." if is_local else self._cause()
+            action = (tr("Download again"), partial(self._download, [error.model_id]))
+        advice = (
+            tr("Remove it under Models, and add its folder again.") if is_local else self._cause()
+        )
         detail = f"{phrases.sentence(describe(error))} {advice}"
         self.say(
-            f"{phrases.short_name(error.model_id)} can't be used", detail, action, problem=True
+            tr("{model} can't be used", model=phrases.short_name(error.model_id)),
+            detail,
+            action,
+            problem=True,
         )
 
     def _download(self, model_ids: Sequence[str]) -> None:
@@ -178,10 +218,21 @@ def _ids(offer: RouteOffer) -> list[str]:
     return [entry.id for entry in offer.missing]
 
 
-def _name(offer: RouteOffer) -> str:
-    names = " and ".join(dict.fromkeys(map(plain_name, _ids(offer))))
-    return f"{names} model" if len(offer.missing) == 1 else f"{names} models"
+def _names(offer: RouteOffer) -> str:
+    return both(dict.fromkeys(map(plain_name, _ids(offer))))
+
+
+def _comparison(offer: RouteOffer, other: RouteOffer | None) -> str:
+    if not other or other.megabytes >= offer.megabytes:
+        return ""
+    if other.pivots > offer.pivots:
+        return tr("The other choice is smaller and faster, but goes through English.")
+    return tr("The other choice is smaller and faster.")
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def _size(offer: RouteOffer) -> str:
-    return f"about {phrases.size(offer.megabytes * 1e6)}"
+    return tr("about {size}", size=phrases.size(offer.megabytes * 1000000.0))

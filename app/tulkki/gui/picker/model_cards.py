@@ -6,6 +6,7 @@ from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row
 from tulkki.gui.picker.installer import Installer
+from tulkki.messages import tr, translated
 from tulkki.models.choices import ModelChoice, choices_for, steps_of
 
 _WIDEST_CARD = 320
@@ -36,7 +37,7 @@ class ModelCard(QFrame):
             form.addRow(label(name, "muted"), label(value, wrap=True))
         self.notes = label(self._notes(), "muted", wrap=True)
         layout = column(
-            label("Recommended" if choice.is_recommended else " ", "accent"),
+            label(tr("Recommended") if choice.is_recommended else " ", "accent"),
             label(choice.name, "title", wrap=True),
             form,
             self.notes,
@@ -49,28 +50,29 @@ class ModelCard(QFrame):
 
     def _verb(self) -> str:
         if self._coming:
-            return "Cancel download"
-        return "In use" if self.is_in_use else "Download" if self._missing else "Use"
+            return tr("Cancel download")
+        return tr("In use") if self.is_in_use else tr("Download") if self._missing else tr("Use")
 
     def _facts(self) -> dict[str, str]:
         choice, size = self.choice, sum(entry.megabytes for entry in self._missing) * 1e6
-        licences = (entry.licence.upper() or "Not listed" for entry in choice.entries)
+        licences = (entry.licence.upper() or tr("Not listed") for entry in choice.entries)
         facts = {
-            "Quality": choice.quality,
-            "Speed": choice.speed,
-            "Download": f"About {phrases.size(size)}" if size else "Done",
-            "Licence": ", ".join(dict.fromkeys(licences)),
+            tr("Quality"): translated(choice.quality),
+            tr("Speed"): translated(choice.speed),
+            tr("Download"): tr("About {size}", size=phrases.size(size)) if size else tr("Done"),
+            tr("Licence"): ", ".join(dict.fromkeys(licences)),
         }
         return facts if choice.entries else {}
 
     def _notes(self) -> str:
         choice, notes = self.choice, []
         if len(choice.steps) > 1:
-            notes.append("Two models, by way of English")
+            notes.append(tr("Two models, by way of English."))
         if choice.weakness:
-            notes.append(f"A weak model: {choice.weakness}")
+            notes.append(tr("A weak model: {weakness}.", weakness=translated(choice.weakness)))
         credits = dict.fromkeys(entry.credit for entry in choice.entries)
-        return " ".join(f"{note}." for note in [*notes, *(credits or ["Not from the catalogue"])])
+        notes += [f"{credit}." for credit in credits] or [tr("Not from the catalogue.")]
+        return " ".join(notes)
 
     def _act(self) -> None:
         if self._coming:

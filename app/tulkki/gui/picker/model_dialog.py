@@ -32,11 +32,17 @@ from tulkki.gui.common.widgets import (
 from tulkki.gui.picker.installer import Installer
 from tulkki.gui.picker.model_cards import ModelCards
 from tulkki.gui.picker.model_rows import ModelRow, model_rows
+from tulkki.messages import arrow, tr, tr_later, translated
 from tulkki.models import changes, installed
 
-_ANY = ("", "Any language")
-_COLUMNS = {"Model": 270, "Languages": 215, "Size": 90, "Score on its own test set": 245, "": 110}
-_SHOWN = ("All models", "Installed", "Available")
+_COLUMNS = {
+    tr_later("Model"): 270,
+    tr_later("Languages"): 215,
+    tr_later("Size"): 90,
+    tr_later("Score on its own test set"): 245,
+    "": 110,
+}
+_SHOWN = (tr_later("All models"), tr_later("Installed"), tr_later("Available"))
 
 
 class ModelDialog(QDialog):
@@ -44,7 +50,7 @@ class ModelDialog(QDialog):
 
     def __init__(self, context: Context, installer: Installer, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Models – Tulkki")
+        self.setWindowTitle(tr("Models – Tulkki"))
         set_size(self, 1000, 500)
         self._context, self._installer, self._home = context, installer, context.session.home
         self._selection = selection = context.selection
@@ -53,19 +59,20 @@ class ModelDialog(QDialog):
         self._fetching: set[str] = set()
         self._wants_list = bool(installed.scan(self._home)[1])  # only the list shows damaged ones
 
-        self.search = search_box("Search all models")
-        self.source_filter = LanguageButton("From", selection.favourites, _ANY)
+        anything = "", tr("Any language")
+        self.search = search_box(tr("Search all models"))
+        self.source_filter = LanguageButton(tr("From"), selection.favourites, anything)
         self.target_filter = LanguageButton(
-            "To", selection.favourites, _ANY, context.session.models.can_write
+            tr("To"), selection.favourites, anything, context.session.models.can_write
         )
         self.shown = QComboBox()
-        self.shown.addItems(_SHOWN)
-        self.shown.setAccessibleName("Show")
+        self.shown.addItems([*map(translated, _SHOWN)])
+        self.shown.setAccessibleName(tr("Show"))
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
-        self.table.setAccessibleName("Models")
-        self.table.setHeaderLabels(list(_COLUMNS))
+        self.table.setAccessibleName(tr("Models"))
+        self.table.setHeaderLabels([*map(translated, _COLUMNS)])
         for number, width in enumerate(_COLUMNS.values()):
             self.table.setColumnWidth(number, width)
         self.table.header().setStretchLastSection(False)
@@ -73,10 +80,10 @@ class ModelDialog(QDialog):
         self.name, self.details = label(style="heading"), label(wrap=True)
         self.activity, self.progress = label(style="muted", wrap=True), ProgressLine()
         self.disk = label(style="muted")
-        self.download_button = button("Download", self._download, "primary")
-        self.use_button = button("Use", self._use, "primary")
-        self.cancel_button = button("Cancel download", self._cancel)
-        self.remove_button = button("Remove", self._ask_to_remove)
+        self.download_button = button(tr("Download"), self._download, "primary")
+        self.use_button = button(tr("Use"), self._use, "primary")
+        self.cancel_button = button(tr("Cancel download"), self._cancel)
+        self.remove_button = button(tr("Remove"), self._ask_to_remove)
         self.cards, self._list = ModelCards(context, installer), QWidget()
         self.view_button = button("", self._switch_view)
         self._lay_out()
@@ -95,9 +102,12 @@ class ModelDialog(QDialog):
     def _lay_out(self) -> None:
         about = column(self.name, self.details)
         about.setSpacing(3)
-        filters = (self.source_filter, label("→"), self.target_filter, self.shown)
+        filters = (self.source_filter, label(arrow()), self.target_filter, self.shown)
         actions = (self.remove_button, self.cancel_button, self.download_button, self.use_button)
-        add, close = button("Add folder…", self._ask_for_folder), button("Close", self.accept)
+        add, close = (
+            button(tr("Add folder…"), self._ask_for_folder),
+            button(tr("Close"), self.accept),
+        )
         listed = column(self.table, row(about, *actions, grow=about), grow=self.table)
         listed.setContentsMargins(0, 0, 0, 0)
         self._list.setLayout(listed)
@@ -169,7 +179,10 @@ class ModelDialog(QDialog):
         if item := self.table.topLevelItem(next(same, 0)):
             self.table.setCurrentItem(item)
         self.disk.setText(
-            f"Models take {phrases.size(installed.disk_used(self._home))} on this computer"
+            tr(
+                "Models take {size} on this computer",
+                size=phrases.size(installed.disk_used(self._home)),
+            )
         )
         self._show_selected()
         self.cards.show_pair(self._source, self._target)
@@ -178,19 +191,19 @@ class ModelDialog(QDialog):
         for widget in (self._list, self.shown):
             widget.setVisible(is_list)
         self.cards.setVisible(not is_list)
-        self.view_button.setText("Suggested models" if is_list else "All models")
+        self.view_button.setText(tr("Suggested models") if is_list else tr("All models"))
         self.view_button.setEnabled(has_cards or self._selection.offer is not None)
 
     def _cells(self, each: ModelRow) -> list[str]:
-        state = "Downloading" if each.id in self._installer.tasks else each.note
+        state = tr("Downloading") if each.id in self._installer.tasks else each.note
         if each.model:
             in_use = any(each.model in leg.models for leg in self._selection.route)
-            state = "In use" if in_use else "Installed"
+            state = tr("In use") if in_use else tr("Installed")
         return [phrases.short_name(each.id), each.title, each.size, each.score, state]
 
     def _show_selected(self) -> None:
         each = self.selected
-        self.name.setText(each.id if each else "No model matches")
+        self.name.setText(each.id if each else tr("No model matches"))
         self.details.setText(each.details if each else "")
         is_coming = bool(each and each.id in self._installer.tasks)
         self.use_button.setVisible(bool(each and each.model))
@@ -232,13 +245,13 @@ class ModelDialog(QDialog):
             self.accept()
 
     def _ask_for_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a model's folder"):
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose a model's folder")):
             self.add_folder(Path(folder))
 
     def _ask_to_remove(self) -> None:
         if each := self.selected:
-            question = f"Remove {each.id} from this computer?"
-            confirm(self, question, "Remove", partial(self._remove, each.id))
+            question = tr("Remove {name} from this computer?", name=each.id)
+            confirm(self, question, tr("Remove"), partial(self._remove, each.id))
 
     def _remove(self, model_id: str) -> None:
         def note_failure(error: Exception) -> None:

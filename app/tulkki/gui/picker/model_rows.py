@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tulkki import languages
 from tulkki.gui.common import phrases
 from tulkki.gui.common.language_button import folded
+from tulkki.messages import tr, translated
 from tulkki.models import catalogue, installed
 from tulkki.models.catalogue import CatalogueEntry
 from tulkki.models.installed import InstalledModel
@@ -53,8 +54,8 @@ def model_rows(
     entries = catalogue.matching(source, target, prefers_firefox)
     notes = {}
     if source and target and entries:
-        notes[entries[0].id] = "Recommended"
-        notes |= {e.id: "Smaller" for e in entries[1:3] if catalogue.is_smaller(e, entries[0])}
+        notes[entries[0].id] = tr("Recommended")
+        notes |= {e.id: tr("Smaller") for e in entries[1:3] if catalogue.is_smaller(e, entries[0])}
     present = {model.id for model in models} | problems.keys()
     listed: list[InstalledModel | CatalogueEntry] = [
         *(each for each in models if catalogue.covers(each.sources, each.targets, source, target)),
@@ -71,7 +72,8 @@ def model_rows(
 
 
 def _mentions(each: InstalledModel | CatalogueEntry, words: list[str]) -> bool:
-    text = " ".join([each.id, *map(languages.name, (*each.sources, *each.targets))])
+    codes = (*each.sources, *each.targets)
+    text = " ".join({each.id, *map(languages.name, codes), *map(languages.english_name, codes)})
     text = text.casefold() if text.isascii() else folded(text)
     return all(word in text for word in words)
 
@@ -82,7 +84,7 @@ def _unusable_row(home: Home, model_id: str, problem: str) -> ModelRow:
         phrases.size(installed.disk_used(home, model_id)),
     )
     title, details = entry.title if entry else "", phrases.sentence(problem)
-    return ModelRow(model_id, title, size, "", "Can't be used", details, None, is_unusable=True)
+    return ModelRow(model_id, title, size, "", tr("Can't be used"), details, None, is_unusable=True)
 
 
 def _row(
@@ -96,17 +98,19 @@ def _row(
     entry = catalogue.entries().get(each.id)
     size = phrases.size(installed.disk_used(home, each.id)) if model else ""
     if entry is None:
-        return ModelRow(each.id, each.title, size, "", "", "Not from the catalogue.", model)
+        return ModelRow(each.id, each.title, size, "", "", tr("Not from the catalogue."), model)
     pair = entry.pair_near(source, target)
     weakness, score = entry.weakness_for(*pair), entry.score(*pair)
-    licence = entry.licence.upper() or "see the model card"
-    details = f"{entry.credit}. Licence: {licence}. {entry.publisher.link}"
+    licence = entry.licence.upper() or tr("see the model card")
+    terms = tr("Licence: {licence}", licence=licence)
+    details = f"{entry.credit}. {terms}. {entry.publisher.link}"
+    warning = tr("A weak model: {weakness}.", weakness=translated(weakness))
     return ModelRow(
         each.id,
         each.title,
         size or f"≈ {phrases.size(entry.megabytes * 1e6)}",
         str(score or ""),
-        "Weak" if weakness else note,
-        f"A weak model: {weakness}. {details}" if weakness else details,
+        tr("Weak") if weakness else note,
+        f"{warning} {details}" if weakness else details,
         model,
     )

@@ -12,6 +12,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from tulkki.messages import tr
+
 _FADE_MS = 250  # for the desktop to take the window away
 _SMALLEST = 6
 _SHADE = QColor(0, 0, 0, 110)
@@ -61,7 +63,7 @@ class ScreenOverlay(QWidget):
     def __init__(self, screen: QScreen) -> None:
         flags = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
         super().__init__(None, flags)
-        self.setAccessibleName("Drag over the text to read. Escape cancels")
+        self.setAccessibleName(tr("Drag over the text to read. Escape cancels"))
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._still = screen.grabWindow(0)
         self._start: QPoint | None = None

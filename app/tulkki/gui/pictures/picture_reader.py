@@ -14,6 +14,7 @@ from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.context import Context
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.gui.picker.installer import Installer
+from tulkki.messages import tr, translated
 from tulkki.models.recognisers import MissingRecogniser
 from tulkki.session.request import TranslationRequest
 from tulkki.text.document import Range
@@ -56,9 +57,9 @@ class PictureReader(Banner):
 
         self.stop()
         self.say(
-            "Reading the picture…",
-            "It stays on this computer.",
-            ("Cancel", self.stop),
+            tr("Reading the picture…"),
+            tr("It stays on this computer."),
+            (tr("Cancel"), self.stop),
             share=0,
             quiet=True,
         )
@@ -76,23 +77,29 @@ class PictureReader(Banner):
             self._source.replace_text(text)
             self._source.mark_doubtful(doubtful)
             if skipped:
-                self._complain("Not all of the picture was read", "; ".join(skipped))
+                self._complain(
+                    tr("Not all of the picture was read"), "; ".join(map(translated, skipped))
+                )
 
     def _note_end(self, error: Exception | None) -> None:
         data, self._data = self._data, b""
         if isinstance(error, MissingRecogniser):
             download = partial(self._download, error.recogniser.id, data)
-            detail = "Download it once, then read pictures without a connection."
+            detail = tr("Download it once, then read pictures without a connection.")
             self.say(
-                f"{error.recogniser.script} needs a recogniser", detail, ("Download", download)
+                tr("{script} needs a recogniser", script=error.recogniser.script),
+                detail,
+                (tr("Download"), download),
             )
         elif isinstance(error, EXPECTED):
-            self._complain("The picture could not be read", describe(error))
+            self._complain(tr("The picture could not be read"), describe(error))
         elif error:
             self.hide()
 
     def _complain(self, heading: str, cause: str) -> None:
-        self.say(heading, phrases.sentence(cause), ("Dismiss", self.hide), problem=True, quiet=True)
+        self.say(
+            heading, phrases.sentence(cause), (tr("Dismiss"), self.hide), problem=True, quiet=True
+        )
 
     def _download(self, name: str, data: bytes) -> None:
         self._awaited = name, data
@@ -102,9 +109,9 @@ class PictureReader(Banner):
         if self._awaited:
             name, data = self._awaited
             if task := self._installer.tasks.get(name):
-                cancel = "Cancel", partial(self._installer.cancel, name)
+                cancel = tr("Cancel"), partial(self._installer.cancel, name)
                 self.say(
-                    "Getting the recogniser", task.status, cancel, share=task.share, quiet=True
+                    tr("Getting the recogniser"), task.status, cancel, share=task.share, quiet=True
                 )
             else:  # if it failed, this offers it again
                 self.read(lambda _: data)

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 
 from tulkki.formats.opening import read_bytes
+from tulkki.messages import tr
 from tulkki_engine import CancelToken, InputError
 
 _DESKTOP = "/org/freedesktop/portal/desktop"
@@ -45,13 +46,13 @@ def portal_screenshot(cancel: CancelToken) -> bytes | None:
                         answer = bus.recv_until_filtered(answers, timeout=_POLL_SECONDS)
     except (DBusErrorResponse, OSError, KeyError):  # the last, if there is no session bus
         raise InputError(
-            "this desktop has no screenshot portal; paste a screenshot instead"
+            tr("this desktop has no screenshot portal; paste a screenshot instead")
         ) from None
     status, results = answer.body
     if status == _DECLINED:
         return None
     if status != _GRANTED or "uri" not in results:
-        raise InputError("the desktop could not take a screenshot")
+        raise InputError(tr("the desktop could not take a screenshot"))
     saved = Path(QUrl(results["uri"][1]).toLocalFile())
     data = read_bytes(saved)
     with suppress(OSError):

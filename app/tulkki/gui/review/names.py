@@ -2,7 +2,7 @@
 
 from tulkki.editing.finding import RowKind
 from tulkki.editing.rows import Row, RowState
-from tulkki.messages import tr
+from tulkki.messages import tr, translated
 from tulkki.text.appearance import Where
 from tulkki.translation.checks import REASONS
 
@@ -18,7 +18,7 @@ def state_name(state: RowState) -> str:
 
 
 def reasons(row: Row) -> str:
-    return "\n".join(REASONS[flag] for flag in row.flags)
+    return "\n".join(translated(REASONS[flag]) for flag in row.flags)
 
 
 def place_name(where: Where | None, paragraph: int) -> str:
@@ -46,5 +46,5 @@ def row_kinds() -> dict[RowKind, str]:
         "flagged": tr("With a warning"),
     }
     kinds.update(states.items())
-    kinds.update(REASONS.items())
+    kinds.update((flag, translated(reason)) for flag, reason in REASONS.items())
     return kinds

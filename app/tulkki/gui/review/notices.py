@@ -13,7 +13,7 @@ from tulkki.gui.common.phrases import sentence
 from tulkki.gui.common.widgets import open_dialog, open_elsewhere
 from tulkki.gui.review.saver import ReviewSaver
 from tulkki.gui.review.work import ReviewWork
-from tulkki.messages import tr, tr_count
+from tulkki.messages import tr, tr_count, translated
 from tulkki.session.review_jobs import rows_with_new_terms
 from tulkki.session.reviewed_file import SavedCopy
 from tulkki.user.glossary import Glossary
@@ -127,7 +127,7 @@ class ReviewNotices(Banner):
             notes.insert(0, spared)
         if file:
             notes += map(sentence, file.warnings)
-            notes += (tr("Not translated: {kind}.", kind=kind) for kind in file.skipped)
+            notes += (tr("Not translated: {kind}.", kind=translated(kind)) for kind in file.skipped)
         self.say(
             tr("Saved as {name}", name=copy.path.name),
             " ".join(notes) or str(copy.path.parent),

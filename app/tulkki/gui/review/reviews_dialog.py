@@ -19,7 +19,7 @@ from tulkki.gui.common.widgets import (
     set_size,
     while_open,
 )
-from tulkki.messages import tr, tr_count
+from tulkki.messages import number, tr, tr_count
 from tulkki.session.review_store import ReviewRecord, ReviewStore
 
 
@@ -79,7 +79,13 @@ class ReviewsDialog(QDialog):
             pair = f"{profiles.name_of(record.profile)}: {pair}"
         changed = QDateTime.fromSecsSinceEpoch(int(record.changed))
         when = QLocale().toString(changed, QLocale.FormatType.ShortFormat)
-        return path.name, str(path.parent), pair, f"{record.confirmed:,} / {record.total:,}", when
+        return (
+            path.name,
+            str(path.parent),
+            pair,
+            f"{number(record.confirmed)} / {number(record.total)}",
+            when,
+        )
 
     def _selected(self) -> list[ReviewRecord]:
         return [self.records[number] for number in self.table.selected_rows()]

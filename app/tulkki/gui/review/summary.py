@@ -2,7 +2,7 @@
 
 from tulkki.editing.rows import RowState
 from tulkki.gui.review.work import ReviewWork
-from tulkki.messages import tr, tr_count
+from tulkki.messages import number, tr, tr_count
 
 
 def summary_of(work: ReviewWork, shown: int) -> tuple[str, float | None]:
@@ -10,18 +10,18 @@ def summary_of(work: ReviewWork, shown: int) -> tuple[str, float | None]:
     states = work.review.states()
     if not (total := states.total()):
         return (tr("Reading the document…"), 0) if work.is_reading else ("", None)
-    done = f"{states[RowState.CONFIRMED]:,}"
+    done = number(states[RowState.CONFIRMED])
     parts = [
         tr_count("{done} of {n} row confirmed", "{done} of {n} rows confirmed", total, done=done)
     ]
     if shown < total:
-        parts.append(tr("{count} shown", count=f"{shown:,}"))
+        parts.append(tr_count("{n} shown", "{n} shown", shown))
     if flagged := sum(1 for row in work.review.rows if row and row.flags):
-        parts.append(tr("{count} to check", count=f"{flagged:,}"))
+        parts.append(tr_count("{n} to check", "{n} to check", flagged))
     if counts := work.counts:
         parts.append(tr_count("{n} word", "{n} words", counts.words))
         parts.append(tr_count("{n} repeat", "{n} repeats", counts.repeats))
-    parts.append(tr("{count} from memory", count=f"{states[RowState.MEMORY]:,}"))
+    parts.append(tr_count("{n} from memory", "{n} from memory", states[RowState.MEMORY]))
     if counts and counts.near is not None:
         parts.append(tr_count("{n} near match", "{n} near matches", counts.near))
     waiting = states[RowState.WAITING]

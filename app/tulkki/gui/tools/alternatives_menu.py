@@ -14,6 +14,7 @@ from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.gui.tools.completer import Completer
 from tulkki.gui.tools.wording_list import MenuRow, WordingList
+from tulkki.messages import tr
 from tulkki.text.projection import word_at
 from tulkki.text.wordwise import difference
 from tulkki.translation.revising import is_one_word
@@ -114,7 +115,7 @@ class AlternativesMenu(QFrame):
             )
             for w in answer[0]
         ]
-        heading = "Other meanings" if self._is_lone_word else "The whole sentence"
+        heading = tr("Other meanings") if self._is_lone_word else tr("The whole sentence")
         sentences = [
             MenuRow(*difference(self._sentence, text), partial(self._replace, text))
             for text in answer[1]
@@ -124,7 +125,7 @@ class AlternativesMenu(QFrame):
 
     def _note_end(self, by_keyboard: bool, _error: Exception | None) -> None:
         if self.isHidden() and by_keyboard:
-            self._present([MenuRow("The model has no other wording for this")], by_keyboard)
+            self._present([MenuRow(tr("The model has no other wording for this"))], by_keyboard)
 
     def _present(self, rows: list[MenuRow], by_keyboard: bool) -> None:
         pane, window, font = self._pane, self.window(), self._pane.font()

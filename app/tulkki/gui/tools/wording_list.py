@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from tulkki.gui.common import theme
 from tulkki.gui.common.qt_text import format_range, line_alignment, units
+from tulkki.messages import tr
 
 _PADDING = QSize(12, 5)
 _Index = QModelIndex | QPersistentModelIndex
@@ -38,7 +39,7 @@ class WordingList(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Other wordings")
+        self.setAccessibleName(tr("Other wordings"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setMouseTracking(True)

@@ -5,6 +5,7 @@ from functools import partial
 from tulkki import languages
 from tulkki.gui.common.banner import Banner
 from tulkki.gui.panes.live_translation import LiveTranslation
+from tulkki.messages import tr
 
 
 class LanguageWarning(Banner):
@@ -26,10 +27,12 @@ class LanguageWarning(Banner):
             return
         name = languages.name(found)
         self.say(
-            f"This looks like {name}",
-            f"It is being translated as if it were {languages.name(source)}.",
+            tr("This looks like {language}", language=name),
+            tr("It is being translated as if it were {language}.", language=languages.name(source)),
             (
-                "Swap the languages" if found == target else f"Translate from {name}",
+                tr("Swap the languages")
+                if found == target
+                else tr("Translate from {language}", language=name),
                 partial(selection.choose_source, found),
             ),
         )
