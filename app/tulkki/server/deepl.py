@@ -70,10 +70,14 @@ class DeeplApi:
     def languages(self) -> Response:
         targets = self._backend.session.pairs().targets()
         if parameters.choice("type", "source", "target") == "source":
-            names = {_source_code(code): languages.name(code) for code in targets if targets[code]}
+            names = {
+                _source_code(code): languages.english_name(code)
+                for code in targets
+                if targets[code]
+            }
             return jsonify([{"language": code, "name": name} for code, name in names.items()])
         names = {
-            spelled: languages.name(code)
+            spelled: languages.english_name(code)
             for code in sorted(set().union(*targets.values()))
             for spelled in _TARGET_CODES.get(code, (code.upper(),))
         }

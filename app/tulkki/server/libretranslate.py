@@ -106,7 +106,7 @@ def _alternatives() -> int:
 
 
 def _named(code: str) -> dict[str, object]:
-    return {"code": code, "name": languages.name(code)}
+    return {"code": code, "name": languages.english_name(code)}
 
 
 def _found(text: str, code: str) -> dict[str, object]:

@@ -17,6 +17,7 @@ from tulkki.formats.table import PLAIN_TEXT
 from tulkki.formats.text_file import TextFile
 from tulkki.languages.detection import detect, other_language
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.models.loaded import LoadedLeg, LoadedModels
 from tulkki.models.routes import Leg, ends_of, likely_sources
 from tulkki.session import saving
@@ -320,7 +321,9 @@ class Session:
         self, text: str, request: TranslationRequest, cancel: CancelToken
     ) -> tuple[PlainText, Job]:
         if len(text) > MAX_TEXT_BYTES:
-            raise InputError(f"the text is over the limit of {MAX_TEXT_BYTES:,} characters")
+            raise InputError(
+                tr("the text is over the limit of {limit:,} characters", limit=MAX_TEXT_BYTES)
+            )
         document, job = self.text_job(text, request, self.plan(request, lambda: text), cancel)
         for warning in job.warnings():
             self.warn(warning)
@@ -337,7 +340,12 @@ class Session:
         if not source:
             source = self.detect(sample(), target) or languages.ENGLISH
             if source == target:
-                raise AlreadyInTarget(f"the text seems to be in {languages.name(target)} already")
+                raise AlreadyInTarget(
+                    tr(
+                        "the text seems to be in {language} already",
+                        language=languages.name(target),
+                    )
+                )
             self.models.tell(f"detected {languages.name(source)}")
         return self.models.best_route(source, target)
 

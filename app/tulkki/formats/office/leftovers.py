@@ -21,7 +21,7 @@ _FOLDERS = {
 }
 # These are translated, unless the file fails to say what type they are of.
 _UNREAD = {
-    r"/charts/chart": "charts",
+    r"/charts/chart": tr_later("charts"),
     r"/diagrams/data": "SmartArt",
     r"/glossary/document": tr_later("building blocks"),
     r"/(?:drawings/drawing|slides/slide|notesSlides/notesSlide|comments)": kinds.OTHER,
@@ -29,7 +29,7 @@ _UNREAD = {
 _ELEMENTS = {
     W + "delText": kinds.DELETIONS,
     W + "altChunk": tr_later("text embedded from another file"),
-    W + "subDoc": "subdocuments",
+    W + "subDoc": tr_later("subdocuments"),
     "{*}dataBinding": BOUND_DATA,
 }
 _AROUND_TEXT = {

@@ -6,6 +6,7 @@ from tulkki.formats.package import Element
 from tulkki.formats.packaged.draft import PackageDraft
 from tulkki.formats.packaged.fitting import TableBox, TextBox
 from tulkki.formats.packaged.plan import PackagePlan
+from tulkki.messages import tr
 
 _LEAST_SIZE = 100
 
@@ -36,7 +37,7 @@ class SlideTable:
         frames = list(self._table.iterancestors(P + "graphicFrame"))
         top = number(found(frames, f"{P}xfrm/{A}off"), "y", 0)
         bottom = number(self._presentation.findall(P + "sldSz"), "cy", 6_858_000)
-        name = first(found(frames, f"*/{P}cNvPr"), "name") or "a table"
+        name = first(found(frames, f"*/{P}cNvPr"), "name") or tr("a table")
         return TableBox(place, name, (bottom - top) / POINT, rows)
 
     def shrink(self, box: TextBox | TableBox, draft: PackageDraft) -> None:

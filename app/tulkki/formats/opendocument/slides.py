@@ -139,7 +139,7 @@ class Slides:
         height = length([room]) - length([frame.get(SVG + "y", "")])
         box = TableBox(
             tr("slide {number}", number=self._numbers[page]),
-            frame.get(DRAW + "name", "a table"),
+            frame.get(DRAW + "name", tr("a table")),
             height,
             rows,
         )

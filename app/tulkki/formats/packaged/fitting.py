@@ -134,7 +134,7 @@ def shrinking_notes(
     names: dict[str, dict[str, None]] = {}
     for box in boxes:
         if box.needed_scale(translations):
-            names.setdefault(box.place, {})[box.name or "a shape"] = None
+            names.setdefault(box.place, {})[box.name or tr("a shape")] = None
     for place, shrunk in names.items():
         yield tr(
             "{place}: text was set to shrink, to fit {names}", place=place, names=", ".join(shrunk)

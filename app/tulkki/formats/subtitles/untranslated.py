@@ -35,7 +35,7 @@ def _in_block(lines: list[str], is_vtt: bool) -> Iterator[str]:
         yield _OUTSIDE
     if is_vtt and keyword.upper() in ("WEBVTT", "NOTE"):
         if any(map(has_letters, rest + words[1:])):
-            yield "notes" if keyword == "NOTE" else tr("the header's text")
+            yield tr("notes") if keyword == "NOTE" else tr("the header's text")
     elif is_vtt and timing:
         if any(map(is_prose, words)):
             yield tr("the names of cues")

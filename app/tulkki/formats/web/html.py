@@ -14,6 +14,7 @@ from tulkki.formats.web.html_prose import text_attributes, untranslated
 from tulkki.formats.web.html_runs import Item, as_translated, as_written, paragraphs, runs_of
 from tulkki.formats.web.html_tokens import Token, tokenize
 from tulkki.formats.xml_source import declared_as_utf8, without_controls
+from tulkki.messages import tr
 from tulkki.text.document import Links, ReadOptions
 
 _UTF8 = '<meta charset="utf-8"/>'
@@ -63,7 +64,7 @@ class Page:
         ]
         self.skipped = list(dict.fromkeys(untranslated(tokens, elements)))
         if has_prose(self._front_matter):
-            self.skipped.insert(0, "front matter")
+            self.skipped.insert(0, tr("front matter"))
 
     def written(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:
         """Takes the whole document's translations."""

@@ -55,7 +55,7 @@ def untranslated(tokens: Sequence[Token], elements: Sequence[Element]) -> Iterat
             yield tr("CDATA sections")
         elif token.kind == "other" and has_phrase(token.markup):
             if not token.markup.lower().startswith(("<!doctype", "<?php", "<?=", "<%")):
-                yield "comments"
+                yield tr("comments")
         elif token.attributes:
             yield from _untranslated_attributes(token)
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tulkki.errors import EXPECTED, describe
 from tulkki.gui.common.worker import Worker
+from tulkki.messages import tr
 from tulkki.session import Session
 from tulkki.session.request import TranslationRequest
 
@@ -82,11 +83,13 @@ class Context(QObject):
 
     def save_settings(self) -> None:
         save = partial(self.session.settings_file.save, asdict(self.settings))
-        self.writer.do(save, self.warn_of_settings, self.complaint("The settings can't be saved"))
+        self.writer.do(
+            save, self.warn_of_settings, self.complaint(tr("The settings can't be saved"))
+        )
 
     def warn_of_settings(self, problem: str) -> None:
         if problem:
-            self.warned.emit("There is a problem with the settings", problem)
+            self.warned.emit(tr("There is a problem with the settings"), problem)
 
     def stop(self) -> None:
         """The writer last, since the others may be waiting for it."""
@@ -96,4 +99,4 @@ class Context(QObject):
     def _warn_once(self, warning: str) -> None:
         if warning != self._last_warning:
             self._last_warning = warning
-            self.warned.emit("Something that is stored can't be used", warning)
+            self.warned.emit(tr("Something that is stored can't be used"), warning)
