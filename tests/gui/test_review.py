@@ -7,6 +7,7 @@ from pathlib import Path
 
 import docx
 import pytest
+from PIL import Image, ImageDraw
 from PySide6.QtGui import QAccessible, QFont
 from PySide6.QtWidgets import QApplication
 
@@ -59,7 +60,7 @@ def test_a_file_is_reviewed_and_saved_by_keyboard(user, letter):
     assert reviewer.save().name == "letter.de.2.txt"
     assert copy.read_text() == "changed elsewhere"
     assert "letter.de.txt was changed elsewhere" in window.notices.detail.text()
-    reviewer.press("Ctrl+W")
+    reviewer.press("Esc", "Return", "Ctrl+W")  # confirming alone leaves nothing to save
     assert not user.window.reviews.windows
 
 
@@ -207,3 +208,18 @@ def test_other_families_of_formats_take_a_correction(user, tmp_path):
 def parts(path):
     data = path.read_bytes()
     return parts_of(data).values() if data.startswith(b"PK") else [data]
+
+
+def test_a_picture_is_saved_as_a_picture_beside_its_text(user, tmp_path):
+    pytest.importorskip("onnxruntime")
+    image = Image.new("RGB", (360, 60), "white")
+    ImageDraw.Draw(image).text((10, 15), STATION, "black", font_size=24)
+    image.save(tmp_path / "sign.png")
+    row = user.window.files.add(tmp_path / "sign.png")
+    user.approve(row)
+    user.wait(lambda: row.report)
+    row.review_button.click()
+    reviewer = Reviewer(user, *user.window.reviews.windows.values())
+    assert reviewer.window.preview.image.size().toTuple() == (360, 60)
+    assert Image.open(reviewer.save()).format == "PNG"
+    assert (tmp_path / "sign.de.txt").read_text() == f"{BAHNHOF}\n"

@@ -33,6 +33,8 @@ class Review:
         """Empty until the document has been read."""
         self.unkept: set[int] = set()
         """The rows that have changed since they were last stored."""
+        self.rewordings = 0
+        """How often a command has changed what would be saved."""
         self.for_memory: dict[str, Remembered | None] = {}
         """What it is to hold, by source. None takes the sentence out."""
         self._done: deque[_Step] = deque(maxlen=_UNDO_STEPS)
@@ -48,7 +50,10 @@ class Review:
         review = self
         if sentences_of(self.rows) != [each.text for each in segments]:
             review = Review(*carried_over(self.rows, self.unplaced, segments))
-            review.for_memory = self.for_memory
+            review.for_memory, review.rewordings = (
+                self.for_memory,
+                self.rewordings + bool(self.rows),
+            )
         review.segments = segments
         return review
 
@@ -165,6 +170,7 @@ class Review:
         forgotten = {}
         for index, new in changes.items():
             old, self.rows[index] = self.rows[index], new
+            self.rewordings += not (old and new and old.text == new.text and not new.is_waiting)
             if old and new and old.stored != new.stored and old.sentences == new.sentences:
                 self.for_memory[new.source] = new.stored
                 if not new.stored:

@@ -100,7 +100,9 @@ class ReviewedFile:
         data, translations = self._render(rows)
         document = self._document
         notes = document.notes(translations) if isinstance(document, HasNotes) else ()
-        output, spared = chosen or (Path(record.copy) if record.copy else None), None
+        # What a picture's row has saved is its text.
+        is_usable = record.copy and Path(record.copy).suffix.lower() == self.ending.lower()
+        output, spared = chosen or (Path(record.copy) if is_usable else None), None
         if output and not chosen and output.exists() and digest_of(output) != record.copy_digest:
             output, spared = None, output
         output = output or saving.name_beside(self._path, self._target, self.ending)

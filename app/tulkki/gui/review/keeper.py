@@ -13,6 +13,7 @@ from tulkki.editing.rows import RowState
 from tulkki.gui.common.context import Context
 from tulkki.messages import tr
 from tulkki.session.review_store import ReviewRecord, ReviewStore
+from tulkki.session.reviewed_file import SavedCopy
 
 _DELAY_MS = 700
 
@@ -29,8 +30,22 @@ class ReviewKeeper(QObject):
         self._context = context
         self._review: Review | None = None
         self._is_new = False
+        self._saved_rewordings = 0
         self._due = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._due.timeout.connect(self.keep)
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether the document's saved copy has all of the user's wording."""
+        rewordings = self._review.rewordings if self._review else 0
+        return self.record.is_saved and rewordings == self._saved_rewordings
+
+    def note_saved(self, copy: SavedCopy, rewordings: int) -> None:
+        self.record = replace(
+            self.record, copy=str(copy.path), copy_digest=copy.digest, is_saved=True
+        )
+        self._saved_rewordings = rewordings
+        self.keep()
 
     def follow(self, review: Review, is_new: bool) -> None:
         """A new one takes the place of all that is stored."""
@@ -52,6 +67,7 @@ class ReviewKeeper(QObject):
             confirmed=states[RowState.CONFIRMED],
             total=states.total(),
             changed=time.time(),
+            is_saved=self.is_saved,
         )
         indexes = range(len(review.rows)) if self._is_new else review.unkept
         rows = {index: review.rows[index] for index in indexes}

@@ -109,7 +109,7 @@ class ReviewWindow(QWidget):
         event.ignore()
         if self.saver.is_saving:
             self._closes_once_saved = True
-        elif keeper.record.is_saved and not self.saver.is_wanted:
+        elif keeper.is_saved and not self.saver.is_wanted:
             self.leave(comes_back=False)
         else:
             self._ask_to_save(keeper.is_failing)
@@ -246,7 +246,7 @@ class ReviewWindow(QWidget):
         parts = [work.path.name, languages.pair_name(record.source, record.target)]
         if record.profile and work.context.session.profiles.exists(record.profile):
             parts.append(work.context.session.profiles.name_of(record.profile))
-        self.setWindowTitle(("" if record.is_saved else "• ") + " – ".join([*parts, "Tulkki"]))
+        self.setWindowTitle(("" if work.keeper.is_saved else "• ") + " – ".join([*parts, "Tulkki"]))
 
     def _say(self, message: str) -> None:
         self.message.setText(message)
@@ -254,7 +254,7 @@ class ReviewWindow(QWidget):
 
     def _note_saved(self) -> None:
         self.message.clear()
-        if self._closes_once_saved and self.work.keeper.record.is_saved:
+        if self._closes_once_saved and self.work.keeper.is_saved:
             self.leave(comes_back=False)
 
     def _stay_open(self) -> None:

@@ -1,6 +1,5 @@
 """Saves a reviewed document, once all of its rows are translated."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -45,15 +44,13 @@ class ReviewSaver(QObject):
         if not any(row and row.is_waiting for row in work.review.rows):
             self.is_wanted, self.is_saving = False, True
             save = partial(work.file.save, list(work.review.rows), work.keeper.record, self._chosen)
-            work.assistant.do(save, partial(self._note_saved, work.edits), self._note_failure)
+            work.assistant.do(
+                save, partial(self._note_saved, work.review.rewordings), self._note_failure
+            )
 
-    def _note_saved(self, edits: int, copy: SavedCopy) -> None:
-        keeper, self.is_saving = self._work.keeper, False
-        is_whole = edits == self._work.edits
-        keeper.record = replace(
-            keeper.record, copy=str(copy.path), copy_digest=copy.digest, is_saved=is_whole
-        )
-        keeper.keep()
+    def _note_saved(self, rewordings: int, copy: SavedCopy) -> None:
+        self.is_saving = False
+        self._work.keeper.note_saved(copy, rewordings)
         self.saved.emit(copy)
         self._save_if_ready()
 

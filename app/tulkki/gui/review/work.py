@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -100,7 +99,6 @@ class ReviewWork(QObject):
         """After a command of the user's."""
         if changes:
             self.edits += 1
-            self.keeper.record = replace(self.keeper.record, is_saved=False)
             self._note_changes(changes)
             self._checking.start()
             if any(row and row.is_waiting for row in changes.values()):
@@ -183,13 +181,13 @@ class ReviewWork(QObject):
         self.keeper.follow(review, review is not earlier)
         self.loaded.emit()
         if review is not earlier and earlier.rows:
-            self.keeper.record = replace(self.keeper.record, is_saved=False)
             self.carried_over.emit()
         self.translate()
 
     def _note_failure(self, error: Exception) -> None:
         if not isinstance(error, Cancelled):
-            self.is_reading = False
+            if self.is_reading:
+                self.is_reading, self._stamp = False, None
             self.failed.emit(error)
 
     def _note_counts(self, counts: RowCounts) -> None:
