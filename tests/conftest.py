@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.hub import BUCKET, Hub
 from tests.support.models import MODELS, translator
 from tulkki.cli.main import main
+from tulkki.models.installed import local_id, prepared_dir
 from tulkki.models.installing import add_folder
 from tulkki.storage.home import find_home
 from tulkki.system_libraries import advice_for, missing_libraries
@@ -95,10 +97,19 @@ def en_de():
 
 
 @pytest.fixture
-def add_model():
-    return lambda name: add_folder(
-        find_home(), MODELS / name, None, None, lambda *_: None, CancelToken()
-    )
+def add_model(tmp_path_factory):
+    def add(name):
+        """Quantising is most of the work, so each model's result is passed from test to test."""
+        home, kept = find_home(), tmp_path_factory.getbasetemp() / "prepared" / name
+        prepared = prepared_dir(home, local_id(MODELS / name))
+        if kept.exists():
+            shutil.copytree(kept, prepared, dirs_exist_ok=True)
+        model = add_folder(home, MODELS / name, None, None, lambda *_: None, CancelToken())
+        if prepared.exists() and not kept.exists():
+            shutil.copytree(prepared, kept, ignore=shutil.ignore_patterns("*.json"))
+        return model
+
+    return add
 
 
 @pytest.fixture
