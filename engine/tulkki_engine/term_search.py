@@ -13,10 +13,11 @@ from tulkki_engine.search.scoring import score
 from tulkki_engine.searcher import Searcher
 from tulkki_engine.slots import Speller, attention_owed, slots_for
 from tulkki_engine.splicing import Splice, splice_for, still_fitting, with_prefix_scores
-from tulkki_engine.terms import unmet
+from tulkki_engine.terms import longest, unmet
 from tulkki_engine.tokenizers.tokenizer import Encoded
 
 _MAX_GUIDED_ROWS = 64  # each may become several banks, and may need its whole distribution
+_CHARS_PER_TOKEN = 3
 _GUIDED_BEAM = 6  # a narrower one can't keep the wording that suits a term until the term comes
 
 
@@ -108,7 +109,9 @@ class TermSearch:
             sentence = replace(sentence, prefix=forced, rejoins=frozenset(splice.rejoins))
             slots = tuple(slots_for(request.terms, speller, source, ids, len(forced), attention))
         owed = attention_owed(source, attention[len(forced) :])
-        return replace(sentence, slots=slots, owed=owed) if slots else None
+        growth = sum(max(0, longest(term) - (term.end - term.start)) for term in request.terms)
+        fair = len(ids) + 1 + growth // _CHARS_PER_TOKEN
+        return replace(sentence, slots=slots, owed=owed, fair_length=fair) if slots else None
 
     def _may_splice(self, sentence: PlannedSentence) -> bool:
         """It is a kind of pruning, for searches that return nothing but tokens and scores."""

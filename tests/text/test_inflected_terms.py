@@ -35,6 +35,7 @@ FOUND = {
         ("train,Zug", "She trained for trains.", ["trains"]),
         ("save,speichern", "It saves what was saved.", ["saves", "saved"]),
         ("receive,erhalten", "It was received.", ["received"]),
+        ("change,ändern", "It changed.", ["changed"]),
         ("open,offen", "She opened it.", []),
         ("window,Fenster", "I use Windows to open windows.", ["windows"]),
         ("window,Fenster", "Doors and Windows", ["Windows"]),

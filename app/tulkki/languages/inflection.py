@@ -110,9 +110,14 @@ def is_verb(term: str, language: str) -> bool:
         word.islower()
         and re.search(f"(?:{ending})$", word)
         and len(forms_of(word, language)) >= fewest
-        and (language != "de" or word[:-1] in forms_of(word, language))  # not offen, grün
+        and (language != "de" or _is_conjugated(word))
         for word in words
     )
+
+
+def _is_conjugated(german: str) -> bool:
+    """The forms of an adjective such as offen only add to it."""
+    return any(form[-1] == "t" and not form.startswith(german) for form in forms_of(german, "de"))
 
 
 def _spellings(text: str, language: str, is_modifier: bool, in_phrase: bool) -> tuple[str, ...]:

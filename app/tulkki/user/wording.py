@@ -27,13 +27,13 @@ def folded(words: Iterable[str]) -> Words:
 
 def traces(term: str, language: str) -> set[str]:
     """A text that has the term, in any form, has one of these in its `outline`."""
-    word = max(words_of(term), key=len, default="")
-    spellings = {word, word.lower()}
-    return {outline(word)[:3], *folded(f for each in spellings for f in forms_of(each, language))}
+    word = max(filter(str.isalnum, words_of(term)), key=len, default="")
+    lemmas = {lemma for w in (word, word.lower()) for lemma in (w, lemma_of(w, language)) if lemma}
+    return set(folded([word, *(form for lemma in lemmas for form in forms_of(lemma, language))]))
 
 
 def outline(text: str) -> str:
-    return folded([unicodedata.normalize("NFC", text).translate(_PLAIN)])[0]
+    return folded([unicodedata.normalize("NFC", text)])[0]
 
 
 class Wording:

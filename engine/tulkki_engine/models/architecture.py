@@ -1,5 +1,6 @@
 """What every architecture provides."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -39,8 +40,9 @@ class Network(Protocol):
     output: Table
     shortlist: Shortlist | None
 
-    def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
-        """Sentences laid end to end -> [tokens, d]"""
+    @property
+    def encode(self) -> Callable[[Ints, Ints, CancelToken], Floats]:
+        """Sentences' tokens laid end to end, and their offsets -> [tokens, d]"""
 
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         """[tokens, d] -> what this decoder layer's cross-attention looks at"""

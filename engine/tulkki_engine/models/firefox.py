@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ints, group_and_place
-from tulkki_engine.cancel import CancelToken
+from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.checkpoints.firefox_weights import FirefoxWeights
 from tulkki_engine.compute.backend import Backend, Spans
 from tulkki_engine.models.architecture import MAX_LAYERS, MAX_TOKENS, MAX_WIDTH, NetworkShape
 from tulkki_engine.models.cells import Cells
+from tulkki_engine.models.encoder import SinusoidalEncoder
 from tulkki_engine.models.layers import DecoderContext, LayerFactory
 
 _POSITIONS = 256  # Firefox gives it at most 128 tokens, and lets it write twice as many
@@ -91,25 +91,17 @@ class Firefox:
         self.output, self.shortlist = parts.output(
             (target,), (shape.target_tokens, d), "decoder_ff_logit_out_b", lambda: None
         )
-        self._source = self.output
+        embedding = self.output
         if source != target:
-            self._source = parts.embedding((source,), (shape.source_tokens, d))
+            embedding = parts.embedding((source,), (shape.source_tokens, d))
         depth = weights.whole("enc-depth", 1, MAX_LAYERS)
-        self._encoder = [_FirefoxEncoderLayer(parts, weights, n, d, heads) for n in range(depth)]
+        layers = [_FirefoxEncoderLayer(parts, weights, n, d, heads) for n in range(depth)]
         self._decoder = [
             _FirefoxDecoderLayer(parts, weights, n, d, heads) for n in range(shape.decoder_layers)
         ]
         self._scale = math.sqrt(d)
         self._positions = backend.array("positions", lambda: _sinusoids(d))
-
-    def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
-        _, positions = group_and_place(offsets)
-        x = self._source.rows(tokens) * self._scale + self._positions[positions]  # [tokens, d]
-        spans = Spans.within(offsets)
-        for layer in self._encoder:
-            cancel.check()
-            x = layer(x, spans)
-        return x
+        self.encode = SinusoidalEncoder(embedding.rows, self._scale, self._positions, layers)
 
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         return self._decoder[layer].cross.keys_values(encoded)

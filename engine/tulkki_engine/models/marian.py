@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tulkki_engine.arrays import Floats, Ints, group_and_place
-from tulkki_engine.cancel import CancelToken
+from tulkki_engine.arrays import Floats, Ints
 from tulkki_engine.checkpoints.config import Config
 from tulkki_engine.checkpoints.weights import Checkpoint
 from tulkki_engine.compute.backend import Activation, Backend, Likely, Spans
@@ -17,6 +16,7 @@ from tulkki_engine.models.architecture import (
     MAX_WIDTH,
     NetworkShape,
 )
+from tulkki_engine.models.encoder import SinusoidalEncoder
 from tulkki_engine.models.layers import DecoderContext, LayerFactory
 
 _SHARED = "model.shared.weight"
@@ -127,24 +127,16 @@ class Marian:
         tied_names = (_SHARED, _DECODER, _ENCODER) if shared else (_DECODER,)
         names = (*tied_names, _HEAD) if tied else (_HEAD,)
         self.output, self.shortlist = parts.output(names, size, _BIAS, likely)
-        self._source = self._target = self.output
+        embedding = self._target = self.output
         if not tied:
             self._target = parts.embedding((_DECODER, _SHARED), size)
         if not (tied and shared):
-            self._source = parts.embedding((_ENCODER, _SHARED), (self.shape.source_tokens, d))
-        self._encoder = [_MarianEncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
+            embedding = parts.embedding((_ENCODER, _SHARED), (self.shape.source_tokens, d))
+        layers = [_MarianEncoderLayer(parts, encoder, n) for n in range(encoder.layers)]
         self._decoder = [_MarianDecoderLayer(parts, decoder, n) for n in range(decoder.layers)]
         self._scale = math.sqrt(d) if config.get("scale_embedding") else 1.0
         self._positions = backend.array("positions", lambda: _sinusoids(self.shape.positions, d))
-
-    def encode(self, tokens: Ints, offsets: Ints, cancel: CancelToken) -> Floats:
-        _, positions = group_and_place(offsets)
-        x = self._source.rows(tokens) * self._scale + self._positions[positions]  # [tokens, d]
-        spans = Spans.within(offsets)
-        for layer in self._encoder:
-            cancel.check()
-            x = layer(x, spans)
-        return x
+        self.encode = SinusoidalEncoder(embedding.rows, self._scale, self._positions, layers)
 
     def source_keys_values(self, encoded: Floats, layer: int) -> Floats:
         return self._decoder[layer].cross.keys_values(encoded)

@@ -135,7 +135,8 @@ class Endings:
             first = float(rows.token_scores[row, 0])  # it normalises only what follows
             score = first + normalised(options, total - first, rows.steps - 1)
         else:
-            score = normalised(options, total, length)
+            sentence = self._sentences[self._lanes.sentence[rows.lane[row]]]
+            score = normalised(options, total, min(length, sentence.fair_length or length))
         score, steering = float(score) - rows.handicap(row), 0.0
         if rows.placings is not None:
             steering = score - normalised(options, float(rows.token_scores[row].sum()), length)

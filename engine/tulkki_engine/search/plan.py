@@ -64,6 +64,8 @@ class PlannedSentence:
     """With slots: the attention that each source token got in the unaided translation."""
     rejoins: frozenset[Ids] = frozenset()
     """With slots: the search stops, as by a callback, once it is back at such a run."""
+    fair_length: int | None = None
+    """With slots: further tokens don't dilute the score, or padding would hide a term's cost."""
 
 
 @dataclass(frozen=True)
