@@ -116,6 +116,7 @@ def measure(language: str, entries: list[str], sought: list[str], folder: Path) 
 if __name__ == "__main__":
     parser = material.arguments(__doc__)
     parser.add_argument("--entries", type=int, default=500_000)
+    parser.add_argument("--chinese", action="store_true")
     given, chance = parser.parse_args(), random.Random(0)
     material.print_setting("numpy", "rapidfuzz")
     sentences = made_sentences(given.data, given.entries + 100, chance)
@@ -123,9 +124,7 @@ if __name__ == "__main__":
     for words in chance.sample(stored, 100):
         place = chance.randrange(len(words))
         new.append([*words[:place], "aardvark", *words[place + 1 :]])
-    columns = [
-        measure(code, list(map(spell, stored)), list(map(spell, new)), given.work / "memory")
-        for code, spell in (("en", " ".join), ("zh", in_han))
-    ]
-    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    material.print_table([f"{given.entries:,} entries", "English", "Chinese"], rows)
+    spell = in_han if given.chinese else " ".join
+    entries, sought = list(map(spell, stored)), list(map(spell, new))
+    figures = measure("zh" if given.chinese else "en", entries, sought, given.work / "memory")
+    material.print_table([f"{given.entries:,} entries", ""], list(map(list, figures.items())))

@@ -130,5 +130,6 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
             )
         )
     connection.execute("PRAGMA secure_delete = ON")  # what is erased is overwritten
+    connection.execute("PRAGMA temp_store = MEMORY")  # no text in other files
     if not tables:
         connection.executescript(_SCHEMA)

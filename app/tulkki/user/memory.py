@@ -52,6 +52,7 @@ _INSERT = (
 _DELETE = "DELETE FROM memory WHERE id = ?"
 _BLOCKS_AT_ONCE = 20  # so that the file is never locked for long
 _LOOK_UPS_AT_ONCE = 20  # likewise
+_IMPORT_CACHE_KB = 100_000  # the sources go all over their index
 _CORRECTED = Origin(OriginKind.CORRECTED)
 
 Pair = tuple[str, str]
@@ -136,6 +137,7 @@ class Memory:
         """All of them or none. What is there stays, unless it `replaces`."""
         outcomes = []
         with writing(self._path) as database:
+            database.execute(f"PRAGMA cache_size = -{_IMPORT_CACHE_KB}")
             for entry in entries:
                 cancel.check()
                 if not (rivals := _rivals(database, entry.unit)):
