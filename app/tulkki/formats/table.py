@@ -1,6 +1,7 @@
 """The formats of documents. The file dialog, the help and the packages follow from this table."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -47,6 +48,11 @@ PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 PICTURE = FileFormat(
     "pictures", PICTURE_ENDINGS, "pictures.document:Picture", False, ".txt", PICTURE_ENDINGS
 )
+_PDF = FileFormat(
+    "PDF", (".pdf",), "pdf.document:Pdf", False, ".pdf", (".txt", ".md", ".markdown", ".docx")
+)
+_BARE_PDF = FileFormat("PDF", (".pdf",), "pdf.bare_text:BarePdf", False, ".txt")
+"""For the systems where one of the two libraries has no wheel."""
 FORMATS = (
     PLAIN_TEXT,
     FileFormat("Markdown", (".md", ".markdown"), "web.markdown:Markdown"),
@@ -66,9 +72,7 @@ FORMATS = (
     FileFormat("ODT", (".odt",), "opendocument.document:OpenDocument", is_text=False),
     FileFormat("ODP", (".odp",), "opendocument.document:OpenDocument", is_text=False),
     FileFormat("ODS", (".ods",), "opendocument.document:OpenDocument", is_text=False),
-    FileFormat(
-        "PDF", (".pdf",), "pdf.document:Pdf", False, ".pdf", (".txt", ".md", ".markdown", ".docx")
-    ),
+    _PDF if find_spec("pikepdf") and find_spec("uharfbuzz") else _BARE_PDF,
     PICTURE,
 )
 BY_ENDING = {ending: each for each in FORMATS for ending in each.endings}

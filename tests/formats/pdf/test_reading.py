@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.files import rendered, texts
 from tests.support.pdf import column, line, made, read, translated
-from tulkki.formats.pdf import document, operators
+from tulkki.formats.pdf import limits, operators
 from tulkki.formats.pictures import recognition
 from tulkki_engine import InputError
 
@@ -107,7 +107,7 @@ def test_a_form_that_draws_itself_ends():
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(document, "MAX_PAGES"), (operators, "MAX_GLYPHS"), (operators, "MAX_OPERATORS")],
+    [(limits, "MAX_PAGES"), (operators, "MAX_GLYPHS"), (operators, "MAX_OPERATORS")],
 )
 def test_limits_are_stated(module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, 1)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import pikepdf
 
-from tulkki.formats.encoding import MAX_TEXT_BYTES
 from tulkki.formats.inline import Blocks
 from tulkki.formats.pdf import export
 from tulkki.formats.pdf.fitting import FLOOR, PageFitter, Placed
 from tulkki.formats.pdf.labels import labels_in, relabel
+from tulkki.formats.pdf.limits import check_page_count, check_text_size
 from tulkki.formats.pdf.objects import opened
 from tulkki.formats.pdf.order import chains_of, mark_furniture
 from tulkki.formats.pdf.pages import PageReader
@@ -22,9 +22,7 @@ from tulkki.formats.runs import Run
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
 from tulkki.text.phrases import counted
-from tulkki_engine import InputError
 
-MAX_PAGES = 5000
 _SAMPLE = 8000
 """Letters that are enough to tell the language by."""
 _AS_PDF = ("", ".pdf")
@@ -150,14 +148,12 @@ class Pdf:
 
 
 def _read_pages(pdf: pikepdf.Pdf, reader: PageReader, options: ReadOptions) -> Iterator[PageLayout]:
-    if len(pdf.pages) > MAX_PAGES:
-        raise InputError(f"it has more than the limit of {MAX_PAGES:,} pages")
+    check_page_count(len(pdf.pages))
     size = 0
     for index, page in enumerate(pdf.pages):
         yield (layout := reader.read(page, index))
         size += sum(len(each.text) for each in layout.passages if each.is_prose)
-        if size > MAX_TEXT_BYTES:
-            raise InputError(f"its text is over the limit of {MAX_TEXT_BYTES // 10**6} MB")
+        check_text_size(size)
         if options.is_sample and size > _SAMPLE:
             return
 

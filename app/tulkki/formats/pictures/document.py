@@ -49,6 +49,8 @@ class Picture:
             raise InputError(f"{advice}say which language it is" if unread else "it has no text")
         if getattr(opened, "is_animated", False):
             self.skipped.append("the pages or frames after the first")
+        self._lettered: tuple[tuple[str, ...], list[Lettering]] | None = None
+        """The last translations that were set, so that `notes` need not set them again."""
         self._texts = [PlainText(block.text, options) for block in self._blocks]
         self.segments = [
             Segment(segment.text, number)
@@ -93,8 +95,11 @@ class Picture:
         return [(b, self._texts[n].render(own.get(n, []))) for n, b in enumerate(self._blocks)]
 
     def _settings(self, translations: Sequence[str]) -> list[Lettering]:
-        changed = (each for each in self._translated(translations) if each[0].text != each[1])
-        return [Lettering(self._image, *each, self._options.target) for each in changed]
+        if not self._lettered or self._lettered[0] != tuple(translations):
+            changed = (each for each in self._translated(translations) if each[0].text != each[1])
+            settings = [Lettering(self._image, *each, self._options.target) for each in changed]
+            self._lettered = tuple(translations), settings
+        return self._lettered[1]
 
     def _count_small(self, translations: Sequence[str]) -> int:
         return sum(each.share < SMALLEST_SHARE for each in self._settings(translations))
