@@ -4,6 +4,7 @@ python3 tools/smoke_test.py dist/tulkki/tulkki
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -17,7 +18,23 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 MODEL = TESTS / "models" / "en-de"
 SAMPLES = TESTS / "formats" / "samples"
-SCREENSHOT = TESTS.parent / "docs" / "images" / "window.png"
+PICTURE = TESTS / "formats" / "station.png"
+PDF = b"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F
+<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/90ms-RKSJ-H/DescendantFonts[
+<</Type/Font/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/DW 500
+/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>>>]>>>>>>>> endobj
+4 0 obj <</Length 51>> stream
+BT /F 12 Tf 50 500 Td (Where is the station?) Tj ET
+endstream endobj
+trailer <</Root 1 0 R/Size 5>>
+startxref
+0
+%%EOF
+"""
+Command = tuple[str | Path, ...]
 PATIENCE_SECONDS = 120
 
 
@@ -62,9 +79,28 @@ def check_command_line(program: Path, reads_pictures: bool) -> None:
     translate = (program, "translate", "--from", "en", "--to", "de")
     output_of(*translate, "--input", SAMPLES, "--output", "out")  # each format's imports are lazy
     check_docx(Path("out/report.docx"), "a DOCX is translated, and the other formats open")
+    check_pdf(translate)
     if reads_pictures:
-        output_of(*translate, "--input", SCREENSHOT, "--output", "drawn.png")
-        require(Path("drawn.png").read_bytes() != SCREENSHOT.read_bytes(), "a picture is read")
+        check_picture(translate)
+
+
+def check_pdf(translate: Command) -> None:
+    Path("a.pdf").write_bytes(PDF)
+    output_of(*translate, "--input", "a.pdf")
+    text = Path("a.de.txt").read_text("utf-8")
+    require("Bahnhof" in text, "a PDF is read, in a font that needs a character map", text)
+    check_drawn(translate, "a.de.pdf", "its translation stands in the source's place")
+
+
+def check_picture(translate: Command) -> None:
+    output_of(*translate, "--input", PICTURE, "--output", "drawn.png")
+    check_drawn(translate, "drawn.png", "a picture is read, and its translation drawn")
+
+
+def check_drawn(translate: Command, name: str, what: str) -> None:
+    listed = output_of(*translate, "--input", name, "--json")
+    text = " ".join(json.loads(each)["source"] for each in listed.splitlines())
+    require("Bahnhof" in text and "station" not in text, what, text)
 
 
 def check_window(program: Path) -> None:

@@ -10,6 +10,7 @@ from tests.support.models import MODELS
 from tests.support.pictures import encoded, needs_reading, picture_of
 from tulkki.formats.pictures import networks
 from tulkki.formats.pictures.document import Picture
+from tulkki.formats.pictures.recognition import read_lines
 from tulkki.text.document import ReadOptions
 from tulkki_engine import Cancelled, CancelToken, InputError
 
@@ -100,8 +101,9 @@ def test_a_picture_with_no_text_gets_one_line(tulkki, tmp_path):
 def test_a_script_that_cannot_be_read_is_named_or_listed_and_never_guessed_at():
     data = encoded(
         picture_of(
-            f"{STATION}\n\nЭто очень важный документ для нас\nОткрыть\nΚαλημέρα σας",
-            size=(520, 170),
+            f"{STATION}\n\nЭто очень важный документ для нас\nОткрыть\nΚαλημέρα σας"
+            "\nМОСКВА\nΠΡΟΣΟΧΗ ΚΙΝΔΥΝΟΣ",
+            size=(520, 200),
         )
     )
     document = Picture(data, ReadOptions("", "de"))
@@ -109,6 +111,21 @@ def test_a_script_that_cannot_be_read_is_named_or_listed_and_never_guessed_at():
     for language, cause in (("ru", "install ocr/cyrillic"), ("he", "Hebrew"), ("vi", "Vietnamese")):
         with pytest.raises(InputError, match=cause):
             Picture(data, ReadOptions(language, "de"))
+
+
+@pytest.mark.parametrize("text", ["ДОГОВОР АРЕНДЫ", "НЕ КУРИТЬ", "Настройки"])
+def test_an_unknown_script_is_not_taken_for_latin_upside_down(text):
+    with pytest.raises(InputError, match="could not be read"):
+        read(picture_of(text, size=(420, 70), pixels=24))
+
+
+def test_labels_far_apart_are_found_where_they_are():
+    image = Image.new("RGB", (1200, 700), "white")
+    for text, corner in (("Save", (0, 0)), ("Open", (1000, 0)), ("Close", (500, 600))):
+        image.paste(picture_of(text, size=(120, 60)), corner)
+    lines = {line.text: line.box[:2] for line in read_lines(image, "en", CancelToken())}
+    wanted = {"Save": (20, 20), "Open": (1020, 20), "Close": (520, 620)}
+    assert lines == {text: pytest.approx(place, abs=8) for text, place in wanted.items()}
 
 
 def test_too_many_pixels_are_refused_before_decoding_and_damage_is_named():
@@ -125,6 +142,7 @@ def test_too_many_pixels_are_refused_before_decoding_and_damage_is_named():
 
 def test_reading_stops_between_lines_when_cancelled(monkeypatch):
     cancel, calls, recognise = CancelToken(), [], networks.recognise
+    monkeypatch.setattr("tulkki.formats.pictures.recognition.usable_threads", lambda: 1)
     monkeypatch.setattr(
         networks, "recognise", lambda *a: calls.append(cancel.cancel()) or recognise(*a)
     )

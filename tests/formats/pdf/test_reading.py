@@ -126,3 +126,11 @@ def test_a_mangled_file_is_translated_or_refused(monkeypatch):
         with suppress(InputError):
             done += rendered(read(bytes(data)), str.upper).startswith(b"%PDF")
     assert done > 20
+
+
+def test_a_short_heading_under_two_columns_is_read_after_both():
+    lines = ["the words of a column that goes on and on"] * 5
+    left = column(50, 700, ["First come the words of the left column and", *lines])
+    right = column(300, 700, [*lines, "until they end."])
+    below = line(50, 610, "Notes", "B") + line(50, 592, "This one runs across both columns. " * 3)
+    assert "until they end. Notes This" in " ".join(texts(read(made(left + right + below))))

@@ -4,7 +4,7 @@ import fpdf
 import pytest
 
 from tests.support.files import texts
-from tests.support.pdf import line, made, picture_of, read, translated, words_on
+from tests.support.pdf import column, line, made, picture_of, read, translated, words_on
 from tulkki.formats.pictures import recognition
 from tulkki_engine import InputError
 
@@ -36,6 +36,18 @@ def test_a_scanned_page_in_a_mixed_file_comes_back_translated():
     assert words_on(result) == "Der Zug"
     picture_of(result, scale=3).save(seen, "PDF", resolution=216)
     assert texts(read(seen.getvalue())) == ["Der Zug"]
+
+
+def test_a_scan_keeps_its_sizes_and_its_bold_headings():
+    def crop(pdf):
+        pdf.pages[0].MediaBox = [30, 430, 300, 540]
+
+    pytest.importorskip("rapidocr")
+    body = column(50, 490, ["The train leaves the station at noon and", "arrives in the evening."])
+    page = line(50, 510, "Summer timetable", "B", 14) + body + line(50, 450, "NO DOGS", size=7)
+    picture_of(made(page, change=crop), scale=3).save(data := io.BytesIO(), "PDF", resolution=216)
+    found = [(each.size, each.style.face.is_bold) for each in read(data.getvalue()).pages[0].passages]
+    assert found == [(pytest.approx(size, rel=0.1), size == 14) for size in (14, 10, 7)]
 
 
 def test_a_scrambled_layer_is_read_as_a_picture_and_removed():

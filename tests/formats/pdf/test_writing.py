@@ -176,3 +176,15 @@ def test_an_item_whose_lines_happen_to_be_centred_keeps_clear_of_its_number():
     )
     result = translated(made(before + item), lambda text: text + " Yes, indeed it is so.")
     assert place_of(result, "(1)")[2] < place_of(result, "Is not")[0]
+
+
+def test_a_label_may_grow_into_the_indent_of_a_column():
+    wide = "these words run across the whole column of the page, from side to side"
+    first = line(200, 700, "First words run to the side of the page and") + column(
+        110, 688, [wide, wide, "and end."]
+    )
+    second = column(110, 645, ["More " + wide[6:], wide, "and they end too."])
+    data = made(line(50, 700, "Label") + first + second)
+    result = translated(data, lambda text: "A longer label than it was" if text == "Label" else text + "!")
+    assert words_on(result).count("!") == 2
+    assert place_of(result, "it was")[2] < place_of(result, "First")[0]

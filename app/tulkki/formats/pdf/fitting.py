@@ -126,7 +126,8 @@ class PageFitter:
                 if (placed := self._tried(stack, rooms[0], setting)) and len(placed[0].lines) == 1:
                     yield from placed
                     return
-        for setting in _SETTINGS:
+        # Only a lone paragraph can flow around a picture.
+        for setting in () if len(stack) > 1 and len(rooms[0].intruders) else _SETTINGS:
             for room in rooms:
                 if placed := self._tried(stack, room, setting):
                     yield from placed

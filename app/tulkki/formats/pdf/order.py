@@ -53,11 +53,21 @@ def _is_table(columns: list[list[Passage]], bands: list[list[Passage]]) -> bool:
     return level > 2 and level > 0.7 * len(bands)
 
 
+def _has_columns(passages: Sequence[Passage]) -> bool:
+    return sum(map(_is_text_column, _cut(passages, 0))) > 1
+
+
+def _is_like_heading(passage: Passage) -> bool:
+    return len(passage.rows) == 1 and not SENTENCE_END.search(passage.text)
+
+
 def _joined_columns(bands: list[list[Passage]]) -> list[list[Passage]]:
     """Two columns may happen to have a gap at the same height."""
     joined = [bands[0]]
-    for band in bands[1:]:
-        if sum(map(_is_text_column, _cut(joined[-1] + band, 0))) > 1:
+    for band, following in zip(bands[1:], [*bands[2:], []], strict=True):
+        # A heading may be short, but it belongs with what runs across below it.
+        is_heading = len(band) == 1 and _is_like_heading(band[0])
+        if _has_columns(joined[-1] + band + (following if is_heading else [])):
             joined[-1] = joined[-1] + band
         else:
             joined.append(band)
@@ -136,5 +146,4 @@ def _goes_on(last: Passage, passage: Passage, is_new_page: bool) -> bool:
         return False
     is_indented = passage.start > passage.box.left + 0.5 * passage.size
     is_long = len(last.rows) > 1 or last.box.width > 16 * last.size
-    is_like_heading = len(passage.rows) == 1 and not SENTENCE_END.search(passage.text)
-    return passage.text[:1].islower() or (is_long and not is_indented and not is_like_heading)
+    return passage.text[:1].islower() or (is_long and not is_indented and not _is_like_heading(passage))

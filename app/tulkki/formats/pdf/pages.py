@@ -64,6 +64,7 @@ class PageReader:
     ) -> PageLayout:
         """`doubted` is what the picture's text replaces."""
         from tulkki.formats.pdf.scans import PagePicture, give_glyphs
+        from tulkki.formats.pictures.ink import measured
         from tulkki.formats.pictures.recognition import read_lines
 
         options, annotations = self._options, annotations_of(page)
@@ -90,10 +91,11 @@ class PageReader:
             if shown:
                 self.unread["scrambled text"].append(index + 1)
             return layout_of(content, annotations)
-        seen = list(picture.glyphs_of(lines)) if lines else []
+        inks = measured(picture.image, lines)
+        seen = list(picture.glyphs_of(inks)) if inks else []
         layout = layout_of(replace(content, glyphs=content.glyphs + seen), annotations)
         pictured = [each for each in layout.passages if each.is_pictured]
-        picture.add_covers(pictured, lines)
+        picture.add_covers(pictured, [each.line for each in inks])
         layout.edges = np.vstack([layout.edges, picture.ink_beside(layout.passages)])
         give_glyphs(pictured, doubted)
         if reads:

@@ -24,13 +24,12 @@ from tulkki.formats.pdf.geometry import (
 from tulkki.formats.pdf.passage import Cover, Passage
 from tulkki.formats.pdf.source_fonts import Typeface
 from tulkki.formats.pdf.styling import RIGHT_TO_LEFT
+from tulkki.formats.pictures.ink import Ink
 from tulkki.formats.pictures.lines import Line
 from tulkki.formats.pictures.painting import colours_at
-from tulkki.languages.scripts import weight
 from tulkki_engine import InputError
 
 _PIXELS_PER_POINT, _LONGEST_SIDE = 200 / 72, 3000
-_SIZE_BY_HEIGHT, _HEIGHT_BY_LETTER = 0.8, 3.2
 _INK_CELL = 8  # pixels
 PDFIUM = threading.Lock()  # it is not safe in two threads, even for two files
 
@@ -53,27 +52,23 @@ class PagePicture:
         self._from_page: Matrix = (scale, 0, 0, -scale, -box.left * scale, box.bottom * scale)
         self._scale = scale
 
-    def glyphs_of(self, lines: Sequence[Line]) -> Iterator[Glyph]:
+    def glyphs_of(self, inks: Sequence[Ink]) -> Iterator[Glyph]:
         """As if the lines were a hidden text layer."""
+        lines = [each.line for each in inks]
         angles = [-math.degrees(line.angle) % 360 for line in lines]
         longest = sorted(range(len(lines)), key=lambda n: -lines[n].length)[: len(lines) // 2 + 1]
         first = angles[longest[0]]
         usual = first + median(_turn(angles[n], first) for n in longest)
-        usual_height = median(lines[n].height for n in longest)
-        for line, own in zip(lines, angles, strict=True):
+        for ink, own in zip(inks, angles, strict=True):
             angle = round(usual if abs(_turn(own, usual)) < 12 else own, 1) % 360
-            # A large initial or a flourish makes a line higher than its letters are.
-            height = min(line.height, _HEIGHT_BY_LETTER * line.length / weight(line.text))
-            height = usual_height if 0.7 < height / usual_height < 1.35 else height
-            size = round(_SIZE_BY_HEIGHT * height / self._scale, 1)
-            ink = tuple(each / 255 for each in colours_at(self.image, line.box)[0])
-            look = Look(Typeface(), size, ink, angle, is_hidden=True)
-            corners = [
-                apply(Frame(angle).from_page, *apply(self._to_page, *c)) for c in line.corners
-            ]
-            left, right = (corners[0][0] + corners[3][0]) / 2, (corners[1][0] + corners[2][0]) / 2
-            baseline = sum(y for _, y in corners) / 4 + 0.28 * size
-            yield from _spread(line.text, left + 0.1 * size, right - 0.1 * size, baseline, look)
+            size = round(ink.size / self._scale, 1)
+            colour = tuple(each / 255 for each in colours_at(self.image, ink.line.box)[0])
+            look = Look(Typeface(is_bold=ink.is_bold), size, colour, angle, is_hidden=True)
+            (left, start), (right, end) = (
+                apply(Frame(angle).from_page, *apply(self._to_page, *at)) for at in ink.baseline
+            )
+            margin = min(0.15 * size, (right - left) / 4)
+            yield from _spread(ink.line.text, left + margin, right - margin, (start + end) / 2, look)
 
     def without(self, lines: Sequence[Line], glyphs: Sequence[Glyph]) -> list[Line]:
         """The lines that are not the picture of those glyphs."""
@@ -98,7 +93,7 @@ class PagePicture:
                     (grown.right, grown.bottom),
                     (grown.left, grown.bottom),
                 ]
-                own.append([apply(frame.to_page, *corner) for corner in corners])
+                own = own or [[apply(frame.to_page, *corner) for corner in corners]]
                 pixels = transformed(self._from_page, transformed(frame.to_page, grown))
                 pixels = pixels.within(Box(0, 0, self.image.width - 1, self.image.height - 1))
                 if min(pixels.width, pixels.height) > 0:

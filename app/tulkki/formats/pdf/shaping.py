@@ -79,10 +79,13 @@ def words_to_set(runs: Sequence[Run], language: str, is_right_to_left: bool) -> 
             words.append([])
         run, level = owners[start], levels[start]
         link = run.style[1].source if len(run.style) > 1 else None
+        style = style_of(run)
+        if style.rise and text[start:end].isspace():  # small raised text's space is too narrow
+            style = style._replace(size=max(style_of(each).size for each in runs), rise=0)
         if run.text:
-            words[-1] += pieces_of(text[start:end], style_of(run), link, level, language)
+            words[-1] += pieces_of(text[start:end], style, link, level, language)
         else:
-            words[-1].append(Piece("", run.source, style_of(run), link, level, run.source.width))
+            words[-1].append(Piece("", run.source, style, link, level, run.source.width))
     return words
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median
@@ -53,11 +53,12 @@ class _Letter(NamedTuple):
 def passage_of(lines: Sequence[TextLine], around: Surroundings) -> Passage:
     underlines: dict[int, Box] = {}
     is_pictured = lines[0].words[0].glyphs[0].look.is_hidden
-    runs = []
+    size, runs = median(line.size for line in lines), []
     for line in lines:
         own = {n: box for n, box in around.underlines.items() if is_underline(box, line)}
         underlines |= own
-        runs.append(list(_runs(line, around, list(own.values()))))
+        found = _runs(line, around, list(own.values()))
+        runs.append([_resized(run, size) if is_pictured else run for run in found])
     styles: Counter[TextStyle] = Counter()
     for run in (run for line in runs for run in line):
         styles[style_of(run)] += len(run.text)
@@ -72,7 +73,6 @@ def passage_of(lines: Sequence[TextLine], around: Surroundings) -> Passage:
         marker = _verbatim(text, first.marker.glyphs, first, around.frame, [])
         rows[0] = rows[0]._replace(left=first.marker.left)
     steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
-    size = median(line.size for line in lines)
     return Passage(
         around.frame,
         rows,
@@ -112,6 +112,12 @@ def _style(style: TextStyle, link: int | None) -> Style:
     look = Look.BOLD if style.face.is_bold else Look.PLAIN
     outer = Wrapper(style, style, look=look | Look.ITALIC if style.face.is_italic else look)
     return (outer,) if link is None else (outer, Wrapper(link, link, "link"))
+
+
+def _resized(run: Run, size: float) -> Run:
+    """The sizes of a picture's lines are guesses, so a paragraph takes one for all."""
+    link = run.style[1].source if len(run.style) > 1 else None
+    return replace(run, style=_style(style_of(run)._replace(size=size, rise=0), link))
 
 
 def _runs(line: TextLine, around: Surroundings, strokes: list[Box]) -> Iterator[Run]:

@@ -11,6 +11,7 @@ from PIL import Image, ImageStat
 
 from tulkki.formats.pictures import networks
 from tulkki.formats.pictures.finding import line_outlines
+from tulkki.formats.pictures.ink import strip_of
 from tulkki.formats.pictures.lines import Line, Point
 from tulkki.languages.scripts import weight
 from tulkki.models.recognisers import recogniser_for
@@ -18,9 +19,10 @@ from tulkki_engine import CancelToken, usable_threads
 
 _TALL = 1.5
 _SAMPLES = 4
-_LEAST_CONFIDENCE = 0.5
+_LEAST_CONFIDENCE, _SURE = 0.5, 0.95
 _LEAST_DENSITY = 0.9  # letters for each square of a line's height; text has about 2.5
-_GREEK_WORD = regex.compile(r"\p{Greek}{3}")
+_GREEK_WORD = regex.compile(r"\p{Greek}{3}|\p{Greek}[A-Z]+\p{Greek}")
+_LIKE_CYRILLIC = regex.compile(r"[ABCEHKMOPTXY\P{L}]*[ABCEHKMOPTXY]{4}[ABCEHKMOPTXY\P{L}]*")
 _KEPT = 600
 
 # A file is opened once for its language and again to be translated.
@@ -91,7 +93,8 @@ def _is_unread_writing(line: Line) -> bool:
 
 def _is_guessed(line: Line) -> bool:
     """Beside writing that can't be read, doubt means letters that only look like known ones."""
-    return sum(end - start for start, end in line.doubtful_words()) > len(line.text) / 2
+    doubtful = sum(end - start for start, end in line.doubtful_words())
+    return doubtful > len(line.text) / 2 or _LIKE_CYRILLIC.fullmatch(line.text) is not None
 
 
 class _LineReader:
@@ -106,12 +109,7 @@ class _LineReader:
     def _read(self, corners: tuple[Point, ...]) -> Line:
         if corners not in self._done:
             self._cancel.check()
-            line = Line("", corners, ())
-            size = max(2, round(line.length)), max(2, round(line.height))
-            quad = [value for n in (0, 3, 2, 1) for value in corners[n]]
-            strip = self._image.transform(
-                size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC
-            )
+            strip = strip_of(self._image, Line("", corners, ()))
             text, confidences = networks.recognise(strip, self._recogniser)
             if self._recogniser is None and _GREEK_WORD.search(text):  # it lacks the accented ones
                 text, confidences = "", ()
@@ -126,7 +124,9 @@ class _LineReader:
         """Going by a few of the longest."""
         longest = sorted(lines, key=lambda each: -Line("", each, ()).length)[:_SAMPLES]
         as_found = [line.confidence for line in self._read_all(longest)]
-        if min(as_found, default=1) > 0.95:
+        if min(as_found, default=1) > _SURE:
             return False
         flipped = self._read_all([_flipped(each) for each in longest])
-        return sum(line.confidence for line in flipped) > sum(as_found)
+        # Writing in a script that it does not know gets more guesses upside down.
+        is_sure = max(line.confidence for line in flipped) > _SURE
+        return is_sure and sum(line.confidence for line in flipped) > sum(as_found)

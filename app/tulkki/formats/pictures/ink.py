@@ -1,0 +1,103 @@
+"""Measuring the letters within a line's box, which is itself loose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median, median_low
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from PIL import Image
+
+from tulkki.formats.pictures.lines import Line, Point
+
+_SMALL, _CAPITAL, _SQUARE = 0.52, 0.71, 0.88
+"""How high letters are, in ems."""
+_SQUARE_LETTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_MIXED = 0.15
+_LEAST_CONTRAST = 30
+_SAME_SIZE, _BOLDER = 1.12, 1.3
+
+
+class Ink(NamedTuple):
+    """Its measures are in pixels."""
+
+    line: Line
+    """With its box drawn in to the letters, above and below."""
+    baseline: tuple[Point, Point]
+    size: float
+    """Of a plain font with letters as high."""
+    stroke: float
+    is_bold: bool = False
+
+
+def strip_of(image: Image.Image, line: Line) -> Image.Image:
+    """The line, set level."""
+    size = max(2, round(line.length)), max(2, round(line.height))
+    quad = [value for n in (0, 3, 2, 1) for value in line.corners[n]]
+    return image.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)
+
+
+def measured(image: Image.Image, lines: Sequence[Line]) -> list[Ink]:
+    """Sizes that are nearly the same are made so, and weight is judged against the usual text."""
+    inks = [_ink_of(image, line) for line in lines]
+    sizes: dict[float, float] = {}
+    while rest := [each.size for each in inks if each.size not in sizes for _ in each.line.text]:
+        middle = median_low(rest)
+        sizes |= {size: middle for size in rest if 1 / _SAME_SIZE < size / middle < _SAME_SIZE}
+    usual_size = next(iter(sizes.values()), 1)
+    usual_stroke = median([each.stroke for each in inks for _ in each.line.text] or [1])
+    return [
+        each._replace(
+            size=sizes[each.size],
+            is_bold=each.stroke > _BOLDER * usual_stroke * max(1, sizes[each.size] / usual_size),
+        )
+        for each in inks
+    ]
+
+
+def _ink_of(image: Image.Image, line: Line) -> Ink:
+    grey = np.asarray(strip_of(image, line).convert("L"), np.float32)
+    contrast = np.abs(grey - np.median(grey))
+    ink = np.minimum(1, contrast / max(_LEAST_CONTRAST, float(np.quantile(contrast, 0.98))))
+    is_ink = ink > 0.5
+    # The body of the letters is where a row crosses the most strokes.
+    crossings = (is_ink[:, 1:] & ~is_ink[:, :-1]).sum(axis=1)
+    top, bottom = _longest_run(crossings >= 0.5 * crossings.max())
+    stroke = float(ink[top:bottom][is_ink[top:bottom]].sum()) / max(1, crossings[top:bottom].sum())
+    first = top - int(crossings[top::-1].argmin())
+    last = bottom + int(crossings[bottom - 1 :].argmin())
+    above, below = (_across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.06)))
+    size = _size(line.text, bottom - top, last - first)
+    return Ink(
+        replace(line, corners=(*above, *below[::-1])),
+        _across(line, bottom / len(grey)),
+        max(1, min(line.height, max(0.35 * line.height, size))),
+        stroke,
+    )
+
+
+def _longest_run(flags: NDArray[np.bool_]) -> tuple[int, int]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    start, end = edges[np.diff(edges).argmax()]
+    return int(start), int(end)
+
+
+def _across(line: Line, share: float) -> tuple[Point, Point]:
+    """The line's two ends, that far down its box."""
+    upper, lower = np.array(line.corners[:2]), np.array(line.corners[:1:-1])
+    (left, start), (right, end) = (upper + share * (lower - upper)).tolist()
+    return (left, start), (right, end)
+
+
+def _size(text: str, body: int, whole: int) -> float:
+    """In mixed case, the body may be that of the capitals or of the small letters."""
+    letters = max(1, len(regex.findall(r"\w", text)))
+    if 2 * len(_SQUARE_LETTER.findall(text)) > letters:
+        return whole / _SQUARE
+    capitals = len(regex.findall(r"[\p{Lu}\d]", text)) / letters
+    sizes = body / _SMALL, body / _CAPITAL
+    if _MIXED < capitals < 1 - _MIXED:
+        return min(sizes, key=lambda size: abs(size - whole))
+    return sizes[0] if capitals < 0.5 else sizes[1]
