@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.models import MODELS
+from tulkki import Session
 from tulkki.errors import Refused
 from tulkki.models.installing import install
 from tulkki.storage.home import find_home
@@ -64,6 +65,15 @@ def test_t5_small_translates(published):
             model.translate(["The house is wonderful."], target=t)[0].text for t in ("de", "fr")
         ]
         assert found == ["Das Haus ist wunderbar.", "La maison est merveilleuse."]
+
+
+def test_a_letter_that_t5_small_cannot_write_is_flagged(published):
+    downloaded("google-t5/t5-small")
+    text = "Opening hours\n\nAustria is small.\n\nThe house is small."
+    with Session() as session:
+        result = session.translate(text, "de", source="en", model="google-t5/t5-small")
+    flagged = [each.source for each in result.segments if "letter" in each.flags]
+    assert flagged == ["Opening hours", "Austria is small."]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from tulkki.text.masking import Masked
 from tulkki.text.protection import blanked, protected_spans
 from tulkki.translation.checks import Flag, problems
 from tulkki.translation.events import Translation
+from tulkki.translation.lost_letters import has_lost_letter
 from tulkki.translation.restore import Candidate
 
 
@@ -23,6 +24,8 @@ def check(index: int, masked: Masked, candidates: Sequence[Candidate], wanted: i
     flags = flags_of(best)
     if any(span.is_word for _, span in masked.removed):
         flags += (Flag.PROTECTED,)
+    if has_lost_letter(best):
+        flags += (Flag.LETTER,)
     shown = [best, *(each for each in usable if each is not best)][:wanted]
     hypotheses = tuple(each.restored() for each in shown)
     return Translation(index, hypotheses[0].text, flags, hypotheses)

@@ -30,6 +30,7 @@ class Flag(StrEnum):
     GLOSSARY = "glossary"
     UNIT = "unit"
     WRONG_LANGUAGE = "wrong_language"
+    LETTER = "letter"
 
 
 REASONS = {
@@ -47,4 +48,5 @@ REASONS = {
     Flag.GLOSSARY: "A term of the glossary could not be used",
     Flag.UNIT: "A currency or unit differs from the original",
     Flag.WRONG_LANGUAGE: "The translation is not in the language that you asked for",
+    Flag.LETTER: "A word may lack its first letter, which this model can't write",
 }
