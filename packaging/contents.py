@@ -18,8 +18,10 @@ UNUSED_MODULES = [
     "pkg_resources",
     "rapidocr",  # only its networks are taken
     "readline",
+    "requests",
     "setuptools",
     "tkinter",
+    "urllib3",
 ]
 _QT_LIBRARIES = {"Core", "Gui", "Widgets", "Svg", "Network", "DBus", "XcbQpa", "WaylandClient"}
 _QT_PLUGINS = {

@@ -18,6 +18,7 @@ _LICENCE_FILE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 _TEXTS_FOR = {
     "pyside6_essentials": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt", "Qt.txt", "ICU.txt"],
     "shiboken6": ["LGPL-3.0-only.txt", "GPL-3.0-only.txt"],
+    "fpdf2": ["GPL-3.0-only.txt"],  # which its LGPL builds on
     "flatbuffers": ["Apache-2.0.txt"],
     "sentencepiece": ["Apache-2.0.txt", "libgomp.txt", "GPL-3.0-only.txt"],
 }

@@ -34,7 +34,8 @@ analysis = Analysis(
         *copy_metadata("tulkki", recursive=True),
     ],
     excludes=UNUSED_MODULES,
-    module_collection_mode={"yasbd": "py"},  # it lists its own folder of rules
+    # yasbd lists its own folder of rules, and fpdf's LGPL lets the user replace it.
+    module_collection_mode={"yasbd": "py", "fpdf": "py"},
 )
 binaries = [each for each in analysis.binaries if is_wanted(*each[:2])]
 datas = [each for each in analysis.datas if is_wanted(*each[:2])]
