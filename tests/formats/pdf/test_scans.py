@@ -46,7 +46,9 @@ def test_a_scan_keeps_its_sizes_and_its_bold_headings():
     body = column(50, 490, ["The train leaves the station at noon and", "arrives in the evening."])
     page = line(50, 510, "Summer timetable", "B", 14) + body + line(50, 450, "NO DOGS", size=7)
     picture_of(made(page, change=crop), scale=3).save(data := io.BytesIO(), "PDF", resolution=216)
-    found = [(each.size, each.style.face.is_bold) for each in read(data.getvalue()).pages[0].passages]
+    found = [
+        (each.size, each.style.face.is_bold) for each in read(data.getvalue()).pages[0].passages
+    ]
     assert found == [(pytest.approx(size, rel=0.1), size == 14) for size in (14, 10, 7)]
 
 

@@ -185,6 +185,8 @@ def test_a_label_may_grow_into_the_indent_of_a_column():
     )
     second = column(110, 645, ["More " + wide[6:], wide, "and they end too."])
     data = made(line(50, 700, "Label") + first + second)
-    result = translated(data, lambda text: "A longer label than it was" if text == "Label" else text + "!")
+    result = translated(
+        data, lambda text: "A longer label than it was" if text == "Label" else text + "!"
+    )
     assert words_on(result).count("!") == 2
     assert place_of(result, "it was")[2] < place_of(result, "First")[0]

@@ -146,4 +146,6 @@ def _goes_on(last: Passage, passage: Passage, is_new_page: bool) -> bool:
         return False
     is_indented = passage.start > passage.box.left + 0.5 * passage.size
     is_long = len(last.rows) > 1 or last.box.width > 16 * last.size
-    return passage.text[:1].islower() or (is_long and not is_indented and not _is_like_heading(passage))
+    return passage.text[:1].islower() or (
+        is_long and not is_indented and not _is_like_heading(passage)
+    )

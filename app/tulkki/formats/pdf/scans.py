@@ -68,7 +68,9 @@ class PagePicture:
                 apply(Frame(angle).from_page, *apply(self._to_page, *at)) for at in ink.baseline
             )
             margin = min(0.15 * size, (right - left) / 4)
-            yield from _spread(ink.line.text, left + margin, right - margin, (start + end) / 2, look)
+            yield from _spread(
+                ink.line.text, left + margin, right - margin, (start + end) / 2, look
+            )
 
     def without(self, lines: Sequence[Line], glyphs: Sequence[Glyph]) -> list[Line]:
         """The lines that are not the picture of those glyphs."""

@@ -68,7 +68,9 @@ def _ink_of(image: Image.Image, line: Line) -> Ink:
     stroke = float(ink[top:bottom][is_ink[top:bottom]].sum()) / max(1, crossings[top:bottom].sum())
     first = top - int(crossings[top::-1].argmin())
     last = bottom + int(crossings[bottom - 1 :].argmin())
-    above, below = (_across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.06)))
+    above, below = (
+        _across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.06))
+    )
     size = _size(line.text, bottom - top, last - first)
     return Ink(
         replace(line, corners=(*above, *below[::-1])),
