@@ -36,8 +36,12 @@ _QT_PLUGINS = {
 }
 # What Python itself links. The desktop's libraries must match its drivers, so they stay out.
 PYTHONS_LIBRARIES = re.compile(r"lib(bz2|crypto|ffi|lzma|mpdec|sqlite3|ssl|uuid)\.so")
-# ONNX Runtime's library for C, Babel's locales, and Pillow's AVIF.
-_UNUSED_FILES = re.compile(r"libonnxruntime\.so|babel/locale-data/|PIL/_avif")
+_CATALOGUES = Path(__file__).parent.parent / "resources" / "tulkki_resources" / "translations"
+_SPOKEN = "|".join(path.stem for path in _CATALOGUES.glob("*.qm"))
+# ONNX Runtime's library for C, Pillow's AVIF, and the locales that the window does not speak.
+_UNUSED_FILES = re.compile(
+    rf"libonnxruntime\.so|PIL/_avif|babel/locale-data/(?!(root|{_SPOKEN})\.dat)"
+)
 
 
 def is_wanted(name: str, source: str) -> bool:
@@ -62,8 +66,10 @@ def _is_used_by_qt(path: PurePath) -> bool:
     if "PySide6" not in path.parts:
         return True
     parts = path.parts[path.parts.index("PySide6") :]
-    if "translations" in parts or path.name == "opengl32sw.dll":
+    if path.name == "opengl32sw.dll":
         return False
+    if "translations" in parts:
+        return bool(re.fullmatch(rf"qtbase_({_SPOKEN})(_CN)?\.qm", path.name))
     if "plugins" in parts:
         wanted = _QT_PLUGINS.get(path.parent.name)
         return bool(wanted and re.fullmatch(wanted, path.stem.removeprefix("lib")))

@@ -9,6 +9,7 @@ A key of the JSON is a string's number or its English text. Numbers hold until t
 """
 
 import argparse
+import ast
 import json
 import subprocess
 import sys
@@ -17,7 +18,6 @@ from io import BytesIO
 from pathlib import Path
 
 from babel.messages import Catalog, Message
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from tulkki.gui.common.interface_language import SHIPPED
@@ -26,7 +26,7 @@ from tulkki.messages import placeholders
 ROOT = Path(__file__).parent.parent
 CODE = ROOT / "app" / "tulkki"
 FOLDER = ROOT / "resources" / "tulkki_resources" / "translations"
-_KEYWORDS = {"tr": None, "tr_later": None, "tr_count": (1, 2)}
+MARKERS = {"tr": 1, "tr_later": 1, "tr_count": 2}  # how many texts each takes
 # Qt has no form of their own for millions, as Babel does.
 _QT_PLURALS = {"es": "nplurals=2; plural=(n != 1);", "fr": "nplurals=2; plural=(n > 1);"}
 _HEADER = """# Tulkki's window. These translations are model-made.
@@ -40,11 +40,20 @@ msgstr ""
 """
 
 
+def is_marked(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKERS
+
+
 def extract() -> Catalog:
     template = Catalog()
     for path in sorted(CODE.rglob("*.py"), key=lambda path: ("gui" not in path.parts, path.parts)):
-        for _, text, _, _ in extract_from_file("python", path, _KEYWORDS):
-            template.add(text, locations=[(path.relative_to(CODE).as_posix(), None)])
+        calls = filter(is_marked, ast.walk(ast.parse(path.read_bytes())))
+        for call in sorted(calls, key=lambda call: call.lineno):
+            if isinstance(call.args[0], ast.Name):
+                continue  # a constant that tr_later has marked
+            texts = tuple(map(ast.literal_eval, call.args[: MARKERS[call.func.id]]))
+            place = path.relative_to(CODE).as_posix()
+            template.add(texts if len(texts) > 1 else texts[0], locations=[(place, None)])
     return template
 
 

@@ -1,8 +1,7 @@
 """Tulkki's own words. They are English, unless the window has installed another language."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from functools import reduce
 from string import Formatter
@@ -26,7 +25,6 @@ class InterfaceLanguage(Protocol):
 
 
 _installed: InterfaceLanguage | None = None
-_wants_english = ContextVar("wants_english", default=False)
 
 
 def install(language: InterfaceLanguage | None) -> None:
@@ -35,17 +33,7 @@ def install(language: InterfaceLanguage | None) -> None:
 
 
 def current() -> InterfaceLanguage | None:
-    return None if _wants_english.get() else _installed
-
-
-@contextmanager
-def in_english() -> Iterator[None]:
-    """For this thread, while it writes for another program."""
-    token = _wants_english.set(True)
-    try:
-        yield
-    finally:
-        _wants_english.reset(token)
+    return _installed
 
 
 def tr(text: str, /, **values: object) -> str:
@@ -94,6 +82,12 @@ def both(names: Iterable[str]) -> str:
     """One name, or two joined by "and"."""
     return reduce(
         lambda first, second: tr("{first} and {second}", first=first, second=second), names
+    )
+
+
+def either(names: Iterable[str]) -> str:
+    return reduce(
+        lambda first, second: tr("{first} or {second}", first=first, second=second), names
     )
 
 

@@ -4,13 +4,13 @@ import argparse
 
 from tulkki.cli.exchange import add_actions
 from tulkki.cli.output import say, warn
+from tulkki.cli.phrases import counted
 from tulkki.cli.results import print_table
 from tulkki.errors import UsageError
 from tulkki.formats.encoding import encoding_named
 from tulkki.formats.exchange.glossary_entry import EXACT, written_forms
 from tulkki.session import Session, exchange
 from tulkki.session.request import named_pair
-from tulkki.text.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

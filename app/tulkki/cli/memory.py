@@ -4,11 +4,11 @@ import argparse
 
 from tulkki.cli.exchange import add_actions
 from tulkki.cli.output import say
+from tulkki.cli.phrases import counted
 from tulkki.cli.results import print_table
 from tulkki.session import Session, exchange
 from tulkki.session.origins import date_text, origin_text
 from tulkki.session.request import named_pair
-from tulkki.text.phrases import counted
 from tulkki_engine import CancelToken
 
 

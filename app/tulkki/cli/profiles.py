@@ -2,10 +2,10 @@
 
 import argparse
 
+from tulkki.cli.phrases import counted
 from tulkki.cli.results import print_table
 from tulkki.errors import UsageError
 from tulkki.session import Session
-from tulkki.text.phrases import counted
 from tulkki.user.memory import StoredList
 from tulkki.user.profiles import DEFAULT, Profile
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tulkki.editing.corrections import Correction, Key
 from tulkki.errors import StoreError
+from tulkki.messages import tr
 from tulkki.storage.records import NewerFormat, read_record, set_aside
 from tulkki_engine import replacing
 
@@ -30,7 +31,9 @@ def read(path: Path) -> KeptText | None:
     except NewerFormat:
         raise
     except (StoreError, KeyError, TypeError):
-        raise StoreError(f"it was damaged, and has been set aside as {set_aside(path)}") from None
+        raise StoreError(
+            tr("it was damaged, and has been set aside as {name}", name=set_aside(path))
+        ) from None
 
 
 def write(path: Path, kept: KeptText | None) -> None:

@@ -67,7 +67,9 @@ def encoding_named(name: str) -> str:
     try:
         b"a".decode(name, "ignore")  # refuses codecs that are not for text, such as hex
     except (LookupError, ValueError):
-        raise UsageError(f"unknown encoding {name!r}; give one such as windows-1252") from None
+        raise UsageError(
+            tr("unknown encoding {name!r}; give one such as windows-1252", name=name)
+        ) from None
     return codecs.lookup(name).name
 
 

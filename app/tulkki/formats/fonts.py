@@ -13,6 +13,7 @@ import regex
 import uharfbuzz as hb
 from fontTools import unicodedata
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 FontKind = Literal["sans", "serif", "mono"]
@@ -183,7 +184,11 @@ def _advice(letter: str) -> str:
         font = "Noto Sans"
     elif script in ("Common", "Unknown"):
         font = "Noto Sans Symbols"
-    return (
-        f"no font on this computer has the letter U+{ord(letter):04X} ({script}); install {font}, "
-        f"from fonts.google.com/noto or as the package {package}"
+    return tr(
+        "no font on this computer has the letter {code} ({script}); install "
+        "{font}, from fonts.google.com/noto or as the package {package}",
+        code=f"U+{ord(letter):04X}",
+        script=script,
+        font=font,
+        package=package,
     )

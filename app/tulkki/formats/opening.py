@@ -7,7 +7,7 @@ from tulkki.errors import PasswordNeeded
 from tulkki.formats.structured import STRUCTURED, check_is_plain
 from tulkki.formats.table import BY_ENDING, PICTURE, PLAIN_TEXT, FileFormat, format_names
 from tulkki.formats.untranslated import why_nothing_is_translated
-from tulkki.messages import tr
+from tulkki.messages import tr, translated
 from tulkki.models.recognisers import MissingRecogniser
 from tulkki.text.document import Document, ReadOptions
 from tulkki_engine import InputError
@@ -39,7 +39,10 @@ def read_bytes(path: Path) -> bytes:
 def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     kind = format_of(path, data, options.plain_text)
     if options.columns and not kind.has_columns:
-        raise _refusal(path, f"it is read as {kind.name}, which has no columns to choose")
+        raise _refusal(
+            path,
+            tr("it is read as {name}, which has no columns to choose", name=translated(kind.name)),
+        )
     try:
         document = kind.read(data, options)
         if not document.segments:
@@ -47,7 +50,9 @@ def open_document(path: Path, data: bytes, options: ReadOptions) -> Document:
     except MissingRecogniser:
         raise
     except ModuleNotFoundError as error:  # some have no wheel for every system
-        raise _refusal(path, f"it needs the package {error.name}, which is not installed") from None
+        raise _refusal(
+            path, tr("it needs the package {name}, which is not installed", name=error.name)
+        ) from None
     except PasswordNeeded as error:
         raise PasswordNeeded(str(_refusal(path, str(error)))) from None
     except InputError as error:

@@ -40,7 +40,7 @@ class Package:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _ZIP_ERRORS:
-            raise InputError("it is damaged: not a whole zip file") from None
+            raise InputError(tr("it is damaged: not a whole zip file")) from None
         members = self._zip.infolist()
         self._used: _Usage = outer._used if outer else _Usage()
         self._used.members += len(members)
@@ -91,7 +91,7 @@ class Package:
     def read_text(self, name: str) -> bytes:
         """A part that is going to be parsed, which takes many times its size in memory."""
         if name not in self.names:
-            raise InputError(f"it is damaged: {name} is missing")
+            raise InputError(tr("it is damaged: {name} is missing", name=name))
         self._used.xml_bytes += self._zip.getinfo(name).file_size
         if self._used.xml_bytes > MAX_XML_BYTES:
             raise InputError(
@@ -104,7 +104,7 @@ class Package:
             with self._zip.open(name) as member:  # a size, or a false one would be inflated whole
                 return member.read(self._zip.getinfo(name).file_size + 1)
         except _ZIP_ERRORS:
-            raise InputError(f"it is damaged: {name} can't be unpacked") from None
+            raise InputError(tr("it is damaged: {name} can't be unpacked", name=name)) from None
 
 
 def _write(content: Element | bytes, member: IO[bytes]) -> None:
@@ -122,8 +122,12 @@ def _parsed(name: str, data: bytes) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         if "depth" in str(error):
-            raise InputError(f"{name} is nested deeper than the limit of 256 levels") from None
-        raise InputError(f"it is damaged: {name} is not well-formed XML") from None
+            raise InputError(
+                tr("{name} is nested deeper than the limit of 256 levels", name=name)
+            ) from None
+        raise InputError(tr("it is damaged: {name} is not well-formed XML", name=name)) from None
     if root.getroottree().docinfo.doctype:
-        raise InputError(f"{name} has a document type declaration, which office files never need")
+        raise InputError(
+            tr("{name} has a document type declaration, which office files never need", name=name)
+        )
     return root

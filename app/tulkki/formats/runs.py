@@ -7,6 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import Any, Literal
 
+from tulkki.messages import tr
 from tulkki.text.appearance import Look
 from tulkki.text.sequences import shared_length
 from tulkki_engine import InputError
@@ -58,7 +59,9 @@ def look_of(style: Style) -> Look:
 
 def check_depth(style: Style) -> Style:
     if len(style) > MAX_DEPTH:
-        raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+        raise InputError(
+            tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
+        )
     return style
 
 

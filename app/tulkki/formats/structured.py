@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tulkki.messages import tr_later
+from tulkki.messages import tr, tr_later, translated
 from tulkki_engine import InputError
 
 _ENDINGS = {
@@ -56,9 +56,11 @@ class StructuredTextError(InputError):
         self.name, self.kind = name, kind
 
     def __str__(self) -> str:
-        return (
-            f"{self.name} can't be translated: it is {self.kind}, whose structure a translation "
-            "would ruin; to go on anyway, say that it is plain text (--plain-text)"
+        return tr(
+            "{name} can't be translated: it is {kind}, whose structure a translation "
+            "would ruin; to go on anyway, say that it is plain text (--plain-text)",
+            name=self.name,
+            kind=translated(self.kind),
         )
 
 

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
+from tulkki.messages import both, tr_later, translated
 from tulkki.text.document import Document, ReadOptions
 
 
@@ -43,10 +44,15 @@ class ColumnChoice:
     is_chosen: bool
 
 
-PLAIN_TEXT = FileFormat("plain text", (".txt",), "text_file:TextFile")
+PLAIN_TEXT = FileFormat(tr_later("plain text"), (".txt",), "text_file:TextFile")
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 PICTURE = FileFormat(
-    "pictures", PICTURE_ENDINGS, "pictures.document:Picture", False, ".txt", PICTURE_ENDINGS
+    tr_later("pictures"),
+    PICTURE_ENDINGS,
+    "pictures.document:Picture",
+    False,
+    ".txt",
+    PICTURE_ENDINGS,
 )
 _PDF = FileFormat(
     "PDF", (".pdf",), "pdf.document:Pdf", False, ".pdf", (".txt", ".md", ".markdown", ".docx")
@@ -79,5 +85,5 @@ BY_ENDING = {ending: each for each in FORMATS for ending in each.endings}
 
 
 def format_names() -> str:
-    *first, last = (each.name for each in FORMATS)
-    return f"{', '.join(first)} and {last}"
+    *first, last = (translated(each.name) for each in FORMATS)
+    return both([", ".join(first), last])

@@ -7,6 +7,7 @@ from html import escape, unescape
 
 from tulkki.formats.inline import Block, Blocks
 from tulkki.formats.runs import MAX_DEPTH, Role, Run, Style, Wrapper, as_markup
+from tulkki.messages import tr
 from tulkki.text.document import Links, ReadOptions
 from tulkki_engine import InputError
 
@@ -150,16 +151,23 @@ def _parsed(text: str) -> _Node:
         position = match.end()
         if match["slash"]:
             if opened[-1].name != match["name"]:
-                raise InputError(f"the XML has an end tag without its start at {match.start():,}")
+                raise InputError(
+                    tr(
+                        "the XML has an end tag without its start at {offset:,}",
+                        offset=match.start(),
+                    )
+                )
             opened.pop().end = match[0]
             continue
         opened[-1].children.append(node := _Node(match["name"] or "", match[0]))
         if node.name and not match[0].endswith("/>"):
             opened.append(node)
             if len(opened) > MAX_DEPTH:
-                raise InputError(f"the XML is nested deeper than the limit of {MAX_DEPTH} levels")
+                raise InputError(
+                    tr("the XML is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
+                )
     if len(opened) > 1:
-        raise InputError("the XML has a start tag without its end")
+        raise InputError(tr("the XML has a start tag without its end"))
     if position < len(text):
         opened[0].children.append(text[position:])
     return opened[0]

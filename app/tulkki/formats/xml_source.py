@@ -11,6 +11,7 @@ from xml.parsers import expat
 
 from tulkki.formats.encoding import Decoded
 from tulkki.formats.splicing import Edit, spliced
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_DEPTH = 256
@@ -135,7 +136,9 @@ class _Builder:
             parser.Parse(self._data, True)
         except expat.ExpatError as error:
             line = error.lineno + text.count("\n", 0, len(text) - len(text.lstrip()))
-            raise InputError(f"it is damaged: line {line} is not well-formed XML") from None
+            raise InputError(
+                tr("it is damaged: line {line} is not well-formed XML", line=line)
+            ) from None
         self.root = self._open[0].children()[0]
 
     def _position(self) -> int:
@@ -151,7 +154,9 @@ class _Builder:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self._open) > MAX_DEPTH:
-            raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+            raise InputError(
+                tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
+            )
         start = self._position()
         node = Node(tag, attributes, start, self._tag_end(start))
         self._open[-1].content.append(node)
@@ -169,4 +174,4 @@ class _Builder:
         self._open[-1].content.append(text)
 
     def _refuse_entity(self, *_: object) -> None:
-        raise InputError("its document type declares entities, which are never resolved")
+        raise InputError(tr("its document type declares entities, which are never resolved"))

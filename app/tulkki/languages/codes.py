@@ -10,7 +10,7 @@ from typing import Any
 from tulkki import messages
 from tulkki.errors import UsageError
 from tulkki.languages.scripts import UNSPACED_LANGUAGES
-from tulkki.messages import tr_count
+from tulkki.messages import tr, tr_count
 
 ENGLISH = "en"
 
@@ -63,7 +63,9 @@ def find(text: str) -> str | None:
 def require(text: str) -> str:
     if code := find(text):
         return code
-    raise UsageError(f"unknown language {text!r}; give a code such as de, or a name such as German")
+    raise UsageError(
+        tr("unknown language {text!r}; give a code such as de, or a name such as German", text=text)
+    )
 
 
 def name(code: str) -> str:

@@ -16,6 +16,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from tulkki.messages import tr
+
 _MAGIC = b"SMFC1"
 _AS_BEFORE, _WHOLE = 254, 255
 _BLOCK_BYTES = 300
@@ -33,7 +35,7 @@ class LemmaList:
 
     def __init__(self, data: bytes) -> None:
         if not data.startswith(_MAGIC):
-            raise ValueError("simplemma's word lists have an unknown format")
+            raise ValueError(tr("simplemma's word lists have an unknown format"))
         self._data, self._lock = data, threading.Lock()
         self._order = -1 if data[len(_MAGIC)] & 1 else 1  # Swahili is sorted by its endings
         start = next(n for n in range(len(_MAGIC) + 1, len(data)) if data[n] < 0x80) + 1

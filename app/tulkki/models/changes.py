@@ -23,7 +23,7 @@ def remove(home: Home, model_id: str) -> None:
     """Also removes an unfinished download. The folder leaves `models` in one step."""
     folder = folder_of(home, model_id)
     if not any(os.path.lexists(root / folder.name) for root in roots(home)):
-        raise StoreError(f"{model_id} is not installed")
+        raise StoreError(tr("{model} is not installed", model=model_id))
     with changing(home, model_id, CancelToken(), patience=_REMOVAL_PATIENCE_SECONDS) as staging:
         _delete(staging)
         if os.path.lexists(folder):

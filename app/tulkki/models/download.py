@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tulkki.errors import DownloadError, Refused
-from tulkki.messages import tr
+from tulkki.messages import either, tr
 from tulkki.models.hub import TRIES_WITHOUT_PROGRESS, Dropped, FileServer, RemoteFile, Repo
 from tulkki.models.installed import file_hash
 from tulkki_engine import CancelToken, ModelFolder
@@ -32,7 +32,7 @@ def download(model_id: str, staging: Path, progress: Progress, cancel: CancelTok
         for name in names:
             if file := repo.find(name):
                 return file
-        raise Refused(f"{model_id} has no {' or '.join(names)}")
+        raise Refused(tr("{model} has no {files}", model=model_id, files=either(names)))
 
     config = required("config.json")
     folder = staging / config.commit

@@ -7,6 +7,7 @@ import zlib
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from tulkki.messages import tr
 from tulkki.models.catalogue import CatalogueEntry, PublishedFile
 from tulkki.models.download import Progress, TooLarge, check_room, fetch
 from tulkki.models.hub import Bucket
@@ -34,7 +35,9 @@ def download_firefox(
     def report(file: PublishedFile, done: int, size: int | None) -> None:
         arrived[file], sizes[file] = done, size or sizes[file]
         if max(done, sizes[file]) > _limit(file) + _CHUNK:  # gzip never adds as much
-            raise TooLarge(f"{archives[file].name} is larger than the model's file can be")
+            raise TooLarge(
+                tr("{name} is larger than the model's file can be", name=archives[file].name)
+            )
         progress(sum(arrived.values()), sum(sizes.values()) if all(sizes.values()) else 0)
 
     packed = sum(min(size, _limit(file)) for file, size in sizes.items())

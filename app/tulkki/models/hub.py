@@ -96,7 +96,9 @@ class FileServer(ABC):
     @cached_property
     def _client(self) -> httpx2.Client:
         if constants.is_offline_mode():
-            raise DownloadError(f"{self._model_id} can't be downloaded while HF_HUB_OFFLINE is set")
+            raise DownloadError(
+                tr("{model} can't be downloaded while HF_HUB_OFFLINE is set", model=self._model_id)
+            )
         client = httpx2.Client(headers=_HEADERS)
         weakref.finalize(self, client.close)
         return client

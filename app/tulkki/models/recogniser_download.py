@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tulkki.messages import tr
 from tulkki.models.download import Progress, TooLarge, fetch, has_hash
 from tulkki.models.hub import Bucket
 from tulkki.models.recognisers import ADDRESS, Recogniser
@@ -21,7 +22,7 @@ def install_recogniser(
 
     def report(done: int, size: int | None) -> None:
         if max(done, size or 0) > _MAX_BYTES:
-            raise TooLarge(f"{path.name} is larger than a recogniser can be")
+            raise TooLarge(tr("{name} is larger than a recogniser can be", name=path.name))
         progress(done, size or 0)
 
     bucket = Bucket(recogniser.id, "TULKKI_OCR_MIRROR", ADDRESS, cancel)

@@ -7,6 +7,7 @@ from tulkki.errors import UsageError
 from tulkki.languages import ENGLISH, base, detection
 from tulkki.languages.detection import Prose
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.models.installed import InstalledModel
 from tulkki.models.routes import Leg, find_route, likely_sources
 from tulkki.session.library import ModelLibrary
@@ -19,8 +20,12 @@ class NoInstalledRoute(UsageError):
     """No model on this computer translates the pair."""
 
     def __init__(self, source: str, target: str) -> None:
-        pair = f"{languages.name(source)} to {languages.name(target)}"
-        super().__init__(f"the service has no model for {pair}, and downloads none")
+        message = tr(
+            "the service has no model for {source} to {target}, and downloads none",
+            source=languages.name(source),
+            target=languages.name(target),
+        )
+        super().__init__(message)
         self.source = source
 
 

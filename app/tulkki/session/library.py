@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tulkki import languages
 from tulkki.errors import DownloadError, Refused, StoreError, TargetNeeded, UsageError
+from tulkki.messages import tr
 from tulkki.models import catalogue, installed
 from tulkki.models.installed import InstalledModel
 from tulkki.models.recognisers import Recogniser, recogniser_named
@@ -84,19 +85,37 @@ class ModelLibrary:
         model = models[0]
         if source and model.sources and not catalogue.reads(model.sources, source):
             reads = languages.list_names(model.sources, 12)
-            raise UsageError(f"{names[0]} reads {reads}, not {languages.name(source)}")
+            raise UsageError(
+                tr(
+                    "{model} reads {reads}, not {language}",
+                    model=names[0],
+                    reads=reads,
+                    language=languages.name(source),
+                )
+            )
         writes = languages.list_names(model.targets, 12)
         if target and target not in model.targets:
-            raise UsageError(f"{names[0]} writes {writes}, not {languages.name(target)}")
+            raise UsageError(
+                tr(
+                    "{model} writes {writes}, not {language}",
+                    model=names[0],
+                    writes=writes,
+                    language=languages.name(target),
+                )
+            )
         if not target and len(model.targets) > 1 and not raw:
-            raise TargetNeeded(f"{names[0]} writes {writes}; choose one")
+            raise TargetNeeded(
+                tr("{model} writes {writes}; choose one", model=names[0], writes=writes)
+            )
         only = catalogue.only
         return (Leg(source or only(model.sources), target or only(model.targets), models),)
 
     def best_route(self, source: str, target: str) -> tuple[Leg, ...]:
-        pair = f"{languages.name(source)} to {languages.name(target)}"
+        pair = tr(
+            "{source} to {target}", source=languages.name(source), target=languages.name(target)
+        )
         if source == target:
-            raise UsageError(f"there is nothing to translate from {pair}")
+            raise UsageError(tr("there is nothing to translate from {pair}", pair=pair))
         self.rescan()
         while offer := self.offer(source, target):
             if not offer.missing:
@@ -111,14 +130,17 @@ class ModelLibrary:
             except Refused as refusal:
                 self.tell(str(refusal))
             self.refused.add(entry.id)  # also once installed, in case it does not fit the pair
-        outcome = "could be downloaded" if self.refused else "is known"
-        raise DownloadError(f"no model for {pair} {outcome}")
+        if self.refused:
+            raise DownloadError(tr("no model for {pair} could be downloaded", pair=pair))
+        raise DownloadError(tr("no model for {pair} is known", pair=pair))
 
     def _fetched(self, model_id: str) -> InstalledModel:
         if self.download is None:
-            raise StoreError(f"{model_id} is not installed; run 'tulkki models install {model_id}'")
+            raise StoreError(
+                tr("{model} is not installed; run 'tulkki models install {model}'", model=model_id)
+            )
         model = self.download(model_id)
         if isinstance(model, Recogniser):
-            raise UsageError(f"{model_id} reads pictures; it does not translate")
+            raise UsageError(tr("{model} reads pictures; it does not translate", model=model_id))
         self.rescan()
         return model

@@ -8,6 +8,7 @@ from pathlib import Path
 from tulkki import languages
 from tulkki.errors import TargetNeeded
 from tulkki.formats.exchange.glossary_entry import entry_from
+from tulkki.messages import tr
 from tulkki.models.loaded import Runtime
 from tulkki.models.routes import Leg
 from tulkki.text.document import ReadOptions
@@ -56,7 +57,7 @@ class TranslationRequest:
 
     def __post_init__(self) -> None:
         if not self.models and not self.target:
-            raise TargetNeeded("say which language to translate into")
+            raise TargetNeeded(tr("say which language to translate into"))
 
     def read_options(self, source: str, target: str, cancel: CancelToken) -> ReadOptions:
         unwrap = self.unwrap is not False

@@ -1,9 +1,10 @@
 """The two languages that the user has chosen, and the models that serve them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tulkki import languages
 from tulkki.errors import UsageError
+from tulkki.messages import tr
 from tulkki.models.choices import RouteStep
 from tulkki.models.installed import InstalledModel
 from tulkki.models.routes import Leg, RouteOffer, likely_sources
@@ -53,6 +54,17 @@ class LanguageSelection:
         recent = dict.fromkeys([target, source, *settings.recent_languages])
         settings.recent_languages = [code for code in recent if code != DETECT][:_MOST_RECENT]
         self.refresh()
+
+    def begin_with(self, wanted: Iterable[str]) -> None:
+        """Translate into the first of the user's own languages that some model writes."""
+        codes = [
+            code for code in map(languages.find, wanted) if code and self._models.can_write(code)
+        ]
+        if codes:
+            # Systems list pt-Latn-BR before pt-BR, and only the second names a variant of ours.
+            first = languages.base(codes[0])
+            target = max((code for code in codes if languages.base(code) == first), key=len)
+            self.choose(DETECT if first == languages.ENGLISH else languages.ENGLISH, target)
 
     def choose_source(self, code: str) -> None:
         """Choosing the other side's language swaps the two."""
@@ -115,5 +127,8 @@ def require_languages(model: InstalledModel) -> None:
     """A window has no way to be told them."""
     if not model.is_listed and not (model.sources and model.targets):
         raise UsageError(
-            f"{model.folder} does not state its languages; add it with 'tulkki models add'"
+            tr(
+                "{folder} does not state its languages; add it with 'tulkki models add'",
+                folder=model.folder,
+            )
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 from tulkki import languages
 from tulkki.errors import AlreadyInTarget
 from tulkki.formats.snippets import PlainSnippet, SnippetReader
+from tulkki.messages import tr
 from tulkki.models.installed import InstalledModel
 from tulkki.session.files import Progress, sample_of
 from tulkki.session.installed_pairs import InstalledPairs
@@ -100,7 +101,9 @@ class UnattendedSession:
             sample = sample_of(name, data, request.read_options("", "", cancel))
             (source,) = pairs.sources_of([sample], target)
         if source == target:
-            raise AlreadyInTarget(f"the document is in {languages.name(target)} already")
+            raise AlreadyInTarget(
+                tr("the document is in {language} already", language=languages.name(target))
+            )
         request = replace(request, source=source, route=pairs.route(source, target))
         file = self._session.file_job(name, data, request, cancel)
         segments, done, finished = file.job.segments, [], 0

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tulkki.errors import StoreError, describe
+from tulkki.messages import tr
 from tulkki.storage.records import NewerFormat, read_record, set_aside, write_record
 from tulkki_engine import OptionError, Options
 
@@ -52,6 +53,8 @@ class Settings:
     """The window's text comes back after a restart."""
     appearance: str = "system"
     """Or "light", or "dark"."""
+    interface_language: str = ""
+    """None chosen: the system's."""
     has_seen_hint: bool = False
     divider: int = 50
     """The source pane's share, in per cent."""
@@ -69,7 +72,8 @@ class SettingsFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.settings, self.problem = Settings(), ""
+        self.settings = Settings()
+        self._trouble: Exception | None = None
         self.is_stored = False
         self._is_writable = True
         try:
@@ -77,11 +81,21 @@ class SettingsFile:
         except FileNotFoundError:
             pass
         except (NewerFormat, OSError) as error:
-            self._is_writable = False
-            self.problem = f"the settings are not being kept: {describe(error)}"
-        except (StoreError, OptionError):
-            self.problem = f"the settings in {path} are damaged, so the usual ones are used"
+            self._trouble, self._is_writable = error, False
+        except (StoreError, OptionError) as error:
+            self._trouble = error
         self._saved = asdict(self.settings)
+
+    @property
+    def problem(self) -> str:
+        """Worded only now, since the window's language is among the settings."""
+        if isinstance(self._trouble, NewerFormat | OSError):
+            return tr("the settings are not being kept: {cause}", cause=describe(self._trouble))
+        if self._trouble:
+            return tr(
+                "the settings in {path} are damaged, so the usual ones are used", path=self._path
+            )
+        return ""
 
     def save(self, now: dict[str, Any]) -> str:
         """Writes only what changed here, so another window's changes and unknown keys stay.
@@ -97,11 +111,12 @@ class SettingsFile:
         except FileNotFoundError:
             pass
         except NewerFormat as error:
-            self._is_writable = False
-            return f"the settings are not being kept: {describe(error)}"
+            self._trouble, self._is_writable = error, False
+            return self.problem
         except (StoreError, OptionError):
-            problem = (
-                f"the settings were damaged, and have been set aside as {set_aside(self._path)}"
+            problem = tr(
+                "the settings were damaged, and have been set aside as {name}",
+                name=set_aside(self._path),
             )
         changed = {name: value for name, value in now.items() if value != self._saved[name]}
         write_record(self._path, FORMAT, now | record | changed)
@@ -119,5 +134,5 @@ def _parsed(record: dict[str, Any]) -> Settings:
             raise StoreError(name)
         setattr(settings, name, value)
     if not 0 <= settings.threads <= 64 or (settings.options.beam_size or 0) > MAX_BEAM:
-        raise StoreError("out of range")
+        raise StoreError
     return settings

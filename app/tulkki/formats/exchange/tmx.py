@@ -47,7 +47,11 @@ def read_tmx(path: Path, cancel: CancelToken) -> TmxContents:
         if not contents.entries:
             raise InputError(tr("it has no sentence in two languages that Tulkki knows"))
     except (InputError, etree.XMLSyntaxError) as error:
-        cause = error if isinstance(error, InputError) else f"it is not sound XML: {error.msg}"
+        cause = (
+            error
+            if isinstance(error, InputError)
+            else tr("it is not sound XML: {cause}", cause=error.msg)
+        )
         raise InputError(
             tr("{name} can't be read as TMX: {cause}", name=path.name, cause=cause)
         ) from None
@@ -113,7 +117,9 @@ def _text(element: etree._Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         if isinstance(child, etree._Entity):
-            raise InputError(f"it uses the entity {child.text:.40}, which is not expanded")
+            raise InputError(
+                tr("it uses the entity {name}, which is not expanded", name=f"{child.text:.40}")
+            )
         if isinstance(child.tag, str) and etree.QName(child).localname not in _CODES:
             yield from _text(child)
         yield child.tail or ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
@@ -58,7 +59,9 @@ def read_entries(text: str) -> Iterator[PoEntry]:
         else:
             strings = _STRINGS.match(match[1], named.end() if named else 0)
             if not strings or not (named or keyword) or (named and named[1] in parts):
-                raise InputError(f"it is damaged: line {number} is not part of a PO entry")
+                raise InputError(
+                    tr("it is damaged: line {number} is not part of a PO entry", number=number)
+                )
             if named:
                 if named[1].startswith("msgstr") and not keyword.startswith("msgstr"):
                     entry.translation_start = match.start()
@@ -89,7 +92,9 @@ def _add_comment(entry: PoEntry, line: str, match: re.Match[str]) -> None:
 def _finished(entry: PoEntry, parts: dict[str, list[str]], line: int) -> PoEntry:
     entry.strings = {name: "".join(map(_unescaped, each)) for name, each in parts.items()}
     if "msgid" not in parts or not entry.translations:
-        raise InputError(f"it is damaged: the entry before line {line} lacks msgid or msgstr")
+        raise InputError(
+            tr("it is damaged: the entry before line {line} lacks msgid or msgstr", line=line)
+        )
     return entry
 
 

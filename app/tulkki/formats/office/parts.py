@@ -56,7 +56,11 @@ class Parts:
             raise InputError(
                 tr("it is a file of {other}, with the wrong ending", other=other)
                 if other and other != _PROGRAMS[wanted]
-                else f"it is damaged: {name} is not what {_PROGRAMS[wanted]} writes"
+                else tr(
+                    "it is damaged: {name} is not what {program} writes",
+                    name=name,
+                    program=_PROGRAMS[wanted],
+                )
             )
         return name
 

@@ -15,7 +15,7 @@ from tulkki.formats.spreadsheets.areas import IN_PLACE, Area, Spread, area_of, c
 from tulkki.formats.spreadsheets.dependencies import FORMULAS, Dependencies
 from tulkki.formats.spreadsheets.formulas import parse_formula
 from tulkki.formats.spreadsheets.reach import SheetTable
-from tulkki.messages import tr_later
+from tulkki.messages import tr, tr_later
 from tulkki_engine import InputError
 
 _FIXED_HEADERS = tr_later(
@@ -95,7 +95,7 @@ class Workbook:
             elif kind == "s":
                 index = (cell[0].text or "").strip()[:12]
                 if not index.isdecimal() or int(index) >= len(self._shared):
-                    raise InputError("it is damaged: a cell refers to a text that is missing")
+                    raise InputError(tr("it is damaged: a cell refers to a text that is missing"))
                 string = self._shared[int(index)]
                 text = self._strings.get(string) or plain_text(string)
             elif kind == "inlineStr" and (string := cell.find(S + "is")) is not None:

@@ -9,6 +9,7 @@ import pypdf
 from tulkki.errors import PasswordNeeded
 from tulkki.formats.pdf.limits import check_page_count, check_text_size
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.text.document import Links, ReadOptions
 from tulkki.text.plain import PlainText
 from tulkki_engine import InputError, TulkkiError
@@ -25,7 +26,9 @@ class BarePdf:
         pages = _page_texts(data, options)
         self.skipped = []
         if empty := [str(n) for n, page in enumerate(pages, 1) if not has_letters(page)]:
-            self.skipped.append(f"pages without text, which may be scans: {', '.join(empty)}")
+            self.skipped.append(
+                tr("pages without text, which may be scans: {pages}", pages=", ".join(empty))
+            )
         # A sentence may run on to the next page.
         text = "".join(page + ("\n" if page[-1].islower() else "\n\n") for page in pages if page)
         self._text = PlainText(text.rstrip() + "\n", options)
@@ -40,9 +43,9 @@ def _page_texts(data: bytes, options: ReadOptions) -> list[str]:
         reader = pypdf.PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not (reader.decrypt("") or reader.decrypt(options.password)):
             raise PasswordNeeded(
-                "that password does not open it"
+                tr("that password does not open it")
                 if options.password
-                else "it is locked with a password"
+                else tr("it is locked with a password")
             )
         check_page_count(len(reader.pages))
         pages, size = [], 0
@@ -53,5 +56,5 @@ def _page_texts(data: bytes, options: ReadOptions) -> list[str]:
     except TulkkiError:
         raise
     except Exception:  # pypdf raises every kind of error on a damaged file
-        raise InputError("it is a damaged PDF") from None
+        raise InputError(tr("it is a damaged PDF")) from None
     return pages

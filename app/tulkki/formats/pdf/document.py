@@ -19,9 +19,9 @@ from tulkki.formats.pdf.shaping import forget_words
 from tulkki.formats.pdf.untranslated import kinds_beside_pages
 from tulkki.formats.pdf.writing import PdfWriter
 from tulkki.formats.runs import Run
+from tulkki.messages import tr, tr_count
 from tulkki.text.appearance import Where
 from tulkki.text.document import Links, ReadOptions
-from tulkki.text.phrases import counted
 
 _SAMPLE = 8000
 """Letters that are enough to tell the language by."""
@@ -40,7 +40,10 @@ class Pdf:
             self.pages = list(_read_pages(pdf, reader, options))
             labels = [str(holder[key]) for holder, key in labels_in(pdf)]
             self.skipped = kinds_beside_pages(pdf)
-        self.skipped += [f"{kind} on {_pages(numbers)}" for kind, numbers in reader.unread.items()]
+        self.skipped += [
+            tr("{kind} on {pages}", kind=kind, pages=_pages(numbers))
+            for kind, numbers in reader.unread.items()
+        ]
         self._pictured = reader.pictured
         mark_furniture(self.pages)
         compounds = compounds_in([each for page in self.pages for each in page.passages])
@@ -87,7 +90,10 @@ class Pdf:
         notes = []
         if self._pictured:
             notes.append(
-                f"read from the picture, so some words may be misread: {_pages(self._pictured)}"
+                tr(
+                    "read from the picture, so some words may be misread: {pages}",
+                    pages=_pages(self._pictured),
+                )
             )
         if self._options.saved_as not in _AS_PDF:
             return notes
@@ -96,8 +102,15 @@ class Pdf:
                 pass
         if pages := self._overflows and self._overflows[1]:
             notes.append(
-                f"{counted(len(pages), 'paragraph')} did not fit even at {FLOOR:.0%} of the size; "
-                f"the whole text is in a note on {_pages(sorted(set(pages)))}"
+                tr_count(
+                    "{n} paragraph did not fit even at {floor:.0%} of the size; "
+                    "the whole text is in a note on {pages}",
+                    "{n} paragraphs did not fit even at {floor:.0%} of the size; "
+                    "the whole text is in a note on {pages}",
+                    len(pages),
+                    floor=FLOOR,
+                    pages=_pages(sorted(set(pages))),
+                )
             )
         return notes
 
@@ -163,4 +176,4 @@ def _pages(numbers: Sequence[int]) -> str:
     starts = [each for each in numbers if each - 1 not in numbers]
     ends = [each for each in numbers if each + 1 not in numbers]
     ranges = (f"{a}–{b}" if b > a else str(a) for a, b in zip(starts, ends, strict=True))
-    return f"{'pages' if len(numbers) > 1 else 'page'} {', '.join(ranges)}"
+    return tr_count("page {numbers}", "pages {numbers}", len(numbers), numbers=", ".join(ranges))

@@ -1,6 +1,7 @@
 """How long a PDF may be."""
 
 from tulkki.formats.encoding import MAX_TEXT_BYTES
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_PAGES = 5000
@@ -8,9 +9,11 @@ MAX_PAGES = 5000
 
 def check_page_count(count: int) -> None:
     if count > MAX_PAGES:
-        raise InputError(f"it has more than the limit of {MAX_PAGES:,} pages")
+        raise InputError(tr("it has more than the limit of {limit:,} pages", limit=MAX_PAGES))
 
 
 def check_text_size(size: int) -> None:
     if size > MAX_TEXT_BYTES:
-        raise InputError(f"its text is over the limit of {MAX_TEXT_BYTES // 10**6} MB")
+        raise InputError(
+            tr("its text is over the limit of {limit} MB", limit=MAX_TEXT_BYTES // 10**6)
+        )

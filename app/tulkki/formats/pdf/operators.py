@@ -65,7 +65,9 @@ class OperatorWalk:
         instructions = pikepdf.parse_content_stream(content)
         self._operator_count += len(instructions) + 1
         if self._operator_count > MAX_OPERATORS:
-            raise InputError(f"a page has more than the limit of {MAX_OPERATORS:,} operators")
+            raise InputError(
+                tr("a page has more than the limit of {limit:,} operators", limit=MAX_OPERATORS)
+            )
         for instruction in instructions:
             operator = instruction.operator.unparse().decode("latin-1")
             try:

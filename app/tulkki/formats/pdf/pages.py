@@ -15,6 +15,7 @@ from tulkki.formats.pdf.passage import PageLayout
 from tulkki.formats.pdf.reading import layout_of
 from tulkki.formats.pdf.source_fonts import SourceFonts
 from tulkki.languages.scripts import has_letters
+from tulkki.messages import tr
 from tulkki.text.document import ReadOptions
 from tulkki_engine import InputError
 
@@ -51,7 +52,7 @@ class PageReader:
         if is_scan or (is_drawn and not has_letters(_text(shown))):
             return self._from_picture(page, index, content, hidden)
         if has_layer:
-            self.unread["invisible text"].append(index + 1)
+            self.unread[tr("invisible text")].append(index + 1)
         return layout_of(content, annotations_of(page))
 
     def _from_picture(
@@ -77,11 +78,11 @@ class PageReader:
             )
         except InputError as error:  # the picture reader, or one for this script, is missing
             self.refusal = error
-            self.unread[f"scanned or scrambled text ({error})"].append(index + 1)
+            self.unread[tr("scanned or scrambled text ({error})", error=error)].append(index + 1)
             return layout_of(content, annotations)
         lines = [line for line in found if line.text]
         if len(lines) < len(found):
-            self.unread["lines in a picture that could not be read"].append(index + 1)
+            self.unread[tr("lines in a picture that could not be read")].append(index + 1)
         real = [g for g in content.glyphs if not g.look.is_hidden]
         lines = picture.without(lines, real)
         shown = [glyph for glyph in doubted if not glyph.look.is_hidden]
@@ -89,7 +90,7 @@ class PageReader:
             return layout_of(replace(content, glyphs=shown), annotations)
         if not lines and reads:
             if shown:
-                self.unread["scrambled text"].append(index + 1)
+                self.unread[tr("scrambled text")].append(index + 1)
             return layout_of(content, annotations)
         inks = measured(picture.image, lines)
         seen = list(picture.glyphs_of(inks)) if inks else []

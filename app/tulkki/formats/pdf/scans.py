@@ -27,6 +27,7 @@ from tulkki.formats.pdf.styling import RIGHT_TO_LEFT
 from tulkki.formats.pictures.ink import Ink
 from tulkki.formats.pictures.lines import Line
 from tulkki.formats.pictures.painting import colours_at
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _PIXELS_PER_POINT, _LONGEST_SIDE = 200 / 72, 3000
@@ -47,7 +48,7 @@ class PagePicture:
                     page.render(scale, draw_annots=False).to_pil().convert("RGB")
                 )
         except (pypdfium2.PdfiumError, ValueError):
-            raise InputError(f"page {index + 1} is damaged") from None
+            raise InputError(tr("page {number} is damaged", number=index + 1)) from None
         self._to_page: Matrix = (1 / scale, 0, 0, -1 / scale, box.left, box.bottom)
         self._from_page: Matrix = (scale, 0, 0, -scale, -box.left * scale, box.bottom * scale)
         self._scale = scale

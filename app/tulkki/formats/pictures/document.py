@@ -9,8 +9,8 @@ from tulkki.formats.pictures.layout import TextBlock, paragraphs_of
 from tulkki.formats.pictures.loading import open_picture, upright
 from tulkki.formats.pictures.painting import SMALLEST_SHARE, Lettering, painted
 from tulkki.formats.pictures.recognition import read_lines
+from tulkki.messages import tr, tr_count
 from tulkki.text.document import Links, Range, ReadOptions, Segment
-from tulkki.text.phrases import counted
 from tulkki.text.plain import PlainText
 from tulkki_engine import InputError
 
@@ -42,13 +42,20 @@ class Picture:
         self.skipped = []
         if unread := sum(not line.text for line in lines):
             self.skipped.append(
-                f"{counted(unread, 'line')} that could not be read, perhaps in another script"
+                tr_count(
+                    "{n} line that could not be read, perhaps in another script",
+                    "{n} lines that could not be read, perhaps in another script",
+                    unread,
+                )
             )
         if not self._blocks:
-            advice = "its writing could not be read; if that is not Latin, Chinese or Japanese, "
-            raise InputError(f"{advice}say which language it is" if unread else "it has no text")
+            advice = tr(
+                "its writing could not be read; if that is not Latin, Chinese or Japanese, "
+                "say which language it is"
+            )
+            raise InputError(advice if unread else tr("it has no text"))
         if getattr(opened, "is_animated", False):
-            self.skipped.append("the pages or frames after the first")
+            self.skipped.append(tr("the pages or frames after the first"))
         self._lettered: tuple[tuple[str, ...], list[Lettering]] | None = None
         """The last translations that were set, so that `notes` need not set them again."""
         self._texts = [PlainText(block.text, options) for block in self._blocks]
@@ -69,9 +76,17 @@ class Picture:
     def notes(self, translations: Sequence[str]) -> list[str]:
         notes = []
         if doubtful := self.as_text()[1]:
-            notes.append(f"{counted(len(doubtful), 'word')} may be misread")
+            notes.append(
+                tr_count("{n} word may be misread", "{n} words may be misread", len(doubtful))
+            )
         if self._saved_kind and (small := self._count_small(translations)):
-            notes.append(f"{counted(small, 'text')} had to be drawn very small")
+            notes.append(
+                tr_count(
+                    "{n} text had to be drawn very small",
+                    "{n} texts had to be drawn very small",
+                    small,
+                )
+            )
         return notes
 
     def render(self, translations: Sequence[str], links: Callable[[int], Links]) -> bytes:

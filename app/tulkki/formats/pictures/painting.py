@@ -14,6 +14,7 @@ from tulkki.formats.fonts import FontFile, font_for, font_runs
 from tulkki.formats.pictures.layout import TextBlock
 from tulkki.formats.pictures.lines import Box, turned
 from tulkki.languages.scripts import UNSPACED
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 Colour = tuple[int, ...]
@@ -44,7 +45,12 @@ class Lettering:
 
     def __init__(self, image: Image.Image, block: TextBlock, text: str, language: str) -> None:
         if _NEEDS_SHAPING.search(text) and not features.check("raqm"):
-            raise InputError(f"drawing {languages.name(language)} needs the library FriBiDi")
+            raise InputError(
+                tr(
+                    "drawing {language} needs the library FriBiDi",
+                    language=languages.name(language),
+                )
+            )
         self.block, self._is_rtl = block, languages.is_right_to_left(language)
         self.ink, self.paper = colours_at(image, max(block.lines, key=lambda e: e.length).box)
         self._language = language

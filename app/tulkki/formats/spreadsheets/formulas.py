@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tulkki.formats.spreadsheets.areas import CORNER
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 MAX_DEPTH = 128  # twice what Excel allows
@@ -108,7 +109,9 @@ def quoted_texts(nodes: list[Node]) -> Iterator[str]:
 
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise InputError(f"a formula is nested deeper than the limit of {MAX_DEPTH} levels")
+        raise InputError(
+            tr("a formula is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
+        )
 
 
 def _table_reference(text: str) -> TableReference:

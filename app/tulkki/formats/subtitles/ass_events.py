@@ -8,6 +8,7 @@ from operator import or_
 
 from tulkki.formats.runs import Role, Run, Style, Wrapper
 from tulkki.formats.subtitles.cues import Cue, Turn
+from tulkki.messages import tr
 from tulkki.text.appearance import look_of_tag
 from tulkki_engine import InputError
 
@@ -62,7 +63,9 @@ def read_events(lines: Sequence[str]) -> Iterator[Event]:
         elif len(values := rest.split(",", len(names) - 1)) == len(names):
             yield Event(number, kind == "comment", dict(zip(names, values, strict=True)))
         elif kind == "dialogue":
-            raise InputError(f"it is damaged: line {number + 1} has too few fields")
+            raise InputError(
+                tr("it is damaged: line {number} has too few fields", number=number + 1)
+            )
 
 
 def _seconds(time: str) -> float:

@@ -60,7 +60,9 @@ def separator_of(text: str, usual: str) -> str:
 def read_rows(text: str, separator: str) -> list[list[Cell]]:
     """Those that are not empty."""
     if text.count(separator) + max(text.count("\n"), text.count("\r")) > MAX_SEPARATORS:
-        raise InputError(f"it is over the limit of {MAX_SEPARATORS:,} separators and line ends")
+        raise InputError(
+            tr("it is over the limit of {limit:,} separators and line ends", limit=MAX_SEPARATORS)
+        )
     return [cells for cells, _ in _rows(text, separator) if cells]
 
 

@@ -12,6 +12,7 @@ from tulkki.formats.delimited import TITLE_ROWS
 from tulkki.formats.spreadsheets.areas import column_letters
 from tulkki.formats.tables.cells import Cell
 from tulkki.languages.scripts import UNSPACED, has_letters
+from tulkki.messages import tr
 from tulkki_engine import InputError
 
 _MONTH = (
@@ -91,7 +92,9 @@ class ParsedTable:
             ]
             if not found:
                 known = ", ".join(each.name[:_LONGEST_HEADING] for each in self.columns[:30])
-                raise InputError(f"it has no column {name!r}; its columns are {known}")
+                raise InputError(
+                    tr("it has no column {name!r}; its columns are {known}", name=name, known=known)
+                )
             yield from found
 
 

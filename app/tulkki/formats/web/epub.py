@@ -39,7 +39,7 @@ class Epub:
             if each.get("media-type") in ("", "application/oebps-package+xml")
         ]
         if not paths:
-            raise InputError(f"it is damaged: {_CONTAINER} names no package document")
+            raise InputError(tr("it is damaged: {name} names no package document", name=_CONTAINER))
         self.skipped = list(dict.fromkeys(kind for path in paths for kind in self._read(path)))
         self.segments = self._blocks.segments
         if _SIGNATURES in self._package.names and self.segments:

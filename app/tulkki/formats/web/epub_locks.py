@@ -18,7 +18,7 @@ _LOCKS = {
 def check_is_unlocked(names: Collection[str], root_of: Callable[[str], Node]) -> None:
     """A rights file alone locks nothing: tools leave it behind in open books."""
     if "rights.xml" in names and root_of("rights.xml").name == "kdrm":
-        raise InputError("it is locked with Kobo's DRM")
+        raise InputError(tr("it is locked with Kobo's DRM"))
     encrypted = root_of(_ENCRYPTION).descendants("EncryptedData") if _ENCRYPTION in names else ()
     for part in encrypted:
         methods = part.children("EncryptionMethod")

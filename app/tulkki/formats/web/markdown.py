@@ -62,7 +62,9 @@ class Markdown:
         position, previous = 0, ""
         for token in self._parser.parse(text, self._definitions):
             if token.level > MAX_DEPTH:
-                raise InputError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+                raise InputError(
+                    tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
+                )
             if token.type == "skipped":
                 yield token.content
             elif token.type == "html_block" and has_html_prose(token.content):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from tulkki import languages, messages
 
 SHIPPED = ("ar", "de", "es", "fi", "fr", "zh")
+SPOKEN = (languages.ENGLISH, *SHIPPED)
 CATALOGUES = Path(str(files("tulkki_resources"))) / "translations"
 
 
@@ -21,9 +22,8 @@ def system_languages() -> list[str]:
 
 def choose(setting: str, wanted: Iterable[str]) -> str:
     """The setting, else the first of the `wanted` languages that the window speaks."""
-    spoken = (languages.ENGLISH, *SHIPPED)
     codes = map(languages.base, (setting, *wanted))
-    return next((code for code in codes if code in spoken), languages.ENGLISH)
+    return next((code for code in codes if code in SPOKEN), languages.ENGLISH)
 
 
 class QtLanguage:

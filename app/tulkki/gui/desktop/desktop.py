@@ -14,6 +14,7 @@ from tulkki.gui.desktop.shortcuts import GlobalShortcuts
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN
 from tulkki.gui.desktop.tray import Tray
 from tulkki.gui.panes.source_pane import SourcePane
+from tulkki.messages import tr
 
 
 class Desktop(QObject):
@@ -86,9 +87,9 @@ class Desktop(QObject):
         self._awaits_clipboard = False
         copied = clipboard.read_unless_secret()
         if copied is None:
-            self.refused.emit("the program that it came from marked it as secret")
+            self.refused.emit(tr("the program that it came from marked it as secret"))
         elif not copied.text.strip():
-            self.refused.emit("it holds no text")
+            self.refused.emit(tr("it holds no text"))
         else:
             self.put_in_window(copied)
 

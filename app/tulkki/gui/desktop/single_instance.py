@@ -15,6 +15,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from tulkki.errors import StoreError
+from tulkki.messages import tr
 from tulkki.storage.home import Home
 
 ACTIVATION_TOKEN = "XDG_ACTIVATION_TOKEN"
@@ -65,7 +66,7 @@ class SingleInstance(QObject):
             if self._hand_over(request, deadline):
                 return False
             if time.monotonic() > deadline:
-                raise StoreError("Tulkki is running already, but does not answer")
+                raise StoreError(tr("Tulkki is running already, but does not answer"))
             time.sleep(_STEP_MS / 1000)  # it is starting or quitting
         QLocalServer.removeServer(self._address)
         if not self._server.listen(self._address):

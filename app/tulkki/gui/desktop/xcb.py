@@ -7,6 +7,8 @@ from ctypes import POINTER, Structure, byref, c_size_t, c_uint8, c_void_p, strin
 from itertools import count, takewhile
 from typing import Any
 
+from tulkki.messages import tr
+
 _xcb, _keysyms = ctypes.CDLL("libxcb.so.1"), ctypes.CDLL("libxcb-keysyms.so.1")
 _free = ctypes.CDLL(None).free
 _MESSAGE_BYTES = 32
@@ -50,7 +52,7 @@ class XConnection:
     def __init__(self) -> None:
         self._link = _pointer(_xcb.xcb_connect, None, byref(ctypes.c_int()))
         if _xcb.xcb_connection_has_error(self._link):
-            raise OSError("the X server takes no further connection")
+            raise OSError(tr("the X server takes no further connection"))
         _xcb.xcb_setup_roots_iterator.restype = _ScreenIterator
         setup = _pointer(_xcb.xcb_get_setup, self._link)
         self.root: int = _xcb.xcb_setup_roots_iterator(setup).root[0]

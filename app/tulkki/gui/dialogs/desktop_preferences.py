@@ -41,9 +41,9 @@ class DesktopPreferences(QWidget):
         self.problem.setVisible(bool(refusal))
         self.autostart = QCheckBox(tr("Start with the desktop, without a window"))
         self.autostart.setChecked(autostart.is_on())
-        self.tray = QCheckBox("Stay in the system tray when the window is closed")
+        self.tray = QCheckBox(tr("Stay in the system tray when the window is closed"))
         self.tray.setChecked(settings.tray)
-        self.watch = QCheckBox("Translate whatever I copy, except passwords marked as secret")
+        self.watch = QCheckBox(tr("Translate whatever I copy, except passwords marked as secret"))
         self.watch.setChecked(settings.watch_clipboard)
         self.watch.setEnabled(CAN_WATCH)
 

@@ -15,16 +15,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tulkki import languages
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.interface_language import SPOKEN
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row
-from tulkki.messages import tr
+from tulkki.messages import tr, tr_later, translated
 from tulkki.user.settings import MAX_BEAM, QUALITIES
 from tulkki_engine import Translator
 
 _EXPLANATIONS = {
-    "Fast": "takes the likeliest word at each step",
-    "Balanced": "weighs four wordings at once",
-    "Careful": "weighs eight, and takes longer",
+    "Fast": tr_later("Fast: takes the likeliest word at each step"),
+    "Balanced": tr_later("Balanced: weighs four wordings at once"),
+    "Careful": tr_later("Careful: weighs eight, and takes longer"),
 }
 
 
@@ -38,21 +40,19 @@ class PreferencesDialog(QDialog):
         from tulkki.gui.dialogs.desktop_preferences import DesktopPreferences
 
         super().__init__(parent)
-        self.setWindowTitle("Preferences – Tulkki")
+        self.setWindowTitle(tr("Preferences – Tulkki"))
         self._settings = settings = context.settings
-        self.qualities = {
-            name: QRadioButton(f"{name}: {_EXPLANATIONS[name]}") for name in QUALITIES
-        }
+        self.qualities = {name: QRadioButton(translated(_EXPLANATIONS[name])) for name in QUALITIES}
         self._group = QButtonGroup(self)
         for name, choice in self.qualities.items():
             self._group.addButton(choice, QUALITIES[name])
-        self.firefox = QCheckBox("Prefer Firefox's models, which are smaller and faster")
+        self.firefox = QCheckBox(tr("Prefer Firefox's models, which are smaller and faster"))
         self.firefox.setChecked(settings.prefers_firefox)
-        self.unwrap = QCheckBox("Join lines that a PDF or an e-mail has wrapped")
+        self.unwrap = QCheckBox(tr("Join lines that a PDF or an e-mail has wrapped"))
         self.unwrap.setChecked(settings.unwrap)
         self.keep = QPlainTextEdit("\n".join(settings.keep), tabChangesFocus=True)
-        self.keep.setPlaceholderText("Names and terms, one a line")
-        self.keep.setAccessibleName("Never translate")
+        self.keep.setPlaceholderText(tr("Names and terms, one a line"))
+        self.keep.setAccessibleName(tr("Never translate"))
         self.keep.setFixedHeight(84)
         self.desktop = DesktopPreferences(context, refusal)
         self.appearance = QComboBox()
@@ -61,42 +61,55 @@ class PreferencesDialog(QDialog):
         self.appearance.addItem(tr("Light"), "light")
         self.appearance.addItem(tr("Dark"), "dark")
         self.appearance.setCurrentIndex(max(0, self.appearance.findData(settings.appearance)))
+        self.language = QComboBox()
+        self.language.setAccessibleName(tr("Language of the window"))
+        self.language.addItem(tr("As the system's"), "")
+        for code in SPOKEN:
+            self.language.addItem(languages.all_languages()[languages.require(code)].own_name, code)
+        self.language.setCurrentIndex(max(0, self.language.findData(settings.interface_language)))
         self.keep_text = QCheckBox(tr("Keep the text and its corrections for the next start"))
         self.keep_text.setChecked(settings.keep_text)
 
         self.beam_size = QSpinBox(minimum=1, maximum=MAX_BEAM, value=settings.beam_size)
         self.length_penalty = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.1, decimals=1)
         self.length_penalty.setValue(settings.length_penalty)
-        self.length_penalty.setToolTip("Higher values favour longer translations")
+        self.length_penalty.setToolTip(tr("Higher values favour longer translations"))
         self.threads = QSpinBox(maximum=Translator.MAX_THREADS, value=settings.threads)
-        self.threads.setSpecialValueText("Automatic")
+        self.threads.setSpecialValueText(tr("Automatic"))
         self._advanced = QWidget(visible=False)
         form = QFormLayout(self._advanced)
-        form.addRow("Beam size", self.beam_size)
-        form.addRow("Length penalty", self.length_penalty)
-        form.addRow("Threads", self.threads)
-        self.advanced_button = button("Advanced…", self._show_advanced)
+        form.addRow(tr("Beam size"), self.beam_size)
+        form.addRow(tr("Length penalty"), self.length_penalty)
+        form.addRow(tr("Threads"), self.threads)
+        self.advanced_button = button(tr("Advanced…"), self._show_advanced)
 
-        save = self.save_button = button("Save", self.accept, "primary")
+        save = self.save_button = button(tr("Save"), self.accept, "primary")
         save.setDefault(True)
         self.desktop.checked.connect(save.setEnabled)
         self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName(tr("Pages"))
         self.add_page(
             tr("Translation"),
-            label("Quality", "heading"),
+            label(tr("Quality"), "heading"),
             *self.qualities.values(),
-            label("Models", "heading"),
+            label(tr("Models"), "heading"),
             self.firefox,
-            label("Text", "heading"),
+            label(tr("Text"), "heading"),
             self.unwrap,
-            label("Never translate, in any language", "heading"),
+            label(tr("Never translate, in any language"), "heading"),
             self.keep,
             self._advanced,
             row(self.advanced_button, STRETCH),
         )
         self.add_page(
             tr("Window"),
+            label(tr("Language of the window"), "heading"),
+            row(self.language, STRETCH),
+            label(
+                tr("It changes at the next start. All but English are model-made translations."),
+                "muted",
+                wrap=True,
+            ),
             label(tr("Colours"), "heading"),
             row(self.appearance, STRETCH),
             label(tr("Text"), "heading"),
@@ -104,7 +117,7 @@ class PreferencesDialog(QDialog):
             label(tr("It is stored on this computer, where only you can read it."), "muted"),
         )
         self.add_page(tr("Other programs"), self.desktop, service_switch)
-        layout = column(self.pages, row(STRETCH, button("Cancel", self.reject), save))
+        layout = column(self.pages, row(STRETCH, button(tr("Cancel"), self.reject), save))
         layout.setSpacing(10)
         layout.setContentsMargins(22, 18, 22, 18)
         layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
@@ -129,6 +142,7 @@ class PreferencesDialog(QDialog):
         settings.prefers_firefox = self.firefox.isChecked()
         settings.unwrap = self.unwrap.isChecked()
         settings.appearance = self.appearance.currentData()
+        settings.interface_language = self.language.currentData()
         settings.keep_text = self.keep_text.isChecked()
         self.desktop.save()
         settings.keep = [

@@ -26,6 +26,7 @@ from tulkki.gui.panes.typing_task import (
     TypingEvent,
     translate_typed,
 )
+from tulkki.messages import tr
 from tulkki.translation.events import Partial, Translation
 from tulkki_engine import CancelToken
 
@@ -91,7 +92,7 @@ class LiveTranslation(ShownTranslation):
             self._resting.stop()
             self._backlog, self._is_running = {}, False
             self._clear_if_stale()
-            self._describe("Stopped. Ctrl+Enter goes on.")
+            self._describe(tr("Stopped. Ctrl+Enter goes on."))
 
     def close(self) -> None:
         self._pause.stop()
@@ -195,12 +196,12 @@ class LiveTranslation(ShownTranslation):
     def _describe_progress(self) -> None:
         text = self.text
         if not self._output.parts:
-            self._describe("Loading the model…" if self.context.selection.route else "")
+            self._describe(tr("Loading the model…") if self.context.selection.route else "")
         elif not text or not self._is_opened or text.total_chars <= _LONG_JOB_CHARS:
-            self._describe("Translating…")
+            self._describe(tr("Translating…"))
         else:
             share = text.finished_chars / text.total_chars
-            notes = [f"Translating… {share:.0%}", "Esc stops"]
+            notes = [tr("Translating… {share:.0%}", share=share), tr("Esc stops")]
             if rate := self._pace.per_second(text.finished_chars):
                 notes.insert(1, phrases.time_left((text.total_chars - text.finished_chars) / rate))
             self._describe(" · ".join(notes), share)

@@ -42,8 +42,8 @@ class SourcePane(Pane):
 
     def __init__(self) -> None:
         super().__init__(
-            "Text to translate",
-            "Type, paste, or drop a document or a picture.\nIt stays on this computer.",
+            tr("Text to translate"),
+            tr("Type, paste, or drop a document or a picture.\nIt stays on this computer."),
         )
         self.counter = TextCounter(self.document())
         self._doubtful: list[tuple[str, QTextEdit.ExtraSelection]] = []

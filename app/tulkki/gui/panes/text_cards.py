@@ -13,8 +13,7 @@ from tulkki.gui.panes.live_translation import LiveTranslation
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.source_pane import SourcePane
 from tulkki.gui.panes.speaker import Speaker
-from tulkki.messages import tr
-from tulkki.text.phrases import counted
+from tulkki.messages import tr, tr_count
 
 ZOOMS = (60, 70, 80, 90, 100, 115, 130, 150, 175, 200, 250, 300)
 SPEAK_SOURCE_KEYS, SPEAK_OUTPUT_KEYS = "F3", "F4"
@@ -32,15 +31,17 @@ class TextCards(QWidget):
         self._context, self._selection = context, context.selection
         self.source, self.output = SourcePane(), OutputPane()
         self.live = LiveTranslation(self.source, self.output, context)
-        self.clear_button = icon_button("clear", "Clear the text", "Ctrl+L", self._clear, "Clear")
-        self.capture_button = widgets.button("Capture", self.capture_asked.emit, "flat")
+        self.clear_button = icon_button(
+            "clear", tr("Clear the text"), "Ctrl+L", self._clear, tr("Clear")
+        )
+        self.capture_button = widgets.button(tr("Capture"), self.capture_asked.emit, "flat")
         self.capture_button.setIcon(icon("capture"))
-        self.capture_button.setToolTip("Read a part of the screen")
+        self.capture_button.setToolTip(tr("Read a part of the screen"))
         self.copy_button = icon_button(
-            "copy", "Copy the translation", "Ctrl+Shift+C", self.copy, "Copy"
+            "copy", tr("Copy the translation"), "Ctrl+Shift+C", self.copy, tr("Copy")
         )
         self.warnings_button = widgets.button("", self.output.show_next_warning, "flat")
-        widgets.set_keys(self.warnings_button, "Go to the next doubtful sentence", "F8")
+        widgets.set_keys(self.warnings_button, tr("Go to the next doubtful sentence"), "F8")
         self.count, self.status = widgets.status_label(), widgets.status_label()
         self.progress = widgets.ProgressLine()
         self.plain_button = widgets.button(tr("Make plain"), self.source.remove_formatting, "flat")
@@ -107,12 +108,13 @@ class TextCards(QWidget):
     def _copy(self, translation: Copied) -> None:
         clipboard.copy(*translation)
         self._copied.start()
-        unfinished = "" if self.live.is_complete else ", but not all of it is translated yet"
-        self.status.setText(f"Copied{unfinished}")
+        unfinished = tr("Copied, but not all of it is translated yet")
+        self.status.setText(tr("Copied") if self.live.is_complete else unfinished)
 
     def show_progress(self) -> None:
         live, characters = self.live, self.source.document().characterCount() - 1
-        self.count.setText(counted(characters, "character") if characters else "")
+        count = tr_count("{n} character", "{n} characters", characters)
+        self.count.setText(count if characters else "")
         self.clear_button.setVisible(characters > 0)
         self.capture_button.setVisible(not characters)
         self.copy_button.setEnabled(bool(live.text and live.text.finished))
@@ -122,7 +124,7 @@ class TextCards(QWidget):
         self.progress.show_share(live.share)
         flagged = len(live.text.flagged) if live.text else 0
         self.warnings_button.setVisible(flagged > 0)
-        self.warnings_button.setText(f"{flagged:,} to check")
+        self.warnings_button.setText(tr("{count:,} to check", count=flagged))
         if not self._copied.isActive():
             self.status.setText(live.status or self._origin())
 
@@ -155,15 +157,11 @@ class TextCards(QWidget):
     def _origin(self) -> str:
         route, corrected = self._selection.route, self.live.text
         names = [phrases.short_name(leg.models[0].id) for leg in route if leg.models[0].is_listed]
-        notes = (
-            [f"{len(corrected.remembered):,} in memory"]
-            if corrected and corrected.remembered
-            else []
-        )
-        notes += (
-            [f"{len(corrected.deleted):,} deleted or merged"]
-            if corrected and corrected.deleted
-            else []
-        )
-        notes += [f"Through {languages.name(route[0].target)}"] if len(route) > 1 else []
+        notes = []
+        if corrected and corrected.remembered:
+            notes.append(tr("{count:,} in memory", count=len(corrected.remembered)))
+        if corrected and corrected.deleted:
+            notes.append(tr("{count:,} deleted or merged", count=len(corrected.deleted)))
+        if len(route) > 1:
+            notes.append(tr("Through {language}", language=languages.name(route[0].target)))
         return " · ".join(filter(None, [*notes, " + ".join(names)]))

@@ -15,6 +15,7 @@ from tulkki.gui.tools.alternatives_menu import AlternativesMenu
 from tulkki.gui.tools.completer import Completer
 from tulkki.gui.tools.match_card import MatchCard
 from tulkki.gui.tools.matcher import Matcher
+from tulkki.messages import tr
 
 ALTERNATIVES_KEYS = "Alt+Down"
 CONFIRM_KEYS = "Ctrl+R"
@@ -75,17 +76,17 @@ class EditingTools(QObject):
 
         corrected, spot = self._live.text, self._output.spot
         if pane is self._output and corrected and spot:
-            add("Other wordings", ALTERNATIVES_KEYS, partial(self.menu.open, True))
-            add("Remember this sentence", CONFIRM_KEYS, self.editor.confirm)
+            add(tr("Other wordings"), ALTERNATIVES_KEYS, partial(self.menu.open, True))
+            add(tr("Remember this sentence"), CONFIRM_KEYS, self.editor.confirm)
             is_own, is_flagged = corrected.state(spot.sentence), spot.sentence in corrected.flagged
-            add("Forget my wording", FORGET_KEYS, self.editor.forget, is_own)
-            add("Dismiss the warning", DISMISS_KEYS, self.editor.dismiss_flags, is_flagged)
+            add(tr("Forget my wording"), FORGET_KEYS, self.editor.forget, is_own)
+            add(tr("Dismiss the warning"), DISMISS_KEYS, self.editor.dismiss_flags, is_flagged)
             undoing = {"edit-undo": self.editor.undo, "edit-redo": self.editor.redo}
             for action in (each for each in standard if each.objectName() in undoing):
                 action.setEnabled(True)
                 action.triggered.connect(undoing[action.objectName()])
         term = pane.selected().strip()
-        add("Add selection to glossary…", GLOSSARY_KEYS, self._open_glossary, term)
+        add(tr("Add selection to glossary…"), GLOSSARY_KEYS, self._open_glossary, term)
         menu.insertSeparator(standard[0])
         for delete in (each for each in standard if each.objectName() == "edit-delete"):
             menu.insertActions(delete, pane.actions())  # beside Paste

@@ -3,6 +3,7 @@
 from tulkki.gui.dialogs.shortcuts_dialog import KeyGroups
 from tulkki.gui.panes import source_pane, text_cards
 from tulkki.gui.popup import popup_window
+from tulkki.gui.review.keys import review_keys
 from tulkki.gui.tools import editing_tools as tools
 from tulkki.gui.tools.match_card import MEND_KEYS, USE_KEYS
 from tulkki.gui.window.language_bar import MODELS_KEYS
@@ -45,6 +46,7 @@ def key_groups(settings: Settings) -> KeyGroups:
             (tr("Glossary"), tools.GLOSSARY_KEYS),
             (tr("Memory and history"), "Ctrl+Shift+M"),
         ],
+        tr("In a review"): list(review_keys().values()),
         tr("In any program"): [
             (text, keys if keys and settings.shortcuts else off) for text, keys in anywhere
         ],

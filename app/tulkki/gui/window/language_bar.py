@@ -10,6 +10,7 @@ from tulkki.gui.common.context import Context
 from tulkki.gui.common.language_button import LanguageButton
 from tulkki.gui.common.widgets import STRETCH, icon_button, open_menu, row, set_keys
 from tulkki.gui.window.profile_button import ProfileButton
+from tulkki.messages import tr
 from tulkki.user.settings import DETECT
 
 Action = Callable[[], object]
@@ -27,24 +28,28 @@ class LanguageBar(QWidget):
         self._selection = selection = context.selection
         self._can_write = context.session.models.can_write
         self.source = LanguageButton(
-            "Translate from", selection.favourites, (DETECT, "Detect language")
+            tr("Translate from"), selection.favourites, (DETECT, tr("Detect language"))
         )
-        self.target = LanguageButton("Translate into", selection.favourites, None, self._can_write)
+        self.target = LanguageButton(
+            tr("Translate into"), selection.favourites, None, self._can_write
+        )
         for each, keys in ((self.source, "Ctrl+1"), (self.target, "Ctrl+2")):
             each.setObjectName("language")
             set_keys(each, each.accessibleName(), keys)
-        self.swap_button = icon_button("swap", "Swap languages", "Ctrl+Shift+S", swap)
+        self.swap_button = icon_button("swap", tr("Swap languages"), "Ctrl+Shift+S", swap)
         self.open_button = icon_button(
-            "file", "Translate a document", "Ctrl+O", open_files, "Open file"
+            "file", tr("Translate a document"), "Ctrl+O", open_files, tr("Open file")
         )
-        self.models_button = icon_button("models", "Models", MODELS_KEYS, open_models, "Models")
-        self.menu_button = icon_button("menu", "Menu", "F10", self._open_menu)
+        self.models_button = icon_button(
+            "models", tr("Models"), MODELS_KEYS, open_models, tr("Models")
+        )
+        self.menu_button = icon_button("menu", tr("Menu"), "F10", self._open_menu)
         self.profile = ProfileButton(context)
         self.menu = QMenu(self)
-        self.menu.setAccessibleName("Menu")
+        self.menu.setAccessibleName(tr("Menu"))
         self._when_narrow = (
-            self.add_command("Open file…", open_files, "Ctrl+O"),
-            self.add_command("Models…", open_models, MODELS_KEYS),
+            self.add_command(tr("Open file…"), open_files, "Ctrl+O"),
+            self.add_command(tr("Models…"), open_models, MODELS_KEYS),
         )
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

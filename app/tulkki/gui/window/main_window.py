@@ -129,24 +129,24 @@ class MainWindow(QWidget):
         self.capture.captured.connect(self.pictures.read_image)
         self.cards.capture_asked.connect(self.capture_screen)
         self.context.warned.connect(self.warn)
-        self.desktop.refused.connect(partial(self.warn, "The clipboard was not translated"))
+        self.desktop.refused.connect(partial(self.warn, tr("The clipboard was not translated")))
 
     def _add_commands(self) -> None:
         add, zoom = self.bar.add_command, self.cards.zoom
-        add("Capture a part of the screen", self.capture_screen, "Ctrl+Shift+P")
+        add(tr("Capture a part of the screen"), self.capture_screen, "Ctrl+Shift+P")
         add(tr("Reviews…"), self.reviews.show_list, "Ctrl+E")
-        add("Glossary…", self.open_glossary, GLOSSARY_KEYS)
-        add("Memory and history…", self.open_memory, "Ctrl+Shift+M")
+        add(tr("Glossary…"), self.open_glossary, GLOSSARY_KEYS)
+        add(tr("Memory and history…"), self.open_memory, "Ctrl+Shift+M")
         add(tr("Profiles…"), self.bar.profile.open_profiles, PROFILE_KEYS)
-        add("Preferences…", self.open_preferences, "Ctrl+,")
+        add(tr("Preferences…"), self.open_preferences, "Ctrl+,")
         self.bar.menu.addSeparator()
-        add("Larger text", partial(zoom, 1), "Ctrl++", "Ctrl+=")
-        add("Smaller text", partial(zoom, -1), "Ctrl+-")
-        add("Usual size", partial(zoom, None), "Ctrl+0")
+        add(tr("Larger text"), partial(zoom, 1), "Ctrl++", "Ctrl+=")
+        add(tr("Smaller text"), partial(zoom, -1), "Ctrl+-")
+        add(tr("Usual size"), partial(zoom, None), "Ctrl+0")
         self.bar.menu.addSeparator()
         add(tr("Keyboard shortcuts"), self.open_shortcuts, "F1")
-        add("About Tulkki", self.open_about)
-        add("Quit", self.ask_to_quit, "Ctrl+Q")
+        add(tr("About Tulkki"), self.open_about)
+        add(tr("Quit"), self.ask_to_quit, "Ctrl+Q")
         for keys, action in (
             ("Esc", self.live.stop),
             ("Ctrl+Return", self.live.translate),
@@ -197,7 +197,7 @@ class MainWindow(QWidget):
     def open_glossary(self) -> GlossaryDialog | None:
         source, target = self.selection.source, self.selection.target
         if not source:
-            self.warn("A glossary is for two languages", "choose the source language first")
+            self.warn(tr("A glossary is for two languages"), tr("choose the source language first"))
             return None
         term, profile = self.tools.selected_term(), self.context.session.profile_key
         dialog = GlossaryDialog(self.context, (source, target), term, self, profile)
@@ -222,7 +222,7 @@ class MainWindow(QWidget):
         return open_dialog(AboutDialog(self.selection.route, self))
 
     def warn(self, heading: str, detail: str) -> None:
-        dismiss = ("Dismiss", self.notice.hide)
+        dismiss = (tr("Dismiss"), self.notice.hide)
         self.notice.say(heading, phrases.sentence(detail), dismiss, problem=True, quiet=True)
 
     def quit(self) -> None:
@@ -281,8 +281,8 @@ class MainWindow(QWidget):
         self.closed.emit()
 
     def _ask_for_files(self) -> None:
-        kinds = f"Documents ({' '.join('*' + each for each in BY_ENDING)});;All files (*)"
-        for name in QFileDialog.getOpenFileNames(self, "Translate documents", "", kinds)[0]:
+        kinds = phrases.file_filter(tr("Documents"), BY_ENDING)
+        for name in QFileDialog.getOpenFileNames(self, tr("Translate documents"), "", kinds)[0]:
             self.open_file(Path(name))
 
     def _follow_preferences(self) -> None:
@@ -311,19 +311,22 @@ class MainWindow(QWidget):
         was_large = self._is_large
         self._is_large = self.source.document().characterCount() > LARGE_TEXT_CHARS
         if self._is_large and not was_large:
-            detail = "Save it as a file and drop that here: it is quicker, and can be resumed."
+            detail = tr("Save it as a file and drop that here: it is quicker, and can be resumed.")
             self.notice.say(
-                "This is a long text", detail, ("Dismiss", self.notice.hide), quiet=True
+                tr("This is a long text"), detail, (tr("Dismiss"), self.notice.hide), quiet=True
             )
         elif was_large and not self._is_large:
             self.notice.hide()
 
     def _show_download_failure(self, model_id: str, error: Exception) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(ModelDialog)):
-            self.warn(f"{phrases.short_name(model_id)} could not be installed", describe(error))
+            self.warn(
+                tr("{model} could not be installed", model=phrases.short_name(model_id)),
+                describe(error),
+            )
 
     def _show_failure(self, error: Exception) -> None:
         if isinstance(error, BrokenModel):
             self.banner.note_broken(error)
         elif isinstance(error, EXPECTED):
-            self.warn("The text could not be translated", describe(error))
+            self.warn(tr("The text could not be translated"), describe(error))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from tulkki.errors import EXPECTED, describe
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, BACKGROUND, StartRequest
 from tulkki.gui.window.main_window import MainWindow
+from tulkki.messages import tr
 from tulkki.models import installed
 from tulkki.models.installed import InstalledModel
 
@@ -77,7 +78,7 @@ class StartHandler(QObject):
                 window.banner.requested = model
                 window.installer.download(model)
         except EXPECTED as error:
-            window.warn("That model can't be used", describe(error))
+            window.warn(tr("That model can't be used"), describe(error))
 
     def _use_if_requested(self, model_id: str) -> None:
         window = self._window

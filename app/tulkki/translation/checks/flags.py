@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from tulkki.messages import tr_later
+
 
 class Pair(NamedTuple):
     """A sentence and its translation. A language is "" if it is not known."""
@@ -34,19 +36,21 @@ class Flag(StrEnum):
 
 
 REASONS = {
-    Flag.EMPTY: "The model gave no translation, so this is the original",
-    Flag.UNREADABLE: "The model can't read these characters, so this is the original",
-    Flag.COPIED: "The model left this untranslated",
-    Flag.LOOP: "The model repeats itself",
-    Flag.LENGTH: "The translation was cut off at the length limit",
-    Flag.SHORT: "Much shorter than the original: something may be missing",
-    Flag.DIGITS: "A number differs from the original",
-    Flag.PROTECTED: "The model lost text that must stay as it is; check where it was put back",
-    Flag.BRACKETS: "The model added something in brackets",
-    Flag.CASE: "A unit or symbol whose letter case matters has changed",
-    Flag.LANGUAGE: "This paragraph seems to be in another language",
-    Flag.GLOSSARY: "A term of the glossary could not be used",
-    Flag.UNIT: "A currency or unit differs from the original",
-    Flag.WRONG_LANGUAGE: "The translation is not in the language that you asked for",
-    Flag.LETTER: "A word may lack its first letter, which this model can't write",
+    Flag.EMPTY: tr_later("The model gave no translation, so this is the original"),
+    Flag.UNREADABLE: tr_later("The model can't read these characters, so this is the original"),
+    Flag.COPIED: tr_later("The model left this untranslated"),
+    Flag.LOOP: tr_later("The model repeats itself"),
+    Flag.LENGTH: tr_later("The translation was cut off at the length limit"),
+    Flag.SHORT: tr_later("Much shorter than the original: something may be missing"),
+    Flag.DIGITS: tr_later("A number differs from the original"),
+    Flag.PROTECTED: tr_later(
+        "The model lost text that must stay as it is; check where it was put back"
+    ),
+    Flag.BRACKETS: tr_later("The model added something in brackets"),
+    Flag.CASE: tr_later("A unit or symbol whose letter case matters has changed"),
+    Flag.LANGUAGE: tr_later("This paragraph seems to be in another language"),
+    Flag.GLOSSARY: tr_later("A term of the glossary could not be used"),
+    Flag.UNIT: tr_later("A currency or unit differs from the original"),
+    Flag.WRONG_LANGUAGE: tr_later("The translation is not in the language that you asked for"),
+    Flag.LETTER: tr_later("A word may lack its first letter, which this model can't write"),
 }
