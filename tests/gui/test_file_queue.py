@@ -5,7 +5,7 @@ import pikepdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit
 
 from tests.support.files import SAMPLES
 from tests.support.pdf import line, made, words_on
@@ -17,6 +17,15 @@ def drop(widget, path):
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5), *rest))
     QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *rest))
+
+
+def test_a_file_that_is_opened_by_keys_has_the_focus(user, tmp_path, monkeypatch):
+    (path := tmp_path / "bill.txt").write_text("Where is the station?")
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    user.press("Ctrl+O")
+    user.wait(lambda: user.window.files.rows and user.window.files.rows[0].action_button.hasFocus())
+    user.press("Shift+Tab")
+    assert user.window.files.rows[0].review_button.hasFocus()
 
 
 @pytest.mark.parametrize("onto_the_pane", [True, False])

@@ -9,7 +9,9 @@ from tests.support.models import MODELS
 from tests.support.stored import memory, recalled
 from tulkki.editing.parts import Spot
 from tulkki.session.session import Session
+from tulkki.user.entries import DatedPair, Origin, OriginKind
 from tulkki.user.memory import StoredList, TextPair
+from tulkki_engine import CancelToken
 
 GERMAN = "Die Kinder spielen heute mit ihren Freunden im Garten."
 
@@ -34,7 +36,8 @@ def test_confirming_never_throws_a_correction_away_and_forgetting_has_its_own_ke
 
 
 def test_confirming_keeps_an_imported_match(user):
-    memory().add_new([TextPair("en", "de", STATION, "Wo geht es zum Zug?")])
+    entry = DatedPair(TextPair("en", "de", STATION, "Wo geht es zum Zug?"))
+    memory().take_in([entry], Origin(OriginKind.IMPORTED), False, CancelToken())
     user.paste(STATION)
     user.translation()
     user.select(user.window.output, "Zug", after=True)

@@ -119,7 +119,7 @@ def test_an_input_methods_preedit_starts_no_job(user):
 
 def test_text_stays_text(user):
     data = QMimeData()
-    data.setHtml("<h1>Big</h1>")
+    data.setHtml("<h1>&lt;b&gt;1&nbsp;000&lt;/b&gt;</h1>")
     data.setText("<b>1\xa0000</b>")
     user.window.source.insertFromMimeData(data)
     assert user.window.source.text() == user.translation() == "<b>1\xa0000</b>"

@@ -129,6 +129,8 @@ class FileRow(QFrame):
         if action:
             self.action_button.setText(action[0])
             self._action = action[1]
+            if self.window().focusWidget() is self:
+                self.action_button.setFocus()
 
     def ask_password(self, again: Callable[[], object]) -> None:
         def unlock() -> None:

@@ -283,7 +283,8 @@ class MainWindow(QWidget):
     def _ask_for_files(self) -> None:
         kinds = phrases.file_filter(tr("Documents"), BY_ENDING)
         for name in QFileDialog.getOpenFileNames(self, tr("Translate documents"), "", kinds)[0]:
-            self.open_file(Path(name))
+            if row := self.open_file(Path(name)):
+                row.setFocus()
 
     def _follow_preferences(self) -> None:
         choose_appearance(self.settings.appearance)
