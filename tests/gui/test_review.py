@@ -160,6 +160,7 @@ def test_a_review_survives_a_kill_and_a_changed_source_and_can_be_deleted(start,
     user.click(user.window.notice.button)
     reviewer = Reviewer(user, *user.window.reviews.windows.values())
     assert reviewer.rows[1] == (LAST_WORDS, "edited")
+    assert reviewer.window.table.current == 1
     assert "1 correction has no sentence now" in reviewer.window.notices.detail.text()
     reviewer.press("Ctrl+W")
     user.answer("Close without saving")

@@ -51,6 +51,8 @@ class ReviewRecord:
     confirmed: int = 0
     total: int = 0
     changed: float = 0
+    current: int = 0
+    """The row that the user was at."""
 
     @property
     def name(self) -> str:

@@ -27,6 +27,8 @@ class ReviewKeeper(QObject):
         super().__init__(parent)
         self.record, self.store = record, ReviewStore(context.session.home.reviews)
         self.is_failing = False
+        self.current = 0
+        """The row that the user is at."""
         self._context = context
         self._review: Review | None = None
         self._is_new = False
@@ -68,6 +70,7 @@ class ReviewKeeper(QObject):
             total=states.total(),
             changed=time.time(),
             is_saved=self.is_saved,
+            current=self.current,
         )
         indexes = range(len(review.rows)) if self._is_new else review.unkept
         rows = {index: review.rows[index] for index in indexes}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tulkki.formats.table import BY_ENDING
@@ -38,6 +38,8 @@ def _keep_responsive(is_on: bool) -> None:
 class OpenReviews(QObject):
     """A review has one window at most."""
 
+    opened = Signal()
+
     def __init__(self, context: Context, files: FileQueue, parent: QWidget) -> None:
         super().__init__(parent)
         self._context, self._files, self._parent = context, files, parent
@@ -55,6 +57,7 @@ class OpenReviews(QObject):
             _keep_responsive(True)
             window.work.password = password
             window.work.open(report)
+            self.opened.emit()
         window.showNormal() if window.isMinimized() else window.show()
         window.raise_()
         window.activateWindow()
@@ -83,7 +86,11 @@ class OpenReviews(QObject):
             return
         from tulkki.session.review_store import ReviewStore
 
-        store = ReviewStore(folder)
+        store, heading = ReviewStore(folder), tr("A review is unfinished")
+
+        def withdraw() -> None:
+            if banner.heading.text() == heading:
+                banner.hide()
 
         def answer(records: "list[ReviewRecord]", goes_on: bool) -> None:
             banner.hide()
@@ -95,8 +102,9 @@ class OpenReviews(QObject):
 
         def offer(records: "list[ReviewRecord]") -> None:
             if records:
+                self.opened.connect(withdraw, Qt.ConnectionType.SingleShotConnection)
                 banner.say(
-                    tr("A review is unfinished"),
+                    heading,
                     ", ".join(Path(each.path).name for each in records),
                     (tr("Go on with it"), partial(answer, records, True)),
                     other=(tr("Not now"), partial(answer, records, False)),

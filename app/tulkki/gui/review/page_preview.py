@@ -57,7 +57,7 @@ class PagePreview(QWidget):
         if self._is_drawing or not (file := work.file):
             return
         rows: Rows = list(work.review.rows)
-        where = file.segments[min(work.current, len(rows) - 1)].where
+        where = file.segments[min(work.keeper.current, len(rows) - 1)].where
         own = [r and r.text for r, s in zip(rows, file.segments, strict=True) if s.where == where]
         if (file, where, own) != self._drawn:
             self._drawn, self._is_drawing = (file, where, own), True

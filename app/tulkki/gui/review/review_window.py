@@ -221,7 +221,7 @@ class ReviewWindow(QWidget):
 
     def _show_current(self) -> None:
         if (index := self.table.current) is not None:
-            self.work.current = index
+            self.work.keeper.current = index
         self.panes.show(index)
         self.preview.draw_soon()
         self._note_changes([index])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from tulkki import languages
@@ -19,7 +19,7 @@ from tulkki.gui.common.widgets import (
     set_size,
     while_open,
 )
-from tulkki.messages import number, tr, tr_count
+from tulkki.messages import moment, number, tr, tr_count
 from tulkki.session.review_store import ReviewRecord, ReviewStore
 
 
@@ -77,14 +77,12 @@ class ReviewsDialog(QDialog):
         pair = languages.pair_name(record.source, record.target)
         if record.profile and profiles.exists(record.profile):
             pair = f"{profiles.name_of(record.profile)}: {pair}"
-        changed = QDateTime.fromSecsSinceEpoch(int(record.changed))
-        when = QLocale().toString(changed, QLocale.FormatType.ShortFormat)
         return (
             path.name,
             str(path.parent),
             pair,
             f"{number(record.confirmed)} / {number(record.total)}",
-            when,
+            moment(record.changed),
         )
 
     def _selected(self) -> list[ReviewRecord]:

@@ -220,7 +220,7 @@ class RowTable(QTableView):
         self._painter.forget()
         if shown != self.shown:
             top = self.shown[max(0, self.rowAt(0))] if self.shown else 0
-            current = self._work.current
+            current = self._work.keeper.current
             self._model.beginResetModel()
             self.shown = shown
             self._model.endResetModel()

@@ -54,8 +54,6 @@ class ReviewWork(QObject):
         self.plan: Plan | None = None
         self.file: ReviewedFile | None = None
         self.counts: RowCounts | None = None
-        self.current = 0
-        """The row that the user is at."""
         self.edits = 0
         """How many commands have changed something."""
         self.is_reading = False
@@ -110,7 +108,7 @@ class ReviewWork(QObject):
         if not (plan := self.plan) or not self.review.segments:
             return
         self.keeper.keep()
-        context, review, current = self.context, self.review, self.current
+        context, review, current = self.context, self.review, self.keeper.current
         rows = {n: row for n, row in enumerate(review.rows) if row and row.is_waiting}
         uncounted = list(review.rows) if not self.counts or self.counts.near is None else None
         cancel = self._translating = YieldingToken(context.typist.idle)
@@ -142,6 +140,7 @@ class ReviewWork(QObject):
     def _note_opened(self, opened: tuple[ReviewRecord, Review, bool]) -> None:
         self.keeper.record, self.review, is_new = opened
         self._is_open, self._report = True, None
+        self.keeper.current = self.keeper.record.current
         self.keeper.follow(self.review, is_new)
         self._read()
         self.loaded.emit()
