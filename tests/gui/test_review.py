@@ -184,7 +184,9 @@ def test_a_pdf_shows_its_page_with_the_correction_and_every_control_has_a_name(u
     reviewer.retype(WAGEN)
     reviewer.settle()
     assert window.preview.image != before
+    user.wait(lambda: window.windowTitle().startswith("•"))
     assert WAGEN in words_on(reviewer.save().read_bytes(), 1)
+    assert window.windowTitle().startswith("a.pdf")
 
     window.finder.words.setText("e")
     window.tools.completer.dismiss()

@@ -254,6 +254,7 @@ class ReviewWindow(QWidget):
 
     def _note_saved(self) -> None:
         self.message.clear()
+        self._show_counts()
         if self._closes_once_saved and self.work.keeper.is_saved:
             self.leave(comes_back=False)
 
