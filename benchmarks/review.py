@@ -44,6 +44,7 @@ def measure(main: MainWindow, path) -> dict[str, list[float]]:
     found = {
         "First opening, to the rows": timed(entry.review_button.click, lambda: window().table.shown)
     }
+    found["Until the rest is read"] = timed(lambda: None, lambda: window().work.file)
     review, table, bar = window().work.review, window().table, window().table.verticalScrollBar()
     assert len(review.rows) >= ROWS
     found["Translating, watched for 10 s"] = timed(lambda: None, lambda: False, 10)

@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import docx
@@ -17,6 +18,7 @@ from tests.gui.test_access import controls_of
 from tests.support.files import SAMPLES, parts_of
 from tests.support.pdf import line, made, words_on
 from tulkki.gui.review.row_table import PLACE, TRANSLATION
+from tulkki.session.reviewed_file import ReviewedFile
 
 BILL = "Please pay 7700311 dollars."
 
@@ -171,6 +173,34 @@ def test_a_review_survives_a_kill_and_a_changed_source_and_can_be_deleted(start,
     user.answer("Delete")
     user.wait(lambda: not dialog.records)
     assert not list(user.window.context.session.home.reviews.iterdir())
+
+
+def test_a_long_document_can_be_corrected_while_it_is_read(user, tmp_path, monkeypatch):
+    (path := tmp_path / "long.txt").write_text(f"{STATION}\n\n" + f"{CAR}\n\n" * 400)
+    may_read, read = threading.Event(), ReviewedFile.__init__
+    monkeypatch.setattr(
+        ReviewedFile, "__init__", lambda *given: (may_read.wait(30) and read(*given)) or None
+    )
+    row = user.window.files.add(path)
+    user.wait(row.review_button.isVisible)
+    row.review_button.click()
+    (window,) = user.window.reviews.windows.values()
+    user.wait(lambda: window.output.text() == BAHNHOF)
+    assert (len(window.table.shown), window.work.is_reading) == (100, True)
+    window.output.selectAll()
+    user.bot.keyClicks(window.output, "Wo ist der Zug?")
+    may_read.set()
+    reviewer = Reviewer(user, window)
+    assert reviewer.rows == [("Wo ist der Zug?", "edited"), *[(AUTO, "machine")] * 400]
+    assert window.notices.isHidden()
+    window.work.keeper.keep()
+    reviewer.settle()
+    assert (
+        window.work.keeper.store.read(window.work.keeper.record.name)[1].rows
+        == window.work.review.rows
+    )
+    reviewer.press("Ctrl+Z")
+    assert reviewer.rows[0] != ("Wo ist der Zug?", "edited")
 
 
 def test_a_pdf_shows_its_page_with_the_correction_and_every_control_has_a_name(user, tmp_path):

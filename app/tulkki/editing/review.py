@@ -57,6 +57,13 @@ class Review:
         review.segments = segments
         return review
 
+    def grow(self, segments: Sequence[Segment]) -> None:
+        """Takes on the rest of a document that begins with its sentences. Undo goes on working."""
+        known = len(self.rows)
+        if sentences_of(self.rows) == [each.text for each in segments[:known]]:
+            self.rows += [Row((each.text,)) for each in segments[known:]]
+            self.unkept.update(range(known, len(segments)))
+
     def states(self) -> Counter[RowState]:
         return Counter([row.state for row in self.rows if row])
 

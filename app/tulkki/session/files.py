@@ -1,9 +1,10 @@
 """One file's way from bytes to translated bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tulkki.formats.notes import HasNotes
 from tulkki.formats.opening import format_of, open_document, read_bytes
@@ -14,7 +15,7 @@ from tulkki.session.job import Job
 from tulkki.session.journal import Journal, forget_abandoned
 from tulkki.session.request import TranslationRequest
 from tulkki.session.results import FileReport
-from tulkki.text.document import Document, HasBareText, Links, ReadOptions
+from tulkki.text.document import Document, HasBareText, Links, ReadOptions, Segment
 from tulkki.translation.alignment import links_along
 from tulkki.translation.events import Translation
 from tulkki_engine import CancelToken, InputError
@@ -22,13 +23,24 @@ from tulkki_engine import CancelToken, InputError
 Progress = Callable[[int, int], object]
 """Called with the source's characters done, and in all."""
 Save = Callable[[bytes], Path]
+_FIRST_SEGMENTS = 100
 _SAMPLED_SEGMENTS = 40
 
 
-def sample_of(path: Path, data: bytes, options: ReadOptions) -> str:
-    """Sentences from all over the document, to tell its language by."""
+class Sample(NamedTuple):
+    """What a quick reading shows of a document."""
+
+    text: str
+    """Sentences from all over it, to tell its language by."""
+    beginning: Sequence[Segment]
+    """Its first sentences, if it has more than those."""
+
+
+def sample_of(path: Path, data: bytes, options: ReadOptions) -> Sample:
     segments = open_document(path, data, replace(options, is_sample=True)).segments
-    return " ".join(each.text for each in segments[:: max(1, len(segments) // _SAMPLED_SEGMENTS)])
+    spread = segments[:: max(1, len(segments) // _SAMPLED_SEGMENTS)]
+    beginning = segments[:_FIRST_SEGMENTS] if len(segments) > _FIRST_SEGMENTS else ()
+    return Sample(" ".join(each.text for each in spread), beginning)
 
 
 def columns_of(path: Path, request: TranslationRequest) -> list[ColumnChoice]:

@@ -1,5 +1,6 @@
 """Between a request, the record of its review, and the rows that the review begins with."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from tulkki.session.request import TranslationRequest
 from tulkki.session.results import FileReport
 from tulkki.session.review_store import ReviewRecord, ReviewStore
 from tulkki.session.reviewed_file import digest_of
+from tulkki.text.document import Segment
 from tulkki.translation.events import Translation
 
 
@@ -46,11 +48,13 @@ def request_for(
 
 
 def opened_review(
-    store: ReviewStore, asked: ReviewRecord, report: FileReport | None
+    store: ReviewStore, asked: ReviewRecord, report: FileReport | None, beginning: Sequence[Segment]
 ) -> tuple[ReviewRecord, Review, bool]:
-    """The kept review if there is one, else that of the report. The last says if it is new."""
+    """The kept review if there is one, else the report's or the beginning's; and if it is new."""
     kept = store.read(asked.name)
     record, review = kept or (asked, Review(_rows_of(report) if report else []))
+    if beginning and not review.rows:
+        record, review = replace(record, is_partial=True), review.for_document(beginning)
     if asked.copy and not asked.copy_digest:
         digest = digest_of(Path(asked.copy))
         record = replace(record, copy=asked.copy, copy_digest=digest, is_saved=not kept)

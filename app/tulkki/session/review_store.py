@@ -48,6 +48,8 @@ class ReviewRecord:
     copy_digest: str = ""
     is_saved: bool = True
     """That copy has all of the user's changes."""
+    is_partial: bool = False
+    """The rows are those of the document's beginning."""
     confirmed: int = 0
     total: int = 0
     changed: float = 0

@@ -21,7 +21,7 @@ from tulkki.messages import tr
 from tulkki.models.loaded import LoadedLeg, LoadedModels
 from tulkki.models.routes import Leg, ends_of, likely_sources
 from tulkki.session import saving
-from tulkki.session.files import FileJob, Progress, sample_of
+from tulkki.session.files import FileJob, Progress, Sample, sample_of
 from tulkki.session.job import Job
 from tulkki.session.library import ModelLibrary
 from tulkki.session.recall import recalled
@@ -248,21 +248,23 @@ class Session:
             data, self.with_settings(request).read_options(request.source or "", "", cancel)
         )
 
-    def file_language(self, path: Path, request: TranslationRequest, cancel: CancelToken) -> str:
+    def file_language(
+        self, path: Path, request: TranslationRequest, cancel: CancelToken
+    ) -> tuple[str, Sample]:
         """The request's source language, unless it has none or the file is surely in another."""
         source = request.source or ""
         options = self.with_settings(request).read_options(source, "", cancel)
         sample = sample_of(path, read_bytes(path), options)
         if source:
-            return other_language(prose_of(sample), source) or source
-        return self.detect(sample, request.target or "") or languages.ENGLISH
+            return other_language(prose_of(sample.text), source) or source, sample
+        return self.detect(sample.text, request.target or "") or languages.ENGLISH, sample
 
     def file_job(
         self, path: Path, data: bytes, request: TranslationRequest, cancel: CancelToken
     ) -> FileJob:
         request = self.with_settings(request)
         options = request.read_options(request.source or "", "", cancel)
-        sample = cache(lambda: sample_of(path, data, options))
+        sample = cache(lambda: sample_of(path, data, options).text)
         if not request.route and not request.models:
             sample()  # so that a bad file is refused before anything is downloaded
         plan = self.plan(request, sample)

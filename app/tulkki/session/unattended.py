@@ -99,7 +99,7 @@ class UnattendedSession:
         source, target = request.source, request.target or ""
         if not source:
             sample = sample_of(name, data, request.read_options("", "", cancel))
-            (source,) = pairs.sources_of([sample], target)
+            (source,) = pairs.sources_of([sample.text], target)
         if source == target:
             raise AlreadyInTarget(
                 tr("the document is in {language} already", language=languages.name(target))

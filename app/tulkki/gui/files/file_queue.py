@@ -22,7 +22,7 @@ from tulkki.gui.picker.installer import Installer
 from tulkki.messages import tr, translated
 from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
-from tulkki.session.files import columns_of
+from tulkki.session.files import Sample, columns_of
 from tulkki.session.folders import documents_in
 from tulkki.session.yielding import YieldingToken
 from tulkki_engine import Cancelled, CancelToken
@@ -170,7 +170,8 @@ class FileQueue(QScrollArea):
         return entry.cancel
 
     def _detect(self, entry: FileRow) -> None:
-        def note_language(language: str) -> None:
+        def note_language(found: tuple[str, Sample]) -> None:
+            language, entry.beginning = found[0], found[1].beginning
             entry.cancel, entry.is_detected, target = None, True, entry.request.target or ""
             entry.is_approved &= language != target and entry.request.source in (None, language)
             if language == target:

@@ -1,6 +1,6 @@
 """One document's row: what is happening to it, and what can be done next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,7 @@ from tulkki.messages import tr, tr_count, translated
 from tulkki.session import FileReport
 from tulkki.session.request import TranslationRequest
 from tulkki.session.selection import LanguageSelection
+from tulkki.text.document import Segment
 from tulkki.translation.checks import REASONS
 from tulkki_engine import CancelToken
 
@@ -57,6 +58,8 @@ class FileRow(QFrame):
         self.languages = FileLanguages(selection)
         self.summary = ""
         self.report: FileReport | None = None
+        self.beginning: Sequence[Segment] = ()
+        """Of a long document, for a review to show while it reads the rest."""
         self.is_in_review = False
         self._saved: tuple[Path, int] | None = None
         self._pace = Pace()

@@ -16,7 +16,6 @@ from tulkki.gui.common.widgets import open_dialog
 from tulkki.gui.files.file_queue import FileQueue
 from tulkki.gui.files.file_row import FileRow
 from tulkki.messages import tr
-from tulkki.session import FileReport
 
 if TYPE_CHECKING:
     from tulkki.gui.review.review_window import ReviewWindow
@@ -46,17 +45,18 @@ class OpenReviews(QObject):
         self.windows: dict[str, ReviewWindow] = {}
         files.review_wanted.connect(self.review_row)
 
-    def open(
-        self, record: "ReviewRecord", report: FileReport | None = None, password: str = ""
-    ) -> "ReviewWindow":
+    def open(self, record: "ReviewRecord", entry: FileRow | None = None) -> "ReviewWindow":
         from tulkki.gui.review.review_window import ReviewWindow
 
         if not (window := self.windows.get(record.name)):
             window = self.windows[record.name] = ReviewWindow(self._context, record)
             window.closed.connect(partial(self._forget, record.name))
             _keep_responsive(True)
-            window.work.password = password
-            window.work.open(report)
+            if entry:
+                window.work.password = entry.request.password
+                window.work.open(entry.report, entry.beginning)
+            else:
+                window.work.open()
             self.opened.emit()
         window.showNormal() if window.isMinimized() else window.show()
         window.raise_()
@@ -67,7 +67,7 @@ class OpenReviews(QObject):
         from tulkki.session.review_opening import record_for
 
         record = record_for(entry.path, entry.request, entry.own_output)
-        self.open(record, entry.report, entry.request.password).saver.saved.connect(entry.show_copy)
+        self.open(record, entry).saver.saved.connect(entry.show_copy)
 
     def show_list(self) -> "ReviewsDialog":
         from tulkki.gui.review.reviews_dialog import ReviewsDialog

@@ -8,7 +8,7 @@ from tulkki.messages import number, tr, tr_count
 def summary_of(work: ReviewWork, shown: int) -> tuple[str, float | None]:
     """With the share that is translated, while that goes on."""
     states = work.review.states()
-    if not (total := states.total()):
+    if not (total := states.total()) or (work.is_reading and work.keeper.record.is_partial):
         return (tr("Reading the document…"), 0) if work.is_reading else ("", None)
     done = number(states[RowState.CONFIRMED])
     parts = [

@@ -1,7 +1,8 @@
 """Opens a review, and keeps its rows translated and checked while the user works on it."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -27,6 +28,7 @@ from tulkki.session.review_opening import opened_review, request_for
 from tulkki.session.review_store import ReviewRecord
 from tulkki.session.reviewed_file import ReviewedFile, stamp_of
 from tulkki.session.yielding import YieldingToken
+from tulkki.text.document import Segment
 from tulkki.translation.checks import Flag
 from tulkki.translation.events import Translation
 from tulkki.translation.plan import Plan
@@ -59,7 +61,7 @@ class ReviewWork(QObject):
         self.is_reading = False
         self.assistant = context.new_worker()
         """For what is short: checks, formatting, the preview and saving."""
-        self._translator = context.new_worker()
+        self._translator, self._reader = context.new_worker(), context.new_worker()
         self._closing, self._translating = CancelToken(), CancelToken()
         self._report: FileReport | None = None
         self._is_open = self._is_checking = False
@@ -72,10 +74,10 @@ class ReviewWork(QObject):
 
     @property
     def is_busy(self) -> bool:
-        workers = self._translator, self.assistant
+        workers = self._reader, self._translator, self.assistant
         return self._checking.isActive() or bool(self._arrived) or any(w.is_busy for w in workers)
 
-    def open(self, report: FileReport | None = None) -> None:
+    def open(self, report: FileReport | None = None, beginning: Sequence[Segment] = ()) -> None:
         """`report` is of a translation that has just been saved. Also for trying again."""
         self._report = report or self._report
         if self._is_open:
@@ -84,10 +86,10 @@ class ReviewWork(QObject):
 
         def load() -> tuple[ReviewRecord, Review, bool]:
             self.context.writer.idle.wait()
-            return opened_review(self.keeper.store, self.keeper.record, self._report)
+            return opened_review(self.keeper.store, self.keeper.record, self._report, beginning)
 
         self.is_reading = True
-        self._translator.do(load, self._note_opened, self._note_failure)
+        self._reader.do(load, self._note_opened, self._note_unread)
 
     def reread_if_changed(self) -> None:
         if self.file and not self.is_reading and stamp_of(self.path) not in (None, self._stamp):
@@ -110,9 +112,10 @@ class ReviewWork(QObject):
         self.keeper.keep()
         context, review, current = self.context, self.review, self.keeper.current
         rows = {n: row for n, row in enumerate(review.rows) if row and row.is_waiting}
-        uncounted = list(review.rows) if not self.counts or self.counts.near is None else None
+        is_counted = self.counts and self.counts.near is not None
+        uncounted = None if is_counted or self.keeper.record.is_partial else list(review.rows)
         cancel = self._translating = YieldingToken(context.typist.idle)
-        note_counts = self._translator.relay(self._note_counts)
+        arrived, note_counts = self._arrived, self._translator.relay(self._note_counts)
 
         def translate() -> None:
             context.writer.idle.wait()
@@ -121,7 +124,7 @@ class ReviewWork(QObject):
             for each in translate_rows(
                 context.session, rows, review.segments, plan, current, cancel
             ):
-                self._arrived.append((rows[each.index], each))
+                arrived.append((rows[each.index], each))
             if uncounted:
                 near = count_near_matches(context.session, uncounted, plan, cancel)
                 note_counts(counts._replace(near=near))
@@ -135,7 +138,7 @@ class ReviewWork(QObject):
         self._painting.stop()
         self._checking.stop()
         self.keeper.close(comes_back)
-        self.context.retire(self._translator, self.assistant)
+        self.context.retire(self._reader, self._translator, self.assistant)
 
     def _note_opened(self, opened: tuple[ReviewRecord, Review, bool]) -> None:
         self.keeper.record, self.review, is_new = opened
@@ -151,27 +154,32 @@ class ReviewWork(QObject):
         offer = session.models.offer(record.source, record.target)
         if not offer or offer.missing:
             pair = languages.pair_name(record.source, record.target)
-            self._note_failure(UsageError(tr("no model for {pair} is installed", pair=pair)))
+            self._note_unread(UsageError(tr("no model for {pair} is installed", pair=pair)))
             return
         request = request_for(record, self.context.request(), offer.legs, self.password)
         self.is_reading, self._stamp = True, stamp_of(self.path)
-        note_plan = self._translator.relay(self._note_plan)
+        note_plan = self._reader.relay(self._note_plan)
 
         def read() -> ReviewedFile:
             note_plan(session.plan(request, str))
             return ReviewedFile(session, self.path, request, self._closing)
 
-        self._translator.do(read, self._note_read, self._note_failure)
+        self._reader.do(read, self._note_read, self._note_unread)
 
     def _note_plan(self, plan: Plan) -> None:
         self.plan = plan
         self._checking.start()
         self.loaded.emit()
+        if self.keeper.record.is_partial:
+            self.translate()
 
     def _note_read(self, file: ReviewedFile) -> None:
         earlier, self.file, self.is_reading = self.review, file, False
+        if was_partial := self.keeper.record.is_partial:
+            self.keeper.record, self.counts = replace(self.keeper.record, is_partial=False), None
+            earlier.grow(file.segments)
         self.review = review = earlier.for_document(file.segments)
-        self._arrived.clear()
+        self._arrived = deque()  # what still arrives is for the earlier rows
         for index, translation in file.translated_earlier.items():
             if (row := review.rows[index]) == Row((file.segments[index].text,)):
                 review.note_translation(index, row, translation)
@@ -179,14 +187,16 @@ class ReviewWork(QObject):
             self.counts = None
         self.keeper.follow(review, review is not earlier)
         self.loaded.emit()
-        if review is not earlier and earlier.rows:
+        if review is not earlier and (review.unplaced if was_partial else earlier.rows):
             self.carried_over.emit()
         self.translate()
 
+    def _note_unread(self, error: Exception) -> None:
+        self.is_reading, self._stamp = False, None
+        self._note_failure(error)
+
     def _note_failure(self, error: Exception) -> None:
         if not isinstance(error, Cancelled):
-            if self.is_reading:
-                self.is_reading, self._stamp = False, None
             self.failed.emit(error)
 
     def _note_counts(self, counts: RowCounts) -> None:
