@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tulkki import languages
-from tulkki.messages import tr
+from tulkki.messages import tr, tr_later, translated
 from tulkki_engine import InputError
 
 ADDRESS = "https://www.modelscope.cn/models/RapidAI/RapidOCR/resolve/v3.10.0/onnx/PP-OCRv5/rec"
@@ -26,7 +26,7 @@ class Recogniser(NamedTuple):
 
     @property
     def title(self) -> str:
-        return tr("{script} in pictures", script=self.script)
+        return tr("{script} in pictures", script=translated(self.script))
 
     @property
     def file_name(self) -> str:
@@ -35,27 +35,31 @@ class Recogniser(NamedTuple):
 
 RECOGNISERS = {
     "Cyrl": Recogniser(
-        "Cyrillic", "cyrillic", "90f761b4bfcce0c8c561c0cb5c887b0971d3ec01c32164bdf7374a35b0982711"
+        tr_later("Cyrillic"),
+        "cyrillic",
+        "90f761b4bfcce0c8c561c0cb5c887b0971d3ec01c32164bdf7374a35b0982711",
     ),
     "Deva": Recogniser(
-        "Devanagari",
+        tr_later("Devanagari"),
         "devanagari",
         "d6f0a906580e3fa6b324a318718f1f31f268b6ea8ef985f91c2012a37f52c91e",
     ),
     "Grek": Recogniser(
-        "Greek", "el", "b4368bccd557123c702b7549fee6cd1e94b581337d1c9b65310f109131542b7f"
+        tr_later("Greek"), "el", "b4368bccd557123c702b7549fee6cd1e94b581337d1c9b65310f109131542b7f"
     ),
     "Kore": Recogniser(
-        "Korean", "korean", "cd6e2ea50f6943ca7271eb8c56a877a5a90720b7047fe9c41a2e541a25773c9b"
+        tr_later("Korean"),
+        "korean",
+        "cd6e2ea50f6943ca7271eb8c56a877a5a90720b7047fe9c41a2e541a25773c9b",
     ),
     "Taml": Recogniser(
-        "Tamil", "ta", "a42448808b7dea87597336f12438935f40353f1949e8360acd9e06b4da21bfe1"
+        tr_later("Tamil"), "ta", "a42448808b7dea87597336f12438935f40353f1949e8360acd9e06b4da21bfe1"
     ),
     "Telu": Recogniser(
-        "Telugu", "te", "a3690451b50028a09a3316a1274f7c05728151ea3f8fd392696397a7fefcbd92"
+        tr_later("Telugu"), "te", "a3690451b50028a09a3316a1274f7c05728151ea3f8fd392696397a7fefcbd92"
     ),
     "Thai": Recogniser(
-        "Thai", "th", "de541dd83161c241ff426f7ecfd602a0ba77d686cf3ab9a6c255ea82fd08006e"
+        tr_later("Thai"), "th", "de541dd83161c241ff426f7ecfd602a0ba77d686cf3ab9a6c255ea82fd08006e"
     ),
 }
 """By the script's ISO 15924 code."""
@@ -69,7 +73,7 @@ class MissingRecogniser(InputError):
         super().__init__(
             tr(
                 "reading {script} needs a download; run '{command}'",
-                script=recogniser.script,
+                script=translated(recogniser.script),
                 command=command,
             )
         )

@@ -13,12 +13,12 @@ from tulkki.formats.package import Element, Package
 from tulkki.formats.packaged.fitting import PROMPTS, TableBox, TextBox, shrinking_notes
 from tulkki.formats.packaged.plan import PackagedDocument, PackagePlan
 from tulkki.languages.scripts import has_letters
-from tulkki.messages import tr, tr_later
+from tulkki.messages import tr, tr_later, translated
 from tulkki.text.appearance import Where
 
 _TEMPLATES = {
-    "slideLayout": "a layout",
-    "slideMaster": "a master",
+    "slideLayout": tr_later("a layout"),
+    "slideMaster": tr_later("a master"),
     "notesMaster": tr_later("the master of notes"),
     "handoutMaster": tr_later("the master of handouts"),
 }
@@ -50,7 +50,7 @@ class Pptx(PackagedDocument):
         plan.passages.where = Where("template")
         for kind, place in _TEMPLATES.items():
             for name in parts.of_type(kind):
-                slides.add(name, place, is_template=True)
+                slides.add(name, translated(place), is_template=True)
         plan.passages.where = None
         for section in parts.xml(main).iter("{*}section"):
             plan.attribute(section, "name")

@@ -1,5 +1,6 @@
 """Sizes, speeds and times as people say them."""
 
+import re
 from collections.abc import Iterable
 
 from tulkki.messages import tr, translated
@@ -23,7 +24,7 @@ def time_left(seconds: float) -> str:
 def sentence(message: str) -> str:
     """An error's line as a sentence. A host or a path at its start keeps its case."""
     message = translated(message)
-    if message.partition(" ")[0].isalpha():
+    if re.match(r"[^\W\d_]+(?:[ '’]|$)", message):
         message = message[:1].upper() + message[1:]
     return tr("{sentence}.", sentence=message.rstrip(".。"))
 

@@ -59,7 +59,9 @@ class ModelCard(QFrame):
         facts = {
             tr("Quality"): translated(choice.quality),
             tr("Speed"): translated(choice.speed),
-            tr("Download"): tr("About {size}", size=phrases.size(size)) if size else tr("Done"),
+            tr("Download size"): tr("About {size}", size=phrases.size(size))
+            if size
+            else tr("Done"),
             tr("Licence"): ", ".join(dict.fromkeys(licences)),
         }
         return facts if choice.entries else {}

@@ -87,7 +87,7 @@ class PictureReader(Banner):
             download = partial(self._download, error.recogniser.id, data)
             detail = tr("Download it once, then read pictures without a connection.")
             self.say(
-                tr("{script} needs a recogniser", script=error.recogniser.script),
+                tr("{script} needs a recogniser", script=translated(error.recogniser.script)),
                 detail,
                 (tr("Download"), download),
             )
