@@ -134,3 +134,74 @@ def test_a_short_heading_under_two_columns_is_read_after_both():
     right = column(300, 700, [*lines, "until they end."])
     below = line(50, 610, "Notes", "B") + line(50, 592, "This one runs across both columns. " * 3)
     assert "until they end. Notes This" in " ".join(texts(read(made(left + right + below))))
+
+
+def justified(x, y, lines, width):
+    """In Courier, whose letters are all 6 wide."""
+    spacings = [(width - 6 * len(text)) / max(1, text.count(" ")) for text in lines]
+    return "".join(
+        f"{spacing} Tw " + line(x, y - 12 * number, text, "C")
+        for number, (text, spacing) in enumerate(zip(lines, spacings, strict=True))
+    )
+
+
+def test_a_sentence_is_whole_in_very_narrow_justified_columns():
+    first = ["The people who had", "several outages", "during last autumn", "are all to be paid"]
+    first += ["some money back by", "the water admin-"]
+    second = ["istration, if they", "apply before", "the end of the new", "year, and can show"]
+    second += ["a copy of the last", "bill that is paid."]
+    data = made(justified(50, 500, first, 108) + justified(175, 500, second, 108))
+    assert texts(read(data)) == [" ".join(first + second).replace("- ", "")]
+
+
+def test_the_numbers_of_widely_spaced_lines_stay_out_of_them():
+    rows = [(str(5 + n), text) for n, text in enumerate(START + END)]
+    data = made(
+        "".join(
+            line(45 - 5.56 * len(number), 600 - 26 * n, number) + line(56, 600 - 26 * n, text)
+            for n, (number, text) in enumerate(rows)
+        )
+    )
+    assert texts(read(data)) == [WHOLE]
+
+
+def test_a_paragraph_may_start_on_a_pages_last_line():
+    first = column(50, 110, START + END[:2]) + line(50, 50, "the budget.")
+    first += line(50, 34, "The mayor said that all the work")
+    data = made(first, column(50, 740, ["would be done before the end of", "the year."]))
+    assert texts(read(data))[1] == (
+        "The mayor said that all the work would be done before the end of the year."
+    )
+
+
+def test_a_column_that_starts_higher_is_still_read_second():
+    title = line(50, 700, "A title that is long enough to run right across both of the columns")
+    second = line(230, 630, "where it will stand.") + column(230, 610, [*START, "too."])
+    data = made(title + column(50, 612, START) + second)
+    assert texts(read(data))[1].endswith("beside the river, where it will stand.")
+
+
+def test_rows_in_small_letters_do_not_fuse():
+    cells = column(50, 500, ["cast iron", "plastic", "red clay"])
+    assert len(texts(read(made(cells + column(130, 500, ["84", "12", "60"]))))) == 3
+
+
+def test_a_displayed_formula_is_no_part_of_the_lines_around_it():
+    data = made(
+        column(50, 512, START[1:])
+        + line(110, 486, "y = ax + b", "T")
+        + line(50, 472, "where the slope is known from the start.")
+    )
+    assert not any("=" in text for text in texts(read(data)))
+    assert texts(read(data))[-1] == "where the slope is known from the start."
+
+
+def test_an_address_is_whole_when_each_of_its_lines_has_a_link():
+    def add_links(pdf):
+        link = {"/Subtype": pikepdf.Name.Link, "/A": {"/URI": "https://example.org/all/rules"}}
+        places = [92, 497, 185, 509], [49, 485, 85, 497]
+        pdf.pages[0].Annots = [pikepdf.Dictionary(link | {"/Rect": each}) for each in places]
+
+    lines = ["Read it at https://example.org/", "all/rules before you sign."]
+    data = made(column(50, 500, lines), change=add_links)
+    assert texts(read(data)) == ["Read it at https://example.org/all/rules before you sign."]

@@ -2,6 +2,7 @@ import io
 
 import fpdf
 import pytest
+from PIL import Image
 
 from tests.support.files import texts
 from tests.support.pdf import column, line, made, picture_of, read, translated, words_on
@@ -73,3 +74,27 @@ def test_without_the_picture_reader_scans_are_named_and_a_text_layer_is_still_us
         read(scan())
     assert "(install the reader) on page 1" in read(scan(typed="It is late.")).skipped[-1]
     assert words_on(translated(scan(hidden=SENTENCE), lambda _: "Der Zug")) == "Der Zug"
+
+
+def illustrated(picture):
+    pdf = fpdf.FPDF(unit="pt", format=(400, 300))
+    pdf.add_page()
+    pdf.set_font("helvetica", size=12)
+    pdf.text(20, 40, "Read the notice.")
+    pdf.image(picture, 20, 60, 270)
+    return bytes(pdf.output())
+
+
+def test_prose_in_a_picture_on_a_text_page_is_translated():
+    pytest.importorskip("rapidocr")
+    notice = "35 475 260 60 re S " + column(50, 510, [SENTENCE, "Do not be late for it."], size=12)
+    document = read(data := illustrated(picture_of(made(notice, change=small), scale=3)))
+    assert texts(document) == ["Read the notice.", SENTENCE, "Do not be late for it."]
+    assert not document.skipped
+    assert SENTENCE.upper() in words_on(translated(data))
+
+
+def test_other_pictures_are_listed_without_being_read(monkeypatch):
+    monkeypatch.delattr(recognition, "read_lines")
+    document = read(illustrated(Image.effect_mandelbrot((300, 200), (-2, -1, 1, 1), 50)))
+    assert document.skipped == ["any words within pictures on page 1"]

@@ -190,3 +190,38 @@ def test_a_label_may_grow_into_the_indent_of_a_column():
     )
     assert words_on(result).count("!") == 2
     assert place_of(result, "it was")[2] < place_of(result, "First")[0]
+
+
+@pytest.mark.parametrize("dots", ["." * 80, " ." * 40])
+def test_the_dots_of_a_table_of_contents_give_way_and_its_numbers_stay(dots):
+    data = made(column(50, 500, [f"Costs{dots}17", f"hints{dots}23"]))
+    assert texts(read(data)) == ["Costs", "hints"]
+    result = translated(data, lambda text: f"{text} in full detail")
+    assert place_of(result, "17") == pytest.approx(place_of(data, "17"))
+    assert place_of(result, ".")[0] == pytest.approx(place_of(result, "detail")[2] + 4, abs=4)
+
+
+def test_a_highlight_and_a_line_through_words_move_with_them():
+    marks = "1 1 0 rg 70 497.5 21.7 11.5 re f 0 g .5 w 94.5 503 m 108.4 503 l S "
+    document = read(made(marks + line(50, 500, "Pay soon not later, please.")))
+    assert texts(document) == ["Pay soon not later, please."]
+    result = rendered(document, lambda text: text.replace("Pay", "WWW"))
+    pixels = np.asarray(picture_of(result))
+    yellow = np.argwhere((pixels == (255, 255, 0)).all(axis=2))[:, 1]
+    assert (yellow.min(), yellow.max()) == pytest.approx(place_of(result, "soon")[::2], abs=2)
+    (runs,) = read(result).pages[0].passages[0].lines
+    assert [run.text for run in runs if run.style[0].source.is_struck] == ["not"]
+
+
+def test_a_column_ends_above_the_page_number():
+    lines = ["The committee met in the town hall and", "agreed to build a station by the", "river."]
+    data = made(column(50, 140, lines) + line(400, 90, "7"))
+    result = translated(data, lambda text: f"{text} {text} {text} Ende")
+    assert place_of(result, "Ende")[1] > place_of(result, "7")[3]
+
+
+def test_thai_wraps_between_syllables_rather_than_shrinks():
+    cell = "48 440 100 72 re S " + HELLO
+    ((placed,),) = read(made(cell), target="th").fitted(["ไปโรงเรียนเวลาเช้า" * 3], lambda _: None)
+    assert placed.setting.scale == 1
+    assert all(each.pieces[0].text[0] in "เโไ" for each in placed.lines)

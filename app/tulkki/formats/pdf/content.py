@@ -52,6 +52,12 @@ class Glyph(NamedTuple):
     look: Look
     number: int
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        """In the page's space."""
+        x, y = (self.left + self.right) / 2, self.baseline - 0.3 * self.look.size
+        return apply(Frame(self.look.angle).to_page, x, y)
+
 
 @dataclass
 class PageContent:
@@ -64,6 +70,8 @@ class PageContent:
     strokes: dict[int, Box] = field(default_factory=dict)
     """The paths that are one thin line, by number. They may be underlines."""
     pictures: list[Box] = field(default_factory=list)
+    shades: dict[int, tuple[Box, Colour]] = field(default_factory=dict)
+    """The paths that are one coloured area, by number. They may be highlights."""
 
 
 def content_of(page: pikepdf.Page, fonts: SourceFonts, cancel: CancelToken) -> PageContent:
@@ -198,7 +206,8 @@ class _ContentReader(OperatorWalk):
             if min(box.width, box.height) < 0:
                 continue
             if min(box.width, box.height) > THIN and is_filled:
-                self._add_area(box, state.colour)
+                if self._add_area(box, state.colour) and len(path) == 1:
+                    self.content.shades[self.path_count] = box, state.colour
             elif min(box.width, box.height) > THIN:
                 closed = [*points, points[0]] if operator != "S" else points
                 self.content.edges += map(around, pairwise(closed))
@@ -210,8 +219,8 @@ class _ContentReader(OperatorWalk):
             state.clip = state.clip.within(around(point for each in path for point in each))
         self._clips = False
 
-    def _add_area(self, box: Box, colour: Colour | None) -> None:
-        """Its edges count only if they can be seen: Word shades each line of a shaded cell."""
+    def _add_area(self, box: Box, colour: Colour | None) -> bool:
+        """Whether its edges can be seen, and so count: Word shades each line of a shaded cell."""
         areas, inner = self._areas, box.grown(-0.5)
         under = next(
             (
@@ -222,7 +231,7 @@ class _ContentReader(OperatorWalk):
             colour if colour in _WHITE else (),
         )
         if (colour and under == colour) or min(box.width, box.height) < 0:
-            return
+            return False
         edges = self.content.edges
         if colour and areas and areas[-1][1] == colour and edges[-4:] == areas[-1][0].edges():
             last = areas[-1][0]
@@ -234,6 +243,7 @@ class _ContentReader(OperatorWalk):
                 del edges[-4:]
         areas.append((box, colour))
         edges += box.edges()
+        return True
 
 
 def _colour(space: Any, operands: Any) -> Colour:

@@ -80,6 +80,11 @@ class PageDrawing:
                     matrix = (wide * cos, wide * sin, -size * sin, size * cos, *at)
                     self._show(font.object, style.colour, matrix, self._shown[piece.content])
                 last = None if line.word_spacing and piece.text.isspace() else (font, style)
+            if style.highlight:  # a little wider, or seams would show between the words
+                behind = Box(left - 0.3, y - 0.88 * size, right + 0.3, y + 0.24 * size)
+                self._fill(to_page, behind, style.highlight)
+            if style.is_struck:
+                self._fill(to_page, Box(left, y - 0.3 * size, right, y - 0.24 * size), style.colour)
             if style.is_underlined:
                 self._fill(to_page, Box(left, y + 0.1 * size, right, y + 0.16 * size), style.colour)
             if piece.link is not None:

@@ -84,11 +84,8 @@ def _word_run(run: Run, language: str) -> etree._Element:
     properties = _w.rPr()
     if run.style:
         style = style_of(run)
-        properties.extend(
-            _w(tag)
-            for tag, is_on in (("b", style.face.is_bold), ("i", style.face.is_italic))
-            if is_on
-        )
+        looks = {"b": style.face.is_bold, "i": style.face.is_italic, "strike": style.is_struck}
+        properties.extend(_w(tag) for tag, is_on in looks.items() if is_on)
         properties.append(valued("sz", str(max(12, round(2 * style.size)))))
     if languages.is_right_to_left(language):
         properties.append(_w.rtl())

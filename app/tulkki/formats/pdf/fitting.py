@@ -236,7 +236,9 @@ class _Spans:
         if self.flows_around:
             passage = self._item.passage
             top = passage.box.top + number * self._item.pitch(self._setting)
-            band = Box(left, top, right, top + self._item.height(self._setting, 1))
+            band = Box(
+                left, top - 0.1 * passage.size, right, top + self._item.height(self._setting, 1)
+            )
             own = min(passage.rows, key=lambda row: abs(row.top - top))
             for start, _, end, _ in self._intruders[band.touches(self._intruders)].tolist():
                 if (start + end) / 2 > own.middle:

@@ -3,15 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+import numpy as np
 import regex
 
+from tulkki.formats.pdf.asides import line_numbers
 from tulkki.formats.pdf.content import THIN
-from tulkki.formats.pdf.geometry import Box, Boxes
+from tulkki.formats.pdf.geometry import Box, Boxes, as_array
 from tulkki.formats.pdf.words import WORD_GAP, Word
+from tulkki.languages.scripts import has_letters
 
 ASCENT, DESCENT = 0.74, 0.22
 """A line's box, in ems above and below its baseline."""
@@ -22,8 +25,11 @@ _LABEL = regex.compile(
 )
 _NOTE_MARK = regex.compile(r"\d{1,3}|[*†‡§a-z]")
 _LEADER = regex.compile(r"[._…·]{4,}")
+_FIGURE = regex.compile(r"[^\p{L}\d]*\d\P{L}*")
 _WIDEST_SPACE = 3.0
 _BAND = 4.0
+_NARROW, _WIDEST_STRETCH = 22, 7
+"""In ems: a column whose justified lines may have wide spaces, and the widest of those."""
 
 
 @dataclass
@@ -37,6 +43,10 @@ class TextLine:
     """Another line has its baseline, as in a table."""
     follows_box: bool = False
     """A check box, or a bullet that is a drawing."""
+    has_figure: bool = False
+    """A cell on its baseline holds a number."""
+    has_leader: bool = False
+    """Dots lead on from its end."""
 
     @cached_property
     def size(self) -> float:
@@ -69,9 +79,12 @@ class TextLine:
         return word.size < 0.9 * self.size and word.baseline < self.baseline - 0.15 * self.size
 
 
-def lines_of(words: Sequence[Word], edges: Boxes) -> list[TextLine]:
-    rows = _rows(words)
+def lines_of(words: Sequence[Word], edges: Boxes, leaders: Boxes) -> list[TextLine]:
+    numbers = line_numbers(words)
+    aside = set(map(id, numbers))
+    rows = _rows([word for word in words if id(word) not in aside])
     upright = edges[(edges[:, 2] - edges[:, 0] <= THIN) & (edges[:, 3] - edges[:, 1] > 4)]
+    upright = np.vstack([upright, leaders - (0, 2, 0, 0)])  # a leader parts cells as a rule does
     rules = sorted(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in upright.tolist())
     starts = sorted(
         (word.left, word.baseline)
@@ -80,11 +93,61 @@ def lines_of(words: Sequence[Word], edges: Boxes) -> list[TextLine]:
         if not before or word.left - before.right > 0.6 * word.size
     )
     lines = [TextLine(part) for row in rows for part in _parts(row, rules, starts)]
+    lines = _rejoined(lines, upright)
+    _find_figures(lines)
+    for line in lines if len(leaders) else ():
+        beyond = line.box._replace(left=line.box.right, right=line.box.right + 1.5 * line.size)
+        line.has_leader = bool(beyond.touches(leaders).any())
+    lines += [TextLine([word]) for word in numbers]
     lines.sort(key=lambda line: line.baseline)
     for first, second in pairwise(lines):
         if second.baseline - first.baseline < 0.5 and first.box.shared_width(second.box) < 0:
             first.has_neighbour = second.has_neighbour = True
     return [_with_marker(line) for line in lines]
+
+
+def _rejoined(lines: list[TextLine], rules: Boxes) -> list[TextLine]:
+    """A narrow, justified line of few words has spaces as wide as a gutter.
+
+    It shows by ending exactly where the whole line above or below it does.
+    """
+    lines = sorted(lines, key=lambda line: line.baseline)
+    boxes, gone = as_array(line.box for line in lines), np.zeros(len(lines), bool)
+    for number, line in enumerate(lines):
+        box, size = line.box, line.size
+        if gone[number] or len(line.words) < 2 or box.width > _NARROW * size:
+            continue
+        for step in (-1.2 * size, 1.2 * size):
+            band = Box(
+                box.left, box.top + step + 0.4 * size, box.right, box.top + step + 0.6 * size
+            )
+            found = (band.touches(boxes) & ~gone).nonzero()[0]
+            if len(found) < 2:
+                continue
+            parts = sorted((lines[index] for index in found), key=lambda each: each.box.left)
+            whole = TextLine([word for part in parts for word in part.words])
+            if _is_stretched(parts, line) and not whole.box.grown(-1).touches(rules).any():
+                lines[found[0]], boxes[found[0]], gone[found[1:]] = whole, whole.box, True
+    return [line for line, is_gone in zip(lines, gone, strict=True) if not is_gone]
+
+
+def _is_stretched(parts: Sequence[TextLine], model: TextLine) -> bool:
+    size, words = model.size, [word for part in parts for word in part.words]
+    gaps = [after.left - before.right for before, after in pairwise(words)]
+    return (
+        abs(parts[-1].box.right - model.box.right) < 0.05 * size
+        and abs(parts[0].box.left - model.box.left) < 2.5 * size
+        and max(gaps) < min(_WIDEST_STRETCH * size, min(gaps) + 0.4 * size)
+        and all(part.size == size and abs(part.baseline - parts[0].baseline) < 1 for part in parts)
+        and has_letters(parts[0].text)
+    )
+
+
+def _find_figures(lines: Sequence[TextLine]) -> None:
+    for _, group in groupby(lines, lambda line: round(line.baseline)):
+        if len(row := list(group)) > 1 and any(_FIGURE.fullmatch(line.text) for line in row):
+            for line in row:
+                line.has_figure = True
 
 
 def _rows(words: Sequence[Word]) -> list[list[Word]]:
@@ -171,6 +234,13 @@ def _is_marker(word: Word, following: Word) -> bool:
 
 def _with_marker(line: TextLine) -> TextLine:
     first, *rest = line.words
-    if rest and _is_marker(first, rest[0]):
-        return TextLine(rest, first, line.has_neighbour)
+    if rest and (_is_marker(first, rest[0]) or _is_tabbed_number(line.words)):
+        return replace(line, words=rest, marker=first)
     return line
+
+
+def _is_tabbed_number(words: Sequence[Word]) -> bool:
+    """A footnote's or a heading's, which is neither raised nor followed by a full stop."""
+    first, *gaps = (after.left - before.right for before, after in pairwise(words[:3]))
+    is_apart = first > max([0.6 * words[0].size, *(2 * gap for gap in gaps)])
+    return is_apart and len(words[0].text) < 4 and words[0].text.isdecimal()

@@ -4,12 +4,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
 import pikepdf
 import regex
 
 from tulkki.formats.pdf.content import Glyph, PageContent, content_of
+from tulkki.formats.pdf.figures import figures_of, is_mostly_prose
+from tulkki.formats.pdf.geometry import Box
 from tulkki.formats.pdf.objects import annotations_of
 from tulkki.formats.pdf.passage import PageLayout
 from tulkki.formats.pdf.reading import layout_of
@@ -18,6 +20,10 @@ from tulkki.languages.scripts import has_letters
 from tulkki.messages import tr
 from tulkki.text.document import ReadOptions
 from tulkki_engine import InputError
+
+if TYPE_CHECKING:
+    from tulkki.formats.pdf.scans import PagePicture
+    from tulkki.formats.pictures.lines import Line
 
 _STAMP = 120
 """A scan may have this many real letters on it, as a stamp or a page number."""
@@ -53,6 +59,8 @@ class PageReader:
             return self._from_picture(page, index, content, hidden)
         if has_layer:
             self.unread[tr("invisible text")].append(index + 1)
+        if figures := figures_of(content):
+            return self._with_figures(page, index, content, figures)
         return layout_of(content, annotations_of(page))
 
     def _from_picture(
@@ -64,21 +72,8 @@ class PageReader:
         reads: bool = True,
     ) -> PageLayout:
         """`doubted` is what the picture's text replaces."""
-        from tulkki.formats.pdf.scans import PagePicture, give_glyphs
-        from tulkki.formats.pictures.ink import measured
-        from tulkki.formats.pictures.recognition import read_lines
-
-        options, annotations = self._options, annotations_of(page)
-        picture = PagePicture(self._data, options.password, index, content.box)
-        try:
-            found = (
-                read_lines(picture.image, options.source, options.cancel, options.recognisers)
-                if reads
-                else []
-            )
-        except InputError as error:  # the picture reader, or one for this script, is missing
-            self.refusal = error
-            self.unread[tr("scanned or scrambled text ({error})", error=error)].append(index + 1)
+        annotations, picture = annotations_of(page), self._picture(index, content)
+        if (found := self._lines_in(picture, index) if reads else []) is None:
             return layout_of(content, annotations)
         lines = [line for line in found if line.text]
         if len(lines) < len(found):
@@ -92,16 +87,50 @@ class PageReader:
             if shown:
                 self.unread[tr("scrambled text")].append(index + 1)
             return layout_of(content, annotations)
-        inks = measured(picture.image, lines)
-        seen = list(picture.glyphs_of(inks)) if inks else []
-        layout = layout_of(replace(content, glyphs=content.glyphs + seen), annotations)
-        pictured = [each for each in layout.passages if each.is_pictured]
-        picture.add_covers(pictured, [each.line for each in inks])
-        layout.edges = np.vstack([layout.edges, picture.ink_beside(layout.passages)])
-        give_glyphs(pictured, doubted)
         if reads:
             self.pictured.append(index + 1)
-        return layout
+        return picture.layout_with(lines, content, annotations, doubted)
+
+    def _with_figures(
+        self, page: pikepdf.Page, index: int, content: PageContent, figures: list[Box]
+    ) -> PageLayout:
+        """A figure that is all prose is read like a scan. The others stay as they are."""
+        try:
+            picture = self._picture(index, content)
+        except InputError:  # PDFium can't draw the page, but its text can still be read
+            self._list_figures(index)
+            return layout_of(content, annotations_of(page))
+        printed = picture.keep_printed(figures)
+        found = (self._lines_in(picture, index) if printed else None) or []
+        parts = [picture.without(picture.lines_in(box, found), content.glyphs) for box in printed]
+        prose = [own for own in parts if is_mostly_prose([line.text for line in own])]
+        lines = [line for own in prose for line in own if line.text]
+        if len(prose) < len(figures) or len(lines) < sum(map(len, prose)):
+            self._list_figures(index)
+        if not lines:
+            return layout_of(content, annotations_of(page))
+        self.pictured.append(index + 1)
+        return picture.layout_with(lines, content, annotations_of(page), [])
+
+    def _list_figures(self, index: int) -> None:
+        self.unread[tr("any words within pictures")].append(index + 1)
+
+    def _picture(self, index: int, content: PageContent) -> "PagePicture":
+        from tulkki.formats.pdf.scans import PagePicture
+
+        return PagePicture(self._data, self._options.password, index, content.box)
+
+    def _lines_in(self, picture: "PagePicture", index: int) -> "list[Line] | None":
+        """None if the picture reader, or one for this script, is missing."""
+        from tulkki.formats.pictures.recognition import read_lines
+
+        options = self._options
+        try:
+            return read_lines(picture.image, options.source, options.cancel, options.recognisers)
+        except InputError as error:
+            self.refusal = error
+            self.unread[tr("scanned or scrambled text ({error})", error=error)].append(index + 1)
+            return None
 
 
 def is_scrambled(glyphs: Sequence[Glyph]) -> bool:

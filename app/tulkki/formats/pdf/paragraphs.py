@@ -1,6 +1,8 @@
 """Which lines belong together."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median_low
 
@@ -15,8 +17,10 @@ from tulkki.languages.scripts import has_letters, is_unspaced
 
 SENTENCE_END = regex.compile(rf"[.!?:…。！？؟।][])\s{quotes.CLOSING}]*$")
 _GOES_ON = regex.compile(r"(?:\p{L}[-\xad]|[,，、/&])$")
+_ABBREVIATION = regex.compile(r"\b(?:\p{L}\.){2,}$")
 _FIELD = regex.compile(r"\p{Lu}[\p{L} -]{0,30}:( |$)")
-_WIDEST_PITCH = 2.5
+_REAL_WORD = regex.compile(r"(?!log|exp|sin|cos|tan|max|min|lim)\p{L}{3}|\p{Lo}")
+_WIDEST_PITCH = 2.7
 _NARROW = 13
 """In ems. A column that is narrower is more likely a table's than a text's."""
 
@@ -24,12 +28,16 @@ _NARROW = 13
 def paragraphs_in(lines: Sequence[TextLine], edges: Boxes) -> Iterator[list[TextLine]]:
     level = edges[edges[:, 3] - edges[:, 1] <= THIN]
     _find_drawn_bullets(lines, edges)
-    for pile in _piles(lines, level):
-        pairs = list(pairwise(pile))
-        steps = [below.baseline - above.baseline for above, below in pairs]
-        wrapped = [step for step, pair in zip(steps, pairs, strict=True) if _runs_on(*pair)]
+    piles = [(pile, _wrapping_steps(pile)) for pile in _piles(lines, level)]
+    usual: dict[float, list[float]] = defaultdict(list)
+    for pile, wrapped in piles:
+        usual[pile[0].size] += wrapped
+    for pile, wrapped in piles:
+        steps = [below.baseline - above.baseline for above, below in pairwise(pile)]
         is_cell = _is_ruled_off(pile, level)
         pitch = median_low(wrapped) if wrapped else min([*steps, 1.4 * pile[0].size])
+        if len(wrapped) == 1 and len(alike := usual[pile[0].size]) > 5:  # one step proves little
+            pitch = min(pitch, 1.1 * median_low(alike))
         paragraph = [pile[0]]
         for index, (line, step) in enumerate(zip(pile[1:], steps, strict=True)):
             near = pile[max(0, index - 3) : index + 4]
@@ -40,6 +48,10 @@ def paragraphs_in(lines: Sequence[TextLine], edges: Boxes) -> Iterator[list[Text
                 yield paragraph
                 paragraph = [line]
         yield paragraph
+
+
+def _wrapping_steps(pile: list[TextLine]) -> list[float]:
+    return [b.baseline - a.baseline for a, b in pairwise(pile) if _runs_on(a, b)]
 
 
 def _find_drawn_bullets(lines: Sequence[TextLine], edges: Boxes) -> None:
@@ -84,6 +96,9 @@ def _extent(line: TextLine) -> Box:
 def _is_next(above: TextLine, line: TextLine, rules: Boxes) -> bool:
     if line.baseline - above.baseline < 0.7 * line.size:
         return False
+    is_aside = above.box.left - line.box.left > 5 * line.size and above.box.right > line.box.right
+    if is_aside and line.baseline - above.baseline > 1.8 * line.size:  # such as a running head
+        return False
     tolerance = 0.3 if _runs_on(above, line) else 0.07
     if line.words[0].glyphs[0].look.is_hidden:  # its size is a guess
         tolerance += 0.25
@@ -119,15 +134,20 @@ def _runs_on(above: TextLine, line: TextLine) -> bool:
     if _GOES_ON.search(above.text):
         return len(above.words) > 2 or not above.text.endswith(",")  # which may be a greeting
     is_lone_word = len(above.words) == 1 and above.has_neighbour and line.has_neighbour
-    return line.text[:1].islower() and not SENTENCE_END.search(above.text) and not is_lone_word
+    has_ended = SENTENCE_END.search(above.text) and not _ABBREVIATION.search(above.text)
+    return line.text[:1].islower() and not has_ended and not is_lone_word
 
 
 def _continues(
     paragraph: list[TextLine], line: TextLine, near: list[TextLine], wraps: bool, is_cell: bool
 ) -> bool:
-    if line.follows_box:
-        return False
     above, size = paragraph[-1], line.size
+    if line.follows_box or above.has_leader or _are_rows(above, line):
+        return False
+    if (_is_formula(above) and len(paragraph) == 1) or (
+        _is_formula(line) and line.box.left > above.box.left + 1.5 * size
+    ):
+        return False
     has_ended = SENTENCE_END.search(above.text) is not None
     first = line.marker or line.words[0]
     is_centred = abs(above.box.middle - line.box.middle) < 0.15 * size
@@ -168,9 +188,23 @@ def _continues(
     return (is_caseless or not has_ended) and (is_wide or is_title)
 
 
+def _are_rows(above: TextLine, line: TextLine) -> bool:
+    """Short entries of a table, each with its own number beside it."""
+    are_entries = line.has_leader or max(len(above.words), len(line.words)) < 4
+    return are_entries and above.has_figure and line.has_figure and not _GOES_ON.search(above.text)
+
+
+def _is_formula(line: TextLine) -> bool:
+    """Or a storey of one, such as a fraction's lower half."""
+    if _REAL_WORD.search(line.text):
+        return False
+    faces = (glyph.look.face for word in line.words for glyph in word.glyphs)
+    return "=" in line.text or any(face.is_math or face.is_italic for face in faces)
+
+
 def _is_code(line: TextLine) -> bool:
     return all(word.glyphs[0].look.face.kind == "mono" for word in line.words)
 
 
 def _without_marker(line: TextLine) -> TextLine:
-    return TextLine([line.marker, *line.words]) if line.marker else line
+    return replace(line, words=[line.marker, *line.words], marker=None) if line.marker else line

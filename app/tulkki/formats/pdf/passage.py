@@ -22,6 +22,8 @@ class TextStyle(NamedTuple):
     colour: Colour
     is_underlined: bool = False
     rise: float = 0
+    is_struck: bool = False
+    highlight: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ class Passage:
     """Of its first word, after the marker."""
     is_prose: bool
     glyphs: "array[int]"
-    underlines: dict[int, Box]
-    """By their paths' numbers."""
+    paths: set[int]
+    """The numbers of those that underline, strike out or highlight its words."""
     is_pictured: bool
     """What is seen of it is part of a picture."""
     covers: Sequence[Cover] = ()
@@ -85,3 +87,6 @@ class PageLayout:
     edges: Boxes
     fields: Boxes
     """Form controls and the like, which stay where they are."""
+    dots: Boxes
+    """Those of leaders, which give way to text."""
+    dot_glyphs: "array[int]"

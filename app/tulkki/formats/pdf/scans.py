@@ -3,14 +3,17 @@
 import math
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import median
+from typing import Any
 
 import numpy as np
 import pypdfium2
 import regex
 from PIL import Image
 
-from tulkki.formats.pdf.content import Glyph, Look
+from tulkki.formats.pdf.content import Glyph, Look, PageContent
+from tulkki.formats.pdf.figures import looks_printed
 from tulkki.formats.pdf.geometry import (
     Box,
     Boxes,
@@ -21,10 +24,11 @@ from tulkki.formats.pdf.geometry import (
     as_array,
     transformed,
 )
-from tulkki.formats.pdf.passage import Cover, Passage
+from tulkki.formats.pdf.passage import Cover, PageLayout, Passage
+from tulkki.formats.pdf.reading import layout_of
 from tulkki.formats.pdf.source_fonts import Typeface
 from tulkki.formats.pdf.styling import RIGHT_TO_LEFT
-from tulkki.formats.pictures.ink import Ink
+from tulkki.formats.pictures.ink import Ink, measured
 from tulkki.formats.pictures.lines import Line
 from tulkki.formats.pictures.painting import colours_at
 from tulkki.messages import tr
@@ -53,7 +57,40 @@ class PagePicture:
         self._from_page: Matrix = (scale, 0, 0, -scale, -box.left * scale, box.bottom * scale)
         self._scale = scale
 
-    def glyphs_of(self, inks: Sequence[Ink]) -> Iterator[Glyph]:
+    def keep_printed(self, figures: Sequence[Box]) -> list[Box]:
+        """Those that look like printed text. All else on the page is blanked."""
+        kept, blank = [], Image.new("RGB", self.image.size, "white")
+        for figure in figures:
+            left, top, right, bottom = map(round, transformed(self._from_page, figure))
+            part = self.image.crop((left, top, right, bottom))
+            if looks_printed(np.asarray(part.convert("L")), self._scale):
+                kept.append(figure)
+                blank.paste(part, (left, top))
+        self.image = blank
+        return kept
+
+    def lines_in(self, figure: Box, lines: Sequence[Line]) -> list[Line]:
+        pixels = transformed(self._from_page, figure)
+        return [line for line in lines if pixels.holds(*np.mean(line.corners, axis=0))]
+
+    def layout_with(
+        self,
+        lines: Sequence[Line],
+        content: PageContent,
+        annotations: Sequence[Any],
+        doubted: Sequence[Glyph],
+    ) -> PageLayout:
+        """Of the content and those lines together. They replace the `doubted` glyphs."""
+        inks = measured(self.image, lines)
+        seen = list(self._glyphs_of(inks)) if inks else []
+        layout = layout_of(replace(content, glyphs=content.glyphs + seen), annotations)
+        pictured = [each for each in layout.passages if each.is_pictured]
+        self._add_covers(pictured, [each.line for each in inks])
+        layout.edges = np.vstack([layout.edges, self._ink_beside(layout.passages)])
+        _give_glyphs(pictured, doubted)
+        return layout
+
+    def _glyphs_of(self, inks: Sequence[Ink]) -> Iterator[Glyph]:
         """As if the lines were a hidden text layer."""
         lines = [each.line for each in inks]
         angles = [-math.degrees(line.angle) % 360 for line in lines]
@@ -75,10 +112,10 @@ class PagePicture:
 
     def without(self, lines: Sequence[Line], glyphs: Sequence[Glyph]) -> list[Line]:
         """The lines that are not the picture of those glyphs."""
-        points = [apply(self._from_page, *_middle(glyph)) for glyph in glyphs]
+        points = [apply(self._from_page, *glyph.middle) for glyph in glyphs]
         return [line for line in lines if not any(Box(*line.box).holds(*at) for at in points)]
 
-    def add_covers(self, passages: Sequence[Passage], lines: Sequence[Line]) -> None:
+    def _add_covers(self, passages: Sequence[Passage], lines: Sequence[Line]) -> None:
         """Each line is covered as it was found. Without lines, the passage's rows are."""
         outlines = [[apply(self._to_page, *corner) for corner in line.corners] for line in lines]
         for passage in passages:
@@ -104,7 +141,7 @@ class PagePicture:
                     covers += [Cover(outline, paper) for outline in own]
             passage.covers = covers
 
-    def ink_beside(self, passages: Sequence[Passage]) -> Boxes:
+    def _ink_beside(self, passages: Sequence[Passage]) -> Boxes:
         """The drawings and rules within the picture, as boxes in the page's space."""
         grey = np.asarray(self.image.convert("L").reduce(2), np.int16)
         half = _INK_CELL // 2
@@ -117,23 +154,24 @@ class PagePicture:
         for passage in passages:
             seen = all_transformed(passage.frame.from_page, boxes)
             is_text = [row.grown(0.35 * passage.size).touches(seen) for row in passage.rows]
-            boxes = boxes[~np.any(is_text, axis=0)]
-        return boxes
+            is_free = ~np.any(is_text, axis=0)
+            boxes, xs, ys = boxes[is_free], xs[is_free], ys[is_free]
+        # Cells under each other are one box, or a frame's side would pass for a row of bullets.
+        free = np.zeros((columns, rows), bool)
+        free[xs, ys] = True
+        xs, ys = np.diff(free, prepend=False, append=False).nonzero()
+        runs = np.stack([xs[::2], ys[::2], xs[::2] + 1, ys[1::2]], 1)
+        return all_transformed(self._to_page, runs * float(_INK_CELL))
 
 
-def give_glyphs(passages: Sequence[Passage], glyphs: Sequence[Glyph]) -> None:
+def _give_glyphs(passages: Sequence[Passage], glyphs: Sequence[Glyph]) -> None:
     """Those of a scrambled layer are erased with the passage that was read in their place."""
-    points = as_array(Box(*_middle(glyph), *_middle(glyph)) for glyph in glyphs)
+    points = as_array(Box(*glyph.middle, *glyph.middle) for glyph in glyphs)
     numbers = np.array([glyph.number for glyph in glyphs], int)
     for passage in passages:
         seen = all_transformed(passage.frame.from_page, points)
         for row in passage.rows:
             passage.glyphs.extend(numbers[row.grown(0.3 * passage.size).touches(seen)].tolist())
-
-
-def _middle(glyph: Glyph) -> tuple[float, float]:
-    x, y = (glyph.left + glyph.right) / 2, glyph.baseline - 0.3 * glyph.look.size
-    return apply(Frame(glyph.look.angle).to_page, x, y)
 
 
 def _turn(angle: float, start: float) -> float:

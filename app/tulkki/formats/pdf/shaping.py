@@ -22,6 +22,8 @@ _BREAK = regex.compile(
     r"(?<= )(?![ :;!?»])(?<!« )|(?<=\w\w[-–/])(?=\w\w)|(?<=[—\u200b་])"
     rf"|(?:(?<={_IDEOGRAPH})|(?={_IDEOGRAPH}|[「『（]))(?<![\p{{Ps}}\p{{Pi}}])"
     r"(?![\p{Pe}\p{Pf}\p{Po}\p{M} ーっゃゅょッャュョ\ufffc])"
+    # Thai and Lao have no spaces, but these vowels start a syllable, and those end one.
+    r"|(?<=[\p{Thai}\p{Lao}])(?<![เ-ไເ-ໄ])(?=[เ-ไເ-ໄ])|(?<=[ะำະຳ])(?=[ก-ฮກ-ຮ](?!์))"
 )
 _CONTROL = regex.compile(r"[\p{Cc}\u2028\u2029]")
 _OBJECT = "\ufffc"

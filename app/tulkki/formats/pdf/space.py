@@ -57,6 +57,10 @@ class FreeSpace:
         )
         foot = min(_USUAL_MARGIN, 0.07 * sheet.height)
         self.margins = Box(text.left, text.top, right, max(text.bottom, sheet.bottom - foot))
+        body = max((each.box.bottom for each in own if not each.is_furniture), default=text.bottom)
+        feet = [each.box.top - 0.3 * each.size for each in own if each.box.top >= body]
+        self._foot = min(feet, default=self.margins.bottom)
+        """A column ends above the page's number, even one that is not beneath it."""
 
     def take(self, passage: Passage, rows: Sequence[Box]) -> None:
         kept = self._owners != self._numbers[passage]
@@ -136,7 +140,8 @@ class FreeSpace:
             box, size, boxes, np.where(is_text, 1.2, 0.3) * size, self.margins
         )
         is_line = all(len(each.rows) == 1 for each in passages)
-        most = self.sheet.width if is_line or box.width < 14 * size else 0.25 * box.width
+        is_label = box.width < 14 * size and sum(len(each.rows) for each in passages) < 9
+        most = self.sheet.width if is_line or is_label else 0.25 * box.width
         before, after = (max(0, min(most, each)) for each in (box.left - left, right - box.right))
         if alignment == "centre":
             before = after = min(before, after)
@@ -145,8 +150,8 @@ class FreeSpace:
         else:
             before = 0
         wide = box._replace(left=box.left - before, right=box.right + after)
-        rise = size if len(passages) == 1 and box.width < 14 * size else 0
-        choices = (wide, box) if is_line or box.width < 14 * size else (box, wide)
+        rise = size if len(passages) == 1 and is_label else 0
+        choices = (wide, box) if is_line or is_label else (box, wide)
         return [
             Room(self._heightened(each, size, boxes, is_text, rise), intruders) for each in choices
         ]
@@ -179,7 +184,7 @@ class FreeSpace:
         pads = np.maximum(pads, np.minimum(0.4 * (boxes[:, 1] - box.bottom), 0.6 * size))
         under = (boxes[:, 1] - pads)[across & (boxes[:, 1] >= core.bottom)]
         top = over.max(initial=max(box.top - rise, self.sheet.top))
-        bottom = under.min(initial=self.margins.bottom)
+        bottom = under.min(initial=self._foot if box.top < self._foot else self.margins.bottom)
         return box._replace(top=min(box.top, float(top)), bottom=max(box.bottom, float(bottom)))
 
 

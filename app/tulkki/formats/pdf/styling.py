@@ -15,10 +15,11 @@ import regex
 from tulkki.formats.pdf.content import Glyph
 from tulkki.formats.pdf.geometry import Box, Frame, union
 from tulkki.formats.pdf.lines import BULLET, TextLine
+from tulkki.formats.pdf.operators import Colour
 from tulkki.formats.pdf.passage import Alignment, Passage, TextStyle, Verbatim
 from tulkki.formats.pdf.words import WORD_GAP, Word
 from tulkki.formats.runs import Role, Run, Style, Wrapper
-from tulkki.languages.scripts import has_letters, is_unspaced
+from tulkki.languages.scripts import is_unspaced
 from tulkki.text.appearance import Look
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -38,6 +39,7 @@ class Surroundings:
     links: dict[int, list[Box]]
     """The places of each annotation that marks some words."""
     underlines: dict[int, Box]
+    highlights: dict[int, tuple[Box, Colour]]
     is_typewritten: bool
     """Then a fixed width is no sign of code."""
 
@@ -51,12 +53,12 @@ class _Letter(NamedTuple):
 
 
 def passage_of(lines: Sequence[TextLine], around: Surroundings) -> Passage:
-    underlines: dict[int, Box] = {}
+    paths: set[int] = set()
     is_pictured = lines[0].words[0].glyphs[0].look.is_hidden
     size, runs = median(line.size for line in lines), []
     for line in lines:
         own = {n: box for n, box in around.underlines.items() if is_underline(box, line)}
-        underlines |= own
+        paths.update(own, _highlights_on(line, around))
         found = _runs(line, around, list(own.values()))
         runs.append([_resized(run, size) if is_pictured else run for run in found])
     styles: Counter[TextStyle] = Counter()
@@ -86,7 +88,7 @@ def passage_of(lines: Sequence[TextLine], around: Surroundings) -> Passage:
         first.box.left,
         _is_prose(prose, runs, around),
         array("i", [n for w in words for n in (*w.silent, *(g.number for g in w.glyphs))]),
-        underlines,
+        paths,
         is_pictured,
     )
 
@@ -105,6 +107,14 @@ def is_underline(stroke: Box, line: TextLine) -> bool:
         and box.top < stroke.top < line.baseline + 0.25 * line.size
         and stroke.width > stroke.height
     )
+
+
+def _highlights_on(line: TextLine, around: Surroundings) -> dict[int, tuple[Box, Colour]]:
+    return {
+        number: (box, colour)
+        for number, (box, colour) in around.highlights.items()
+        if box.top < line.baseline - 0.3 * line.size < box.bottom and box.shared_width(line.box) > 0
+    }
 
 
 @lru_cache(maxsize=1024)
@@ -144,17 +154,23 @@ def _letters(line: TextLine, around: Surroundings, strokes: list[Box]) -> Iterat
         if box.top < line.baseline - 0.3 * line.size < box.bottom
     ]
     under = [box for box in strokes if box.top >= line.baseline - 0.05 * line.size]
+    through = [box for box in strokes if 0.1 < (line.baseline - box.top) / line.size < 0.5]
+    shades = _highlights_on(line, around).values()
     roles = _roles(line, around)
     last: _Letter | None = None
     style: Style = ()
     for index, (word, role) in enumerate(zip(line.words, roles, strict=True)):
         look = None
         for glyph in word.glyphs:
-            if links or under or glyph.look is not look:
+            if links or strokes or shades or glyph.look is not look:
                 look, middle = glyph.look, (glyph.left + glyph.right) / 2
                 link = next((n for n, box in links if box.left < middle < box.right), None)
                 is_underlined = any(box.left < middle < box.right for box in under)
-                own = TextStyle(look.face, look.size, look.colour, is_underlined)
+                is_struck = role is Role.TEXT and any(b.left < middle < b.right for b in through)
+                shade = next((own for box, own in shades if box.left < middle < box.right), None)
+                own = TextStyle(
+                    look.face, look.size, look.colour, is_underlined, 0, is_struck, shade
+                )
                 if role is not Role.TEXT or _ORDINAL.fullmatch(word.text):
                     own = own._replace(size=line.size)
                 elif (
@@ -166,11 +182,16 @@ def _letters(line: TextLine, around: Surroundings, strokes: list[Box]) -> Iterat
             letter = _Letter(glyph.text, style, role, glyph)
             if last and glyph is word.glyphs[0] and _is_spaced(line.words[index - 1], word, role):
                 is_inside = last.role is role is Role.WORD
-                plainer = min(last.style, style, key=lambda s: (len(s), s[0].source.is_underlined))
+                plainer = min(last.style, style, key=_marking)
                 yield _Letter(" ", plainer, Role.WORD if is_inside else Role.TEXT, None)
             if role is Role.WORD and glyph is word.glyphs[-1] and _is_punctuation(glyph, word):
                 letter = letter._replace(role=Role.TEXT)
             yield (last := letter)
+
+
+def _marking(style: Style) -> tuple[int, int]:
+    own: TextStyle = style[0].source
+    return len(style), own.is_underlined + own.is_struck + bool(own.highlight)
 
 
 def _is_punctuation(glyph: Glyph, word: Word) -> bool:
@@ -275,7 +296,8 @@ def _alignment(rows: Sequence[Box], size: float) -> Alignment | None:
     if len(rows) == 1:
         return None
     lefts, rights = [row.left for row in rows], [row.right for row in rows]
-    if len(rows) > 2 and spread(rights[:-1]) < 0.12 and spread(lefts[1:]) < 0.12:
+    full = sorted(rights[:-1])[len(rows) // 6 :]  # a formula or an address may leave a line short
+    if len(rows) > 2 and spread(full) < 0.12 and spread(lefts[1:]) < 0.12:
         return "justified"
     if spread(lefts) > 0.15 and spread([row.middle for row in rows]) < (
         0.08 if len(rows) == 2 else 0.2
@@ -292,4 +314,4 @@ def _is_prose(prose: str, lines: list[list[Run]], around: Surroundings) -> bool:
         return False
     if any(run.role is Role.WORD for line in lines for run in line) or "=" in prose:
         return regex.search(r"\p{L}{3}|\p{Lo}", prose) is not None
-    return has_letters(prose) and (len(prose) > 1 or is_unspaced(prose))
+    return regex.search(r"\p{L}\p{M}*\p{L}|\p{Lo}", prose) is not None

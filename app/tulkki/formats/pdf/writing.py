@@ -3,7 +3,7 @@
 import io
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from itertools import compress
 
 import pikepdf
 from pikepdf import Name
@@ -14,6 +14,7 @@ from tulkki.formats.pdf.embedding import EmbeddedFont
 from tulkki.formats.pdf.erasing import Eraser
 from tulkki.formats.pdf.fitting import Placed
 from tulkki.formats.pdf.geometry import Box, transformed, union
+from tulkki.formats.pdf.links import move_links
 from tulkki.formats.pdf.objects import annotations_of, get, rotation_of, visible_box, written
 from tulkki.formats.pdf.passage import PageLayout
 from tulkki.formats.pdf.source_fonts import SourceFonts
@@ -38,8 +39,8 @@ class PdfWriter:
         passages = [each.passage for each in placed]
         eraser = Eraser(self._pdf, page, self._source_fonts, self._cancel)
         content = eraser.erase(
-            {number for each in passages for number in each.glyphs},
-            {number for each in passages for number in each.underlines},
+            {number for each in passages for number in each.glyphs} | _dots_under(placed, layout),
+            {number for each in passages for number in each.paths},
         )
         drawing = PageDrawing(page.obj.Resources.Font, self._font, eraser.erased)
         for passage in passages:
@@ -48,8 +49,7 @@ class PdfWriter:
             drawing.draw(each)
         page.obj.Contents = self._stream(content + drawing.content())
         annotations = annotations_of(page)
-        for number, places in drawing.links.items():
-            _move(annotations[number], places)
+        move_links(annotations, drawing.links)
         if notes := [self._note(each, layout.box) for each in placed if each.overflow]:
             page.obj.Annots = [*annotations, *notes]
         for stale in ("/Thumb", "/PieceInfo"):  # these hold the source too
@@ -113,13 +113,11 @@ class PdfWriter:
         return self._pdf.make_indirect(note)
 
 
-def _move(annotation: Any, places: Sequence[Box]) -> None:
-    annotation.Rect = list(union(places))
-    annotation.QuadPoints = [
-        number
-        for box in places
-        for y in (box.bottom, box.top)
-        for number in (box.left, y, box.right, y)
-    ]
-    if "/AP" in annotation:  # a viewer draws it anew
-        del annotation["/AP"]
+def _dots_under(placed: Sequence[Placed], layout: PageLayout) -> set[int]:
+    numbers: set[int] = set()
+    for each in placed if len(layout.dots) else ():
+        for row in each.rows:
+            spaced = row._replace(left=row.left - 1, right=row.right + 1)
+            under = transformed(each.passage.frame.to_page, spaced).touches(layout.dots)
+            numbers.update(compress(layout.dot_glyphs, under))
+    return numbers

@@ -28,6 +28,8 @@ class Ink(NamedTuple):
     baseline: tuple[Point, Point]
     size: float
     """Of a plain font with letters as high."""
+    other_size: float
+    """In mixed case, the body of the letters may be that of the capitals or of the small ones."""
     stroke: float
     is_bold: bool = False
 
@@ -42,6 +44,11 @@ def strip_of(image: Image.Image, line: Line) -> Image.Image:
 def measured(image: Image.Image, lines: Sequence[Line]) -> list[Ink]:
     """Sizes that are nearly the same are made so, and weight is judged against the usual text."""
     inks = [_ink_of(image, line) for line in lines]
+    usual = median_low([each.size for each in inks for _ in each.line.text] or [1])
+    inks = [
+        each._replace(size=usual) if 1 / _SAME_SIZE < each.other_size / usual < _SAME_SIZE else each
+        for each in inks
+    ]
     sizes: dict[float, float] = {}
     while rest := [each.size for each in inks if each.size not in sizes for _ in each.line.text]:
         middle = median_low(rest)
@@ -69,13 +76,14 @@ def _ink_of(image: Image.Image, line: Line) -> Ink:
     first = top - int(crossings[top::-1].argmin())
     last = bottom + int(crossings[bottom - 1 :].argmin())
     above, below = (
-        _across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.06))
+        _across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.1))
     )
-    size = _size(line.text, bottom - top, last - first)
+    size, other_size = _sizes(line.text, bottom - top, last - first)
     return Ink(
         replace(line, corners=(*above, *below[::-1])),
         _across(line, bottom / len(grey)),
         max(1, min(line.height, max(0.35 * line.height, size))),
+        other_size,
         stroke,
     )
 
@@ -93,13 +101,13 @@ def _across(line: Line, share: float) -> tuple[Point, Point]:
     return (left, start), (right, end)
 
 
-def _size(text: str, body: int, whole: int) -> float:
-    """In mixed case, the body may be that of the capitals or of the small letters."""
+def _sizes(text: str, body: int, whole: int) -> list[float]:
+    """The likelier one first."""
     letters = max(1, len(regex.findall(r"\w", text)))
     if 2 * len(_SQUARE_LETTER.findall(text)) > letters:
-        return whole / _SQUARE
+        return [whole / _SQUARE] * 2
     capitals = len(regex.findall(r"[\p{Lu}\d]", text)) / letters
     sizes = body / _SMALL, body / _CAPITAL
     if _MIXED < capitals < 1 - _MIXED:
-        return min(sizes, key=lambda size: abs(size - whole))
-    return sizes[0] if capitals < 0.5 else sizes[1]
+        return sorted(sizes, key=lambda size: abs(size - whole))
+    return [sizes[0] if capitals < 0.5 else sizes[1]] * 2

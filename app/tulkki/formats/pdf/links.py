@@ -1,0 +1,70 @@
+"""The annotations that mark some words, and so move with them: links, highlights and the like."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tulkki.formats.pdf.geometry import Box, around, union
+from tulkki.formats.pdf.objects import MALFORMED, box_of, get, items_of
+
+_ON_WORDS = ("/Link", "/Highlight", "/Underline", "/StrikeOut", "/Squiggly")
+
+
+def places_of_links(annotations: Sequence[Any]) -> dict[int, list[Box]]:
+    """By the number of each one's first annotation."""
+    return {
+        first: [box for each in own for box in _places(each)]
+        for first, own in _links(annotations).items()
+    }
+
+
+def move_links(annotations: Sequence[Any], places: Mapping[int, Sequence[Box]]) -> None:
+    links = _links(annotations)
+    for first, boxes in places.items():
+        *others, last = links[first]
+        for number, annotation in enumerate(others):
+            _move(annotation, boxes[number : number + 1] or boxes[-1:])
+        _move(last, boxes[len(others) :] or boxes[-1:])
+
+
+def _links(annotations: Sequence[Any]) -> dict[int, list[Any]]:
+    """A link that is wrapped often has an annotation on each line."""
+    links: dict[int, list[Any]] = {}
+    own: list[Any] = []
+    for number, annotation in enumerate(annotations):
+        if own and _goes_on(own[-1], annotation):
+            own.append(annotation)
+        elif get(annotation, "/Subtype") in _ON_WORDS:
+            links[number] = own = [annotation]
+    return links
+
+
+def _goes_on(annotation: Any, following: Any) -> bool:
+    address = get(annotation, "/A", "/URI")
+    upper, lower = (box_of(get(each, "/Rect")) for each in (annotation, following))
+    if address is None or address != get(following, "/A", "/URI") or not (upper and lower):
+        return False
+    return lower.left < upper.left and 0.5 < (upper.top - lower.top) / max(1, upper.height) < 1.5
+
+
+def _places(annotation: Any) -> list[Box]:
+    try:
+        numbers = [float(each) for each in items_of(get(annotation, "/QuadPoints"))]
+        points = list(zip(numbers[::2], numbers[1::2], strict=True))
+    except MALFORMED:
+        points = []
+    whole = box_of(get(annotation, "/Rect"))
+    return [around(points[at : at + 4]) for at in range(0, len(points), 4)] or (
+        [whole] if whole else []
+    )
+
+
+def _move(annotation: Any, places: Sequence[Box]) -> None:
+    annotation.Rect = list(union(places))
+    annotation.QuadPoints = [
+        number
+        for box in places
+        for y in (box.bottom, box.top)
+        for number in (box.left, y, box.right, y)
+    ]
+    if "/AP" in annotation:  # a viewer draws it anew
+        del annotation["/AP"]
