@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
-    QApplication,
     QComboBox,
     QDialogButtonBox,
     QLabel,
@@ -15,9 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tests.gui.editing import AUTO, CAR
+from tests.gui.reviewing import review
 from tools import translations, window_tour
 from tulkki import languages, messages
 from tulkki.gui.common.interface_language import SHIPPED, QtLanguage, choose
+from tulkki.gui.common.mirroring import own_direction
+from tulkki.gui.review.row_table import PLACE, SOURCE
 from tulkki.messages import tr, tr_count
 from tulkki.session import Session
 
@@ -142,17 +145,55 @@ def test_counts_take_each_language_s_forms_and_separators(speak):
     assert [characters(0), characters(2)] == ["0 caractère", "2 caractères"]
 
 
-def test_arabic_is_mirrored_and_has_a_dual(speak, start):
+def test_arabic_is_mirrored_and_has_a_dual(speak, start, add_model, tmp_path):
     speak("ar")
-    window = start().window
-    assert QApplication.layoutDirection() == Qt.LayoutDirection.RightToLeft
-    left_edge = lambda widget: widget.mapTo(window, widget.rect().topLeft()).x()  # noqa: E731
+    assert [characters(count) for count in (1, 2)] == ["حرف واحد", "حرفان"]
+    counted = [re.sub("[\u200f\u2068\u2069]", "", characters(count)) for count in (3, 11, 1200)]
+    assert counted == ["3 أحرف", "11 حرفًا", "1,200 حرف"]
+    # Moroccan Arabic has only its English name, which must not turn the pair round.
+    assert own_direction(languages.pair_name("ary", "de")) == Qt.LayoutDirection.RightToLeft
+
+    add_model("en-de")
+    user = start()
+    window = user.window
+    window.resize(1000, 500)
+    user.paste(CAR)
+    assert user.translation() == AUTO
     assert left_edge(window.source) > left_edge(window.output)
-    assert (
-        window.source.document().defaultTextOption().textDirection()
-        != Qt.LayoutDirection.RightToLeft
-    )
-    assert len({re.sub(r"\d", "", characters(count)) for count in (1, 2, 3, 11)}) == 4
+    assert ink(window.source.viewport()) == ink(window.output.viewport()) == "left"
+    assert ink(window.cards.status) == "right"  # the model's name, in Latin letters
+
+    bar = window.bar
+    user.click(bar.menu_button)
+    assert left_edge(bar.menu) == left_edge(bar.menu_button)
+    assert any(each.text().endswith("\t\u2068Ctrl+,\u2069") for each in bar.menu.actions())
+    bar.menu.close()
+
+    (document := tmp_path / "2026.txt").write_text(CAR)
+    rows = review(user, document).window.table
+    rows.setColumnWidth(PLACE, 200)
+    assert [ink(rows.viewport(), cell(rows, n)) for n in (PLACE, SOURCE)] == ["right", "left"]
+    listed = window.reviews.show_list().table
+    user.wait(lambda: listed.rows)
+    assert listed.selected_rows() == [0]
+    assert ink(listed.viewport(), cell(listed, 0)) == "left"  # the file's name
+
+
+def left_edge(widget):
+    return widget.mapToGlobal(widget.rect().topLeft()).x()
+
+
+def cell(table, column):
+    return table.visualRect(table.model().index(0, column))
+
+
+def ink(widget, box=None):
+    """The side to which the text is drawn."""
+    image = widget.grab((box or widget.rect()).adjusted(2, 2, -2, -2)).toImage()
+    lines = range(min(30, image.height()))
+    shades = ([image.pixelColor(x, y).lightness() for y in lines] for x in range(image.width()))
+    inked = [x for x, column in enumerate(shades) if max(column) - min(column) > 40]
+    return "left" if inked[0] < image.width() - inked[-1] else "right"
 
 
 def test_a_broken_translation_gives_way_to_english(speak):

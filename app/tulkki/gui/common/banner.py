@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from tulkki.gui.common.mirroring import set_margins
 from tulkki.gui.common.widgets import STRETCH, ProgressLine, button, column, label, row
 
 
@@ -24,7 +25,7 @@ class Banner(QFrame):
         buttons = column(STRETCH, self.button, self.other_button, STRETCH)
         buttons.setSpacing(6)
         layout = row(words, buttons, grow=words)
-        layout.setContentsMargins(16, 11, 14, 11)
+        set_margins(layout, 16, 11, 14, 11)
         layout.setSpacing(18)
         self.setLayout(layout)
         self.hide()

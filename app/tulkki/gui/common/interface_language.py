@@ -34,6 +34,10 @@ class QtLanguage:
 
         system = QLocale.system()  # it knows the region, and the user's own formats
         self.locale = system if system.language() == QLocale(code).language() else QLocale(code)
+        if self.locale.language() == QLocale.Language.Arabic and self.locale.zeroDigit() != "0":
+            # Pages and ports come in Western digits, and the Eastern zero looks like the dot
+            # between two counts.
+            self.locale = QLocale("ar_AE")
         self.is_right_to_left = self.locale.textDirection() == Qt.LayoutDirection.RightToLeft
         self._names = Locale(code)
         self._ours, self._qts = QTranslator(), QTranslator()
@@ -74,6 +78,9 @@ class QtLanguage:
         if not name and base in names.languages:
             places = (names.scripts.get(v) or names.territories.get(v, v) for v in variants)
             name = f"{names.languages[base]} ({', '.join(places)})"
+        if not name and self.is_right_to_left:
+            # The English name stands in. Unmarked, it would turn a pair against its arrow.
+            return "\u200f" + languages.english_name(code)
         return name[:1].upper() + name[1:]
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
+from tulkki.gui.common.mirroring import isolated
+
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 ALT, META = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.MetaModifier
 
@@ -38,4 +40,4 @@ def combination(keys: str) -> Combination | None:
 
 
 def native_text(keys: str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+    return isolated(QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText))

@@ -70,6 +70,16 @@ def line_alignment(direction: Qt.LayoutDirection) -> Qt.AlignmentFlag:
     return Qt.AlignmentFlag.AlignRight if is_rtl else Qt.AlignmentFlag.AlignLeft
 
 
+def set_language(document: QTextDocument, code: str | None) -> None:
+    """The language sets the direction, since a sentence's first word may be foreign."""
+    direction = direction_of(code) if code else Qt.LayoutDirection.LayoutDirectionAuto
+    option = document.defaultTextOption()
+    if option.textDirection() != direction:
+        option.setTextDirection(direction)
+        option.setAlignment(line_alignment(direction))
+        document.setDefaultTextOption(option)
+
+
 def raw_text(cursor: QTextCursor) -> str:
     """The selection, with its soft breaks."""
     return cursor.selectedText().replace("\u2029", "\n")

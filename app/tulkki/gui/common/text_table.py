@@ -2,9 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableView
+
+from tulkki.gui.common.mirroring import OwnDirectionCells, own_direction, starting_side
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -30,9 +38,12 @@ class _Model(QAbstractTableModel):
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> str | None:
-        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self._titles[section] if is_title else None
+    ) -> str | Qt.AlignmentFlag | None:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:  # above the text of the first row
+            return starting_side(own_direction(self.rows[0][section] if self.rows else ""))
+        return self._titles[section] if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class TextTable(QTableView):
@@ -43,13 +54,13 @@ class TextTable(QTableView):
         self.setAccessibleName(name)
         self._model = _Model(titles, self)
         self.setModel(self._model)
-        self.setShowGrid(False)
+        self.setItemDelegate(OwnDirectionCells(self))
+        self.setShowGrid(self.isRightToLeft())  # there, texts of two directions meet
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setDefaultSectionSize(self.fontMetrics().averageCharWidth() * 22)
         for column in (0, 1):
@@ -63,6 +74,12 @@ class TextTable(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def selectRow(self, row: int) -> None:
+        """Qt's own selects nothing in a mirrored table until its columns are laid out."""
+        if (index := self._model.index(row, 0)).isValid():
+            flag = QItemSelectionModel.SelectionFlag
+            self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
 
     def on_delete(self, action: Callable[[], object]) -> None:
         shortcut = QShortcut(QKeySequence.StandardKey.Delete, self, action)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from tulkki.gui.common.key_combinations import native_text
+from tulkki.gui.common.mirroring import set_margins, starting_side
 from tulkki.gui.common.theme import icon
 from tulkki.messages import tr
 
@@ -38,6 +40,8 @@ _BAR_STEPS = 1000
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(style)
+    if widget.isRightToLeft():  # or a name in Latin letters would go to the far side
+        widget.setAlignment(starting_side(widget.layoutDirection()))
     return widget
 
 
@@ -68,9 +72,18 @@ def icon_button(
 
 
 def set_keys(widget: QPushButton, purpose: str, keys: str) -> None:
-    sequence = QKeySequence(keys)
-    QShortcut(sequence, widget).activated.connect(widget.click)  # its own would act 100 ms late
-    widget.setToolTip(f"{purpose} ({sequence.toString(QKeySequence.SequenceFormat.NativeText)})")
+    shortcut = QShortcut(QKeySequence(keys), widget)  # the button's own would act 100 ms late
+    shortcut.activated.connect(widget.click)
+    widget.setToolTip(f"{purpose} ({native_text(keys)})")
+
+
+def menu_command(text: str, parent: QWidget, *keys: str) -> QAction:
+    """Qt would write the keys in the direction of a mirrored menu."""
+    if keys and keys[0] and parent.isRightToLeft():
+        text += f"\t{native_text(keys[0])}"
+    command = QAction(text, parent)
+    command.setShortcuts([QKeySequence(each) for each in keys])
+    return command
 
 
 def search_box(prompt: str) -> QLineEdit:
@@ -105,11 +118,10 @@ def open_dialog(dialog: D) -> D:
 
 
 def open_menu(menu: QMenu, under: QWidget) -> None:
-    """It opens towards the middle of the window. Qt puts a mirrored menu left of its point."""
-    width = menu.sizeHint().width()
-    corner = under.mapToGlobal(under.rect().bottomRight())
-    corner.setX(corner.x() + (width - under.width() if under.isRightToLeft() else -width))
-    menu.popup(corner)
+    """It opens towards the middle of the window."""
+    corner = under.rect().bottomRight()
+    corner.setX(0 if under.isRightToLeft() else corner.x() - menu.sizeHint().width())
+    menu.popup(under.mapToGlobal(corner))
 
 
 def open_elsewhere(path: Path) -> None:
@@ -126,7 +138,7 @@ def card(style: str, *items: QWidget | QLayout) -> QFrame:
     frame = QFrame()
     frame.setObjectName(style)
     layout = column(*items, grow=items[0])
-    layout.setContentsMargins(16, 12, 8, 6)
+    set_margins(layout, 16, 12, 8, 6)
     frame.setLayout(layout)
     return frame
 

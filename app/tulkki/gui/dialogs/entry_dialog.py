@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from tulkki import languages
 from tulkki.errors import describe
 from tulkki.gui.common import phrases
-from tulkki.gui.common.qt_text import raw_text
+from tulkki.gui.common.mirroring import isolated
+from tulkki.gui.common.qt_text import raw_text, set_language
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_keys, set_size
 from tulkki.gui.common.worker import Worker
 from tulkki.messages import tr
@@ -29,9 +30,10 @@ class EntryDialog(QDialog):
             QPlainTextEdit(text, tabChangesFocus=True) for text in entry.unit[2:]
         )
         names = [languages.name(code) for code in entry.unit[:2]]
-        for field, name in zip((self.source, self.target), names, strict=True):
-            field.setAccessibleName(name)
-        about = f"{origin_text(entry.origin)} · {date_text(entry.changed)}"
+        for field, code in zip((self.source, self.target), entry.unit[:2], strict=True):
+            field.setAccessibleName(languages.name(code))
+            set_language(field.document(), code)
+        about = f"{isolated(origin_text(entry.origin))} · {date_text(entry.changed)}"
         self.message = label(about, "muted", wrap=True)
         self.save_button = button(tr("Save"), self._save, "primary")
         set_keys(self.save_button, tr("Save"), "Ctrl+Return")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 from tulkki.errors import describe
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.mirroring import isolated
 from tulkki.gui.common.widgets import (
     STRETCH,
     button,
@@ -68,7 +69,7 @@ class ProfilesDialog(QDialog):
         self._names, in_use = self._profiles.names(), self._context.session.profile_key
         for key, name in self._names.items():
             name = tr("Default") if key == DEFAULT else name
-            self.list.addItem(tr("{name} (in use)", name=name) if key == in_use else name)
+            self.list.addItem(tr("{name} (in use)", name=name) if key == in_use else isolated(name))
         self.list.setCurrentRow(list(self._names).index(chosen) if chosen in self._names else 0)
         self.name.clear()
         self.message.hide()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from tulkki.formats.table import ColumnChoice
+from tulkki.gui.common.mirroring import isolated
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_size
 from tulkki.messages import tr
 
@@ -28,7 +29,7 @@ class ColumnPicker(QDialog):
         self.list.setAccessibleName(tr("Columns to translate"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for each in choices:
-            words = f"{each.name}  ·  {each.example[:_LONGEST_EXAMPLE]}"
+            words = f"{isolated(each.name)}  ·  {isolated(each.example[:_LONGEST_EXAMPLE])}"
             item = QListWidgetItem(" ".join(words.split()), self.list)
             item.setCheckState(Qt.CheckState.Checked if each.is_chosen else Qt.CheckState.Unchecked)
         self.done_button = button(tr("Choose"), self.accept, "primary")

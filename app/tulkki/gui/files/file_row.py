@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFrame, QLineEdit, 
 from tulkki.formats.encoding import USUAL_ENCODINGS, encoding_named
 from tulkki.formats.table import BY_ENDING, PLAIN_TEXT
 from tulkki.gui.common import phrases
+from tulkki.gui.common.mirroring import set_margins
 from tulkki.gui.common.progress import Pace
 from tulkki.gui.common.widgets import (
     STRETCH,
@@ -100,7 +101,7 @@ class FileRow(QFrame):
         choices = self.encoding, self.password, self.side_by_side
         controls = row(STRETCH, *choices, *buttons, self.close_button)
         self._layout = row(words, self.languages, controls, grow=words)
-        self._layout.setContentsMargins(14, 8, 10, 8)
+        set_margins(self._layout, 14, 8, 10, 8)
         self.setLayout(self._layout)
 
     def set_narrow(self, is_narrow: bool) -> None:

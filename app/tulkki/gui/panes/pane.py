@@ -47,13 +47,7 @@ class Pane(QPlainTextEdit):
         self.setFont(font)
 
     def set_language(self, code: str | None) -> None:
-        """The language sets the direction, since a sentence's first word may be foreign."""
-        direction = qt_text.direction_of(code) if code else Qt.LayoutDirection.LayoutDirectionAuto
-        option = self.document().defaultTextOption()
-        if option.textDirection() != direction:
-            option.setTextDirection(direction)
-            option.setAlignment(qt_text.line_alignment(direction))
-            self.document().setDefaultTextOption(option)
+        qt_text.set_language(self.document(), code)
 
     def mark(self, sentence: Range | None, words: Sequence[Range] = ()) -> None:
         tinted = [(sentence, theme.SENTENCE_TINT)] if sentence else []

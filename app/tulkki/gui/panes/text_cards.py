@@ -7,6 +7,7 @@ from tulkki import languages
 from tulkki.gui.common import clipboard, phrases, widgets
 from tulkki.gui.common.clipboard import Copied
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.mirroring import keep_edge
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import card, column, icon_button, row
 from tulkki.gui.panes.live_translation import LiveTranslation
@@ -78,6 +79,7 @@ class TextCards(QWidget):
         source_foot = row(self.count, *left, grow=self.count)
         output_foot = row(self.status, *right, grow=self.status)
         self.divider = QSplitter(childrenCollapsible=False, handleWidth=14)
+        keep_edge(self.divider)
         self.divider.addWidget(card("card", self.source, source_foot))
         self.divider.addWidget(
             card("quietCard", self.output, self.hint, self.progress, output_foot)

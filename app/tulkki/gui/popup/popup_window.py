@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from tulkki.editing.parts import Part
+from tulkki.gui.common.mirroring import set_margins
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import STRETCH, button, column, icon_button, label, row, set_keys
 from tulkki.gui.panes.output_pane import OutputPane
@@ -61,7 +62,7 @@ class PopupWindow(QFrame):
             self.note,
             row(self.open_button, STRETCH, self.copy_button, self.replace_button),
         )
-        layout.setContentsMargins(14, 6, 10, 10)
+        set_margins(layout, 14, 6, 10, 10)
         layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)  # tiling desktops float it
         self.setLayout(layout)
         self._pointer = QPoint()

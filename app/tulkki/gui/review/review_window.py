@@ -6,14 +6,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QSplitter, QWidget
 
 from tulkki import languages
 from tulkki.gui.common import widgets
 from tulkki.gui.common.context import Context
+from tulkki.gui.common.mirroring import keep_edge
 from tulkki.gui.common.theme import icon
-from tulkki.gui.common.widgets import button, card, column, open_dialog, row
+from tulkki.gui.common.widgets import button, card, column, menu_command, open_dialog, row
 from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
 from tulkki.gui.review import names
 from tulkki.gui.review.commands import RowCommands
@@ -149,6 +150,7 @@ class ReviewWindow(QWidget):
             splitter.setSizes(sizes)
             splitter.setHandleWidth(10)
             splitter.setChildrenCollapsible(False)
+        keep_edge(across)
         top = row(finder.kind, finder.words, self.save_button, self.menu_button, grow=finder.words)
         layout = column(top, finder, self.notices, across, self.progress, self.counts, grow=across)
         layout.setContentsMargins(18, 12, 18, 10)
@@ -194,8 +196,7 @@ class ReviewWindow(QWidget):
         for group in groups:
             self.menu.addSeparator()
             for name, action in group.items():
-                command = QAction(keys[name][0], self)
-                command.setShortcut(QKeySequence(keys[name][1]))
+                command = menu_command(keys[name][0], self, keys[name][1])
                 command.triggered.connect(lambda _=False, action=action: action())
                 self.menu.addAction(command)
                 self.addAction(command)  # so that its keys work while the menu is closed

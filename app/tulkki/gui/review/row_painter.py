@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QTextCharFormat, QTextLayout, QTextO
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tulkki.gui.common import theme
-from tulkki.gui.common.qt_text import format_range, units
+from tulkki.gui.common.qt_text import format_range, line_alignment, units
 
 _PADDING = 7
 _MOST_LINES, _KEPT_ROWS = 12, 300
@@ -95,6 +95,7 @@ class RowPainter(QStyledItemDelegate):
         layout, option = QTextLayout(text, self._view.font()), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setTextDirection(direction)
+        option.setAlignment(line_alignment(direction))
         layout.setCacheEnabled(True)
         layout.setTextOption(option)
         layout.setFormats([format_range(units(text[:a]), text[a:b], f) for a, b, f in cell.formats])

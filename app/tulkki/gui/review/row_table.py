@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from tulkki.editing.finding import RowFilter
 from tulkki.editing.rows import Row, RowState
 from tulkki.gui.common import theme
+from tulkki.gui.common.mirroring import starting_side
 from tulkki.gui.common.qt_text import direction_of
 from tulkki.gui.review import names
 from tulkki.gui.review.looks import RowLooks, text_format
@@ -65,9 +66,12 @@ class _Rows(QAbstractTableModel):
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole
-    ) -> str | None:
-        is_title = orientation == Qt.Orientation.Horizontal and role == _ROLE.DisplayRole
-        return self._titles[section] if is_title else None
+    ) -> str | Qt.AlignmentFlag | None:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _ROLE.TextAlignmentRole:
+            return starting_side(self._table.direction(section))
+        return self._titles[section] if role == _ROLE.DisplayRole else None
 
 
 class RowTable(QTableView):
@@ -85,7 +89,10 @@ class RowTable(QTableView):
         self._work, self._looks, record = work, looks, work.keeper.record
         self.filter = RowFilter()
         self._paragraphs: list[int] = []
-        self._directions = direction_of(record.source), direction_of(record.target)
+        self._directions = {
+            SOURCE: direction_of(record.source),
+            TRANSLATION: direction_of(record.target),
+        }
         pair = language_name(record.source), language_name(record.target)
         self._model = _Rows(self, [tr("Place"), *pair, tr("State")])
         self._painter = RowPainter(self, self.texts)
@@ -96,7 +103,6 @@ class RowTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         header, metrics = self.horizontalHeader(), self.fontMetrics()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setSectionsClickable(False)
         # With the table's own, it would ask about every row whenever many are selected.
@@ -148,16 +154,19 @@ class RowTable(QTableView):
         if index >= len(review.rows) or not (row := review.rows[index]):
             return []  # the table is about to be filled again
         if column == SOURCE:
-            return [self._formatted(row.source, self._looks.of_source(index, row), 0)]
+            return [self._formatted(row.source, self._looks.of_source(index, row), column)]
         if column == STATE:
             mark, colour = _MARKS[row.state]
             return [CellText(f"{mark} {names.state_name(row.state)}", [(0, 1, coloured(colour))])]
         if column == PLACE:
             return [_tinted(self.place(index), theme.DRAFT)]
         if row.is_waiting:
-            return [_tinted(row.text, theme.DRAFT)._replace(direction=self._directions[1])]
+            return [_tinted(row.text, theme.DRAFT)._replace(direction=self.direction(column))]
         reasons = [_tinted(f"⚠ {each}", theme.WARNING) for each in names.reasons(row).splitlines()]
-        return [self._formatted(row.text, self._looks.of_translation(index, row), 1), *reasons]
+        return [self._formatted(row.text, self._looks.of_translation(index, row), column), *reasons]
+
+    def direction(self, column: int) -> Qt.LayoutDirection:
+        return self._directions.get(column, self.layoutDirection())
 
     def place(self, index: int) -> str:
         segments = self._work.review.segments
@@ -185,10 +194,10 @@ class RowTable(QTableView):
             self.setRowHeight(position, height)
         return height
 
-    def _formatted(self, text: str, looks: list[Stretch], side: int) -> CellText:
+    def _formatted(self, text: str, looks: list[Stretch], column: int) -> CellText:
         formats = [(start, end, text_format(look, self.palette())) for start, end, look in looks]
         formats += [(*each, coloured("", theme.FOUND_TINT)) for each in self.filter.found_in(text)]
-        return CellText(text, formats, self._directions[side])
+        return CellText(text, formats, self.direction(column))
 
     def _reload(self) -> None:
         self._paragraphs = _paragraph_numbers(self._work.review.segments)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from tulkki.gui.common.key_combinations import native_text
 from tulkki.gui.common.widgets import MODIFIER_KEYS
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
@@ -70,8 +71,8 @@ class EditingTools(QObject):
         standard = menu.actions()
 
         def add(text: str, keys: str, action: Callable[[], object], applies: object = True) -> None:
-            keys = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-            menu.insertAction(standard[0], entry := menu.addAction(f"{text}\t{keys}", action))
+            entry = menu.addAction(f"{text}\t{native_text(keys)}", action)
+            menu.insertAction(standard[0], entry)
             entry.setEnabled(bool(applies))
 
         corrected, spot = self._live.text, self._output.spot

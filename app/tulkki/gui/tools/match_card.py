@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from tulkki.editing.parts import Spot
+from tulkki.gui.common.mirroring import isolated, set_margins
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_keys, status_label
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
@@ -53,7 +54,7 @@ class MatchCard(QFrame):
         buttons = column(self.mend_button, self.use_button, STRETCH)
         buttons.setSpacing(6)
         layout = row(words, buttons, grow=words)
-        layout.setContentsMargins(16, 10, 14, 10)
+        set_margins(layout, 16, 10, 14, 10)
         layout.setSpacing(18)
         self.setLayout(layout)
         self.hide()
@@ -151,4 +152,4 @@ class MatchCard(QFrame):
         self.setVisible(match is not None and self.parentWidget() is not None)
 
     def _show_origin(self, match: NearMatch) -> None:
-        self.note.setText(f"{origin_text(match.origin)} · {date_text(match.changed)}")
+        self.note.setText(f"{isolated(origin_text(match.origin))} · {date_text(match.changed)}")

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.language_button import LanguageButton
-from tulkki.gui.common.widgets import STRETCH, icon_button, open_menu, row, set_keys
+from tulkki.gui.common.widgets import STRETCH, icon_button, menu_command, open_menu, row, set_keys
 from tulkki.gui.window.profile_button import ProfileButton
 from tulkki.messages import tr
 from tulkki.user.settings import DETECT
@@ -64,8 +64,7 @@ class LanguageBar(QWidget):
         self.set_narrow(False)
 
     def add_command(self, text: str, action: Action, *keys: str) -> QAction:
-        command = QAction(text, self)
-        command.setShortcuts([QKeySequence(each) for each in keys])
+        command = menu_command(text, self, *keys)
         command.triggered.connect(lambda: action())
         self.menu.addAction(command)
         self.addAction(command)  # so that its keys work while the menu is closed
