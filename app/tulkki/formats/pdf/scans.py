@@ -97,6 +97,9 @@ class PagePicture:
         longest = sorted(range(len(lines)), key=lambda n: -lines[n].length)[: len(lines) // 2 + 1]
         first = angles[longest[0]]
         usual = first + median(_turn(angles[n], first) for n in longest)
+        square, model = 90 * round(usual / 90), lines[longest[0]]
+        if abs(math.radians(usual - square)) * model.length < 0.2 * model.height:
+            usual = square  # no more than a box's own error, so it is read with the real text
         for ink, own in zip(inks, angles, strict=True):
             angle = round(usual if abs(_turn(own, usual)) < 12 else own, 1) % 360
             size = round(ink.size / self._scale, 1)
