@@ -22,7 +22,7 @@ def test_f1_lists_every_key_of_the_window(user):
         each.key() for each in window.findChildren(QShortcut) if each.parent().window() is window
     ]
     bound += [each.shortcut() for each in window.findChildren(QAction) if each.shortcuts()]
-    assert {each.toString() for each in set(bound) - listed} == {"F1", "Ctrl+Return"}
+    assert {each.toString() for each in set(bound) - listed} == {"F1"}
     menu = window.tools.open_context_menu(window.source, QPoint())
     offered = {each.text().partition("\t")[0]: each.isEnabled() for each in menu.actions()}
     assert offered["Paste as plain text"] and not offered["Add selection to glossary…"]

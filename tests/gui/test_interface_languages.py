@@ -24,7 +24,7 @@ from tulkki.gui.review.row_table import PLACE, SOURCE
 from tulkki.messages import tr, tr_count
 from tulkki.session import Session
 
-PROSE = re.compile(r"[A-Za-z]{2,}[,:;]? [a-z]{2,}")
+PROSE = re.compile(r"[A-Za-z]{2,}[,:;]? [a-z]{2,}|^ \(?[a-z]{3,}")
 # The command line and the service write for programs, and their words stay English.
 ENGLISH_ONLY = (
     "cli/",

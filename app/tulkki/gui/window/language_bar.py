@@ -87,9 +87,8 @@ class LanguageBar(QWidget):
 
     def _show_languages(self) -> None:
         selection = self._selection
-        note = (
-            " (detected)" if selection.detects and selection.source and not self._is_narrow else ""
-        )
+        is_detected = selection.detects and selection.source and not self._is_narrow
+        note = " " + tr("(detected)") if is_detected else ""
         profile = 0 if self.profile.isHidden() else self.profile.sizeHint().width() // 2
         room = max(60, (self.width() - profile - _BESIDES_NAMES[self._is_narrow]) // 2)
         self.source.show_language(selection.source or DETECT, note, room)
