@@ -11,6 +11,7 @@ from tests.support.pictures import encoded, needs_reading, picture_of
 from tulkki.formats.pictures import networks
 from tulkki.formats.pictures.document import Picture
 from tulkki.formats.pictures.recognition import read_lines
+from tulkki.formats.pictures.weights import without_vanishing_weights
 from tulkki.text.document import ReadOptions
 from tulkki_engine import Cancelled, CancelToken, InputError
 
@@ -156,3 +157,17 @@ def test_without_the_extra_the_message_gives_the_command(monkeypatch):
     monkeypatch.setattr(networks, "_loaded", networks._loaded.__wrapped__)
     with pytest.raises(InputError, match=r"pip install 'tulkki\[pictures\]'"):
         read(picture_of("Not read before"))
+
+
+def test_clearing_the_vanishing_weights_changes_nothing_that_is_found(monkeypatch):
+    image, changed = picture_of(STATION, size=(256, 64)), []
+    cleared = networks.text_chances(image)
+
+    def kept(model):
+        changed.append(without_vanishing_weights(model) != model)
+        return model
+
+    monkeypatch.setattr(networks, "without_vanishing_weights", kept)
+    monkeypatch.setattr(networks, "_loaded", networks._loaded.__wrapped__)
+    assert networks.text_chances(image) == pytest.approx(cleared, abs=1e-6)
+    assert changed == [True]

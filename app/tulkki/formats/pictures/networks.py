@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tulkki.formats.pictures.weights import without_vanishing_weights
 from tulkki.messages import tr
 from tulkki_engine import InputError, usable_threads
 
@@ -88,4 +89,5 @@ def _loaded(kind: str, path: Path | None) -> Any:
     options.intra_op_num_threads = usable_threads() if kind == "det" else 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     path = path or folder / f"PP-OCRv6_{kind}_small.onnx"
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    model = without_vanishing_weights(path.read_bytes()) if kind == "det" else path
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
