@@ -1,3 +1,4 @@
+import io
 import struct
 import zlib
 
@@ -171,3 +172,22 @@ def test_clearing_the_vanishing_weights_changes_nothing_that_is_found(monkeypatc
     monkeypatch.setattr(networks, "_loaded", networks._loaded.__wrapped__)
     assert networks.text_chances(image) == pytest.approx(cleared, abs=1e-6)
     assert changed == [True]
+
+
+def test_a_translation_flows_round_what_its_source_did():
+    text = "The children are playing in\nthe garden with all of their\n"
+    before = picture_of(text + "friends from school until it is time for them to eat.")
+    before.paste("red", (270, 15, 500, 58))
+    document = Picture(encoded(before), ReadOptions("en", "de", saved_as=".png"))
+    after = Image.open(io.BytesIO(rendered(document, str.upper)))
+    assert len(texts(document)) == 1
+    assert after.crop((270, 15, 500, 58)).getcolors() == [(230 * 43, (255, 0, 0))]
+
+
+def test_an_indent_or_an_items_letter_starts_a_paragraph():
+    first, second = "We went to the old station by the river at noon.", "It was closed all day."
+    image = picture_of(f"{first}\n      {second}", size=(520, 150))
+    image.paste(picture_of("(a)    the name of the owner;\n(b)    the last invoice."), (0, 70))
+    text = Picture(encoded(image), ReadOptions("en", "de")).as_text()[0]
+    items = ["(a) the name of the owner;", "(b) the last invoice."]
+    assert [" ".join(each.split()) for each in text.split("\n\n")] == [first, second, *items]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
+from tulkki.formats.pictures.ink import measured
 from tulkki.formats.pictures.layout import TextBlock, paragraphs_of
 from tulkki.formats.pictures.loading import open_picture, upright
 from tulkki.formats.pictures.painting import SMALLEST_SHARE, Lettering, painted
@@ -112,7 +113,13 @@ class Picture:
     def _settings(self, translations: Sequence[str]) -> list[Lettering]:
         if not self._lettered or self._lettered[0] != tuple(translations):
             changed = (each for each in self._translated(translations) if each[0].text != each[1])
-            settings = [Lettering(self._image, *each, self._options.target) for each in changed]
+            image, target = self._image, self._options.target
+            lines = [line for block in self._blocks for line in block.lines]
+            inks = dict(zip(lines, measured(image, lines), strict=True))
+            settings = [
+                Lettering(image, block, [inks[line] for line in block.lines], text, target)
+                for block, text in changed
+            ]
             self._lettered = tuple(translations), settings
         return self._lettered[1]
 

@@ -1,5 +1,6 @@
 """Measuring the letters within a line's box, which is itself loose."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median, median_low
@@ -15,6 +16,7 @@ from tulkki.formats.pictures.lines import Line, Point
 _SMALL, _CAPITAL, _SQUARE = 0.52, 0.71, 0.88
 """How high letters are, in ems."""
 _SQUARE_LETTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_ACCENTED_CAPITAL = regex.compile(r"\p{Lu}\p{M}")
 _MIXED = 0.15
 _LEAST_CONTRAST = 30
 _SAME_SIZE, _BOLDER = 1.12, 1.3
@@ -45,16 +47,18 @@ def measured(image: Image.Image, lines: Sequence[Line]) -> list[Ink]:
     """Sizes that are nearly the same are made so, and weight is judged against the usual text."""
     inks = [_ink_of(image, line) for line in lines]
     usual = median_low([each.size for each in inks for _ in each.line.text] or [1])
+    usual_stroke = median([each.stroke for each in inks for _ in each.line.text] or [1])
     inks = [
-        each._replace(size=usual) if 1 / _SAME_SIZE < each.other_size / usual < _SAME_SIZE else each
+        each._replace(size=usual)
+        if _is_near(each.other_size, usual) and _is_near(each.stroke, usual_stroke)
+        else each
         for each in inks
     ]
     sizes: dict[float, float] = {}
     while rest := [each.size for each in inks if each.size not in sizes for _ in each.line.text]:
         middle = median_low(rest)
-        sizes |= {size: middle for size in rest if 1 / _SAME_SIZE < size / middle < _SAME_SIZE}
+        sizes |= {size: middle for size in rest if _is_near(size, middle)}
     usual_size = next(iter(sizes.values()), 1)
-    usual_stroke = median([each.stroke for each in inks for _ in each.line.text] or [1])
     return [
         each._replace(
             size=sizes[each.size],
@@ -62,6 +66,10 @@ def measured(image: Image.Image, lines: Sequence[Line]) -> list[Ink]:
         )
         for each in inks
     ]
+
+
+def _is_near(measure: float, other: float) -> bool:
+    return other / _SAME_SIZE < measure < other * _SAME_SIZE
 
 
 def _ink_of(image: Image.Image, line: Line) -> Ink:
@@ -75,10 +83,14 @@ def _ink_of(image: Image.Image, line: Line) -> Ink:
     stroke = float(ink[top:bottom][is_ink[top:bottom]].sum()) / max(1, crossings[top:bottom].sum())
     first = top - int(crossings[top::-1].argmin())
     last = bottom + int(crossings[bottom - 1 :].argmin())
-    above, below = (
-        _across(line, row / len(grey) + spare) for row, spare in ((first, -0.04), (last, 0.1))
-    )
     size, other_size = _sizes(line.text, bottom - top, last - first)
+    # Dots and accents stand apart from their letters, and a descender's tip is faint.
+    ascent = 0.95 if _ACCENTED_CAPITAL.search(unicodedata.normalize("NFD", line.text)) else 0.75
+    reach = max(0, min(first, bottom - ascent * size)), max(last, bottom + 0.22 * size)
+    above, below = (
+        _across(line, row / len(grey) + spare)
+        for row, spare in zip(reach, (-0.04, 0.06), strict=True)
+    )
     return Ink(
         replace(line, corners=(*above, *below[::-1])),
         _across(line, bottom / len(grey)),

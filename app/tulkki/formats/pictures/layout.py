@@ -8,12 +8,13 @@ from statistics import median
 
 import regex
 
-from tulkki.formats.pictures.lines import Box, Line, around
+from tulkki.formats.pictures.lines import Box, Line, around, turned
 from tulkki.text.document import Range
 from tulkki.text.paragraphs import joinable
 
 _WORD = regex.compile(r"\S{1,30}")
-_ITEM = regex.compile(r"[•·▪*–-] |\(?\d{1,2}[.)] ")
+_ITEM = regex.compile(r"[•·▪*–-] |\(?\d{1,2}[.)] |\(?[a-z]\) ")
+_REAL_WORD = regex.compile(r"\p{L}\p{M}*\p{L}|\p{Lo}|\d")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}:][\p{Pe}\p{Pf}\"']*$")
 _SHORTEST_WRAP = 7  # heights of a line; what is shorter is a label
 
@@ -62,13 +63,38 @@ def paragraphs_of(lines: Sequence[Line]) -> list[TextBlock]:
     if abs(angle) * longest[0].length < 0.2 * longest[0].height:  # no more than a box's own error
         angle = 0
     along = [line for line in readable if abs(_between(line.angle, angle)) < 0.3]
-    blocks = [TextBlock(tuple(own), angle) for own in _grouped(along, angle)]
+    blocks = [TextBlock(tuple(own), angle) for own in _grouped(_with_markers(along, angle), angle)]
     across = [TextBlock((line,), line.angle) for line in readable if line not in along]
     return [*_in_reading_order(blocks), *across]
 
 
 def _between(angle: float, other: float) -> float:
     return math.remainder(angle - other, math.tau)
+
+
+def _with_markers(lines: list[Line], angle: float) -> list[Line]:
+    """An item's number may be found apart from its words."""
+    boxes = {line: line.box_turned(angle) for line in lines}
+    for marker in (line for line in lines if _ITEM.fullmatch(line.text.strip() + " ")):
+        if marker not in boxes:
+            continue
+        _, top, right, bottom = boxes[marker]
+        beside = (
+            line
+            for line, box in boxes.items()
+            if -0.5 < (box[0] - right) / line.height < 1.5 and box[1] < (top + bottom) / 2 < box[3]
+        )
+        if item := next((line for line in beside if line is not marker), None):
+            start = boxes.pop(marker)[0]
+            _, top, right, bottom = boxes.pop(item)
+            corners = (start, top), (right, top), (right, bottom), (start, bottom)
+            whole = Line(
+                f"{marker.text} {item.text}",
+                tuple(turned(corner, angle) for corner in corners),
+                (*marker.confidences, 1, *item.confidences),
+            )
+            boxes[whole] = start, top, right, bottom
+    return list(boxes)
 
 
 def _grouped(lines: list[Line], angle: float) -> list[list[Line]]:
@@ -86,7 +112,9 @@ def _grouped(lines: list[Line], angle: float) -> list[list[Line]]:
         width = max(line.length for line in stack)
         groups.append([stack[0]])
         for upper, lower in pairwise(stack):
-            if _is_wrapped(upper, lower, width):
+            indent = boxes[lower][0] - boxes[upper][0]
+            is_new = indent > 0.7 * lower.height and _is_indented(upper, lower, indent)
+            if _is_wrapped(upper, lower, width) and not is_new:
                 groups[-1].append(lower)
             else:
                 groups.append([lower])
@@ -101,6 +129,13 @@ def _is_below(upper: Line, lower: Line, boxes: dict[Line, Box]) -> bool:
     return (
         is_alike and 0.5 < pitch / height < 1.6 and overlap > 0.6 * min(upper.length, lower.length)
     )
+
+
+def _is_indented(upper: Line, lower: Line, indent: float) -> bool:
+    """As a paragraph's first line is, or a formula. An item's later lines hang."""
+    has_ended = _SENTENCE_END.search(upper.text) is not None
+    is_formula = indent > 2 * lower.height and not _REAL_WORD.search(lower.text)
+    return is_formula or (has_ended and not _ITEM.match(upper.text))
 
 
 def _is_wrapped(upper: Line, lower: Line, width: float) -> bool:

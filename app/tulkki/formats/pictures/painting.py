@@ -11,8 +11,9 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 from tulkki import languages
 from tulkki.formats.fonts import FontFile, font_for, font_runs
+from tulkki.formats.pictures.ink import Ink, strip_of
 from tulkki.formats.pictures.layout import TextBlock
-from tulkki.formats.pictures.lines import Box, turned
+from tulkki.formats.pictures.lines import Box, Line, turned
 from tulkki.languages.scripts import UNSPACED
 from tulkki.messages import tr
 from tulkki_engine import InputError
@@ -43,7 +44,10 @@ def colours_at(image: Image.Image, box: Box) -> tuple[Colour, Colour]:
 class Lettering:
     """A block's translation, broken into lines at the largest size that fits its place."""
 
-    def __init__(self, image: Image.Image, block: TextBlock, text: str, language: str) -> None:
+    def __init__(
+        self, image: Image.Image, block: TextBlock, inks: Sequence[Ink], text: str, language: str
+    ) -> None:
+        """`inks` are those of the block's lines."""
         if _NEEDS_SHAPING.search(text) and not features.check("raqm"):
             raise InputError(
                 tr(
@@ -53,13 +57,15 @@ class Lettering:
             )
         self.block, self._is_rtl = block, languages.is_right_to_left(language)
         self.ink, self.paper = colours_at(image, max(block.lines, key=lambda e: e.length).box)
-        self._language = language
+        self._language, self._inks = language, inks
+        self._is_bold = all(each.is_bold for each in inks)
+        self._spans = _spans_of(image, block, self.paper)
         left, top, right, bottom = block.frame
         self._margin = 0.12 * (height := median(line.height for line in block.lines))
         self._left, self._top, self._height = left, top, bottom - top
         free = 0 if self._is_rtl else _free_to_the_right(image, block, self.paper)
         self._width = right - left + free
-        own_size = size = _size_of(block, height)
+        own_size = size = _size_of(block, height, self._is_bold)
         self._is_lone = len(block.lines) == 1
         self._pitch = (
             _PITCH if self._is_lone else (self._height - height) / (len(block.lines) - 1) / size
@@ -70,9 +76,9 @@ class Lettering:
         self.share = size / own_size
 
     def erase(self, image: Image.Image) -> None:
-        for line in self.block.lines:
+        for line in (each.line for each in self._inks):
             paper = colours_at(image, line.box)[1]
-            ImageDraw.Draw(image).polygon(line.corners, paper, paper, 2)
+            ImageDraw.Draw(image).polygon(line.corners, paper, paper)
 
     def draw(self, image: Image.Image) -> None:
         size = math.ceil(self._width), math.ceil(self._height)
@@ -81,7 +87,8 @@ class Lettering:
         middle = self._size * _PITCH / 2 + (spare if self._is_lone else min(spare, self._margin))
         for number, line in enumerate(self._lines):
             runs, baseline = self._runs(line), middle + number * step + _BASELINE * self._size
-            x = size[0] - self._margin - self._length(line) if self._is_rtl else self._margin
+            left, right = self._span(number)
+            x = right - self._length(line) if self._is_rtl else left
             for text, font in runs[::-1] if self._is_rtl else runs:
                 direction = "rtl" if self._is_rtl else None
                 ImageDraw.Draw(letters).text(
@@ -97,23 +104,36 @@ class Lettering:
         )
 
     def _runs(self, line: str) -> list[tuple[str, ImageFont.FreeTypeFont]]:
-        runs = font_runs(line, language=self._language)
+        runs = font_runs(line, bold=self._is_bold, language=self._language)
         return [(text, _font(file, self._size)) for text, file in runs]
 
     def _length(self, line: str) -> float:
         return sum(font.getlength(text) for text, font in self._runs(line))
 
+    def _span(self, number: int) -> tuple[float, float]:
+        """Of a line, within that of each of the source's lines that it lies on."""
+        left, right = 0.0, self._width
+        if not self._is_lone:
+            top = self._margin + number * self._size * self._pitch
+            own = [(a, b) for a, y, b, z in self._spans if y < top + self._size and z > top]
+            left, right = max([left, *(a for a, _ in own)]), min([right, *(b for _, b in own)])
+        return left + self._margin, right - self._margin
+
+    def _room(self, number: int) -> float:
+        left, right = self._span(number)
+        return right - left
+
     def _set(self, text: str, size: float) -> bool:
         self._size = size
-        room, used, lines = self._width - 2 * self._margin, 0.0, [""]
+        used, lines = 0.0, [""]
         for word in _BREAKABLE.findall(text):
-            if lines[-1] and used + self._length(word.rstrip()) > room:
+            if lines[-1] and used + self._length(word.rstrip()) > self._room(len(lines) - 1):
                 lines.append("")
                 used = 0
             lines[-1] += word
             used += self._length(word)
         self._lines = [line.rstrip() for line in lines]
-        is_narrow = all(self._length(line) <= room for line in self._lines)
+        is_narrow = all(self._length(line) <= self._room(n) for n, line in enumerate(self._lines))
         return is_narrow and size * (self._pitch * (len(lines) - 1) + 1) <= self._height
 
 
@@ -132,15 +152,34 @@ def _font(file: FontFile, size: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file.path, size, file.index)
 
 
-def _size_of(block: TextBlock, height: float) -> float:
+def _size_of(block: TextBlock, height: float, is_bold: bool) -> float:
     """A line's box is loose, so its letters' widths tell their size better, within reason."""
     line = max(block.lines, key=lambda each: each.length)
     try:
-        file = font_for(line.text)
+        file = font_for(line.text, bold=is_bold)
     except InputError:
         return 0.7 * height
     length = _font(file, 100).getlength(line.text)
     return min(0.8 * height, max(0.5 * height, 100 * (line.length - 0.3 * height) / max(1, length)))
+
+
+def _spans_of(image: Image.Image, block: TextBlock, paper: Colour) -> list[Box]:
+    """Each line with the bare paper beside it, within the frame: text may flow round a box."""
+    left, top, right, _ = block.frame
+    spans = []
+    for line in block.lines if len(block.lines) > 1 else ():
+        start, upper, end, lower = line.box_turned(block.angle)
+        upper, lower = upper + 0.3 * line.height, lower - 0.3 * line.height
+        corners = (left, upper), (right, upper), (right, lower), (left, lower)
+        strip = strip_of(image, Line("", tuple(turned(each, block.angle) for each in corners), ()))
+        drawn = np.flatnonzero(
+            np.abs(np.asarray(strip).astype(int) - paper).max(axis=2).mean(axis=0) > _INK
+        )
+        start, end, gap = start - left, end - left, 0.3 * line.height
+        first = min(start, drawn[drawn < start].max(initial=-1000) + gap)
+        last = max(end, drawn[drawn > end].min(initial=10**6) - gap)
+        spans.append((float(first), upper - top, float(last), lower - top))
+    return spans
 
 
 def _free_to_the_right(image: Image.Image, block: TextBlock, paper: Colour) -> float:

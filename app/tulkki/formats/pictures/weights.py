@@ -19,7 +19,7 @@ def without_vanishing_weights(model: bytes) -> bytes:
     copy = bytearray(model)
     graph = dict(_fields(memoryview(copy)))[_GRAPH]
     for tensor in (dict(_fields(own)) for field, own in _fields(graph) if field == _INITIALIZER):
-        if tensor.get(_DATA_TYPE) == _FLOAT and _RAW_DATA in tensor:
+        if bytes(tensor.get(_DATA_TYPE, b"")) == _FLOAT and _RAW_DATA in tensor:
             weights = np.frombuffer(tensor[_RAW_DATA], "<f4")
             weights[np.abs(weights) < _VANISHING] = 0
     return bytes(copy)
