@@ -40,6 +40,9 @@ _INFINITIVES = {
     "uk": "ти(ся)?",
 }
 _FEWEST_VERB_FORMS = {"da": 6, "de": 6, "nb": 6, "nl": 6, "sv": 6, "fi": 36}
+_PLURAL_ENDINGS = re.compile(r"(?<=[^aeiou])(ies)$|(?<=x)es$|(?<=ss|[cs]h)es$|(?<=..)s$")
+_FINNISH_CLITIC = re.compile("(kin|kaan|kään|k[oö]|h[aä]n|p[aä])$")
+_LONGEST_IRREGULAR = 6  # людьми
 _LAST_PART = re.compile(r"(.*[-'’(])?([^\W\d_]+)(\W*)")
 
 Phrase = tuple[tuple[str, ...], ...]
@@ -50,15 +53,29 @@ Phrase = tuple[tuple[str, ...], ...]
 def lemma_of(word: str, language: str) -> str | None:
     """A compound that is not listed goes by its last part."""
     language = base(language)
-    if not word.isalpha() or len(word) > _LONGEST_WORD or not (words := lemma_list(language)):
+    is_word = word.isalnum() and word[0].isalpha() and len(word) <= _LONGEST_WORD
+    if not is_word or not (words := lemma_list(language)):
         return None
-    if lemma := words.lemma(word):
-        return lemma
-    if language == ENGLISH:  # webhooks, APIs
-        stem = word.removesuffix("s")
+    if lemma := words.lemma(word) or words.lemma(undotted(word)):
+        if language == "de" and _adds_n(word, lemma):
+            return words.lemma(lemma) or lemma
+        return word if _is_misfiled(word, lemma, language) else lemma
+    if language == ENGLISH:  # webhooks, hotfixes, APIs
+        stem = _PLURAL_ENDINGS.sub(lambda ending: "y" if ending[1] else "", word)
         return stem if len(stem) > 1 and (stem.islower() or stem.isupper()) else None
+    if language == "fi" and (lemma := words.lemma(_FINNISH_CLITIC.sub("", word))):
+        return lemma
     modifier, head = _compound(word, language, words)
     return _joined(modifier, words.lemma(head) or head) if modifier else None
+
+
+def undotted(word: str) -> str:
+    """Russian may be written with е for ё, and the list mixes the two."""
+    return word.replace("ё", "е").replace("Ё", "Е")
+
+
+def has_capital_nouns(language: str) -> bool:
+    return base(language) in _CAPITAL_NOUNS
 
 
 def is_form_of(word: str, term_word: str, language: str, *, is_modifier: bool = False) -> bool:
@@ -67,18 +84,19 @@ def is_form_of(word: str, term_word: str, language: str, *, is_modifier: bool = 
     As a modifier it may also change it: neues, neuen.
     """
     lemma = lemma_of(word, language)
-    if lemma is None or lemma == term_word:
+    if lemma is None or undotted(lemma) == undotted(term_word):
         return lemma is not None
-    stem = term_word[:-2] if is_modifier else term_word
-    is_near = word.startswith(stem) and len(word) <= len(term_word) + 2
-    return is_near and lemma == lemma_of(term_word, language)
+    stem = undotted(term_word[:-2] if is_modifier else term_word)
+    is_near = undotted(word).startswith(stem) and len(word) <= len(term_word) + 2
+    return is_near and undotted(lemma) == undotted(lemma_of(term_word, language) or "")
 
 
 def changing(words: Sequence[str], language: str) -> list[bool]:
     """Which words of a term take endings."""
     end = next((n for n in range(1, len(words)) if _LINKS.fullmatch(words[n])), len(words))
     if base(language) == ENGLISH:  # car parks, points of view, out of office replies
-        return [n in (end - 1, len(words) - 1) for n in range(len(words))]
+        head = end - 2 if words[end - 1] == "-" else end - 1  # mothers-in-law
+        return [n in (head, len(words) - 1) for n in range(len(words))]
     return [n < end and after != "-" for n, (_, after) in enumerate(pairwise([*words, ""]))]
 
 
@@ -115,6 +133,28 @@ def is_verb(term: str, language: str) -> bool:
     )
 
 
+def is_noun(term: str, language: str) -> bool:
+    """It has forms, and none of its words may be a verb. In doubt it is none."""
+    ending = _INFINITIVES.get(base(language))
+    lemmas = [lemma_of(word, language) or word for word in term.split()]
+    if not ending or any(each.islower() and re.search(f"(?:{ending})$", each) for each in lemmas):
+        return False
+    if has_capital_nouns(language):
+        return not term.islower()
+    return any(len(forms_of(each, language)) > 1 for each in lemmas)
+
+
+def _adds_n(word: str, lemma: str) -> bool:
+    """The German list has Angestellten under Angestellte, and that under Angestellter."""
+    return word.istitle() and lemma.endswith("e") and word == lemma + "n"
+
+
+def _is_misfiled(word: str, lemma: str, language: str) -> bool:
+    """The Russian list has some phrases' adjectives under their nouns: апельсиновый, сок."""
+    is_long = language == "ru" and len(word) > _LONGEST_IRREGULAR
+    return is_long and undotted(word[0]).lower() != undotted(lemma[0]).lower()
+
+
 def _is_conjugated(german: str) -> bool:
     """The forms of an adjective such as offen only add to it."""
     return any(form[-1] == "t" and not form.startswith(german) for form in forms_of(german, "de"))
@@ -125,8 +165,9 @@ def _spellings(text: str, language: str, is_modifier: bool, in_phrase: bool) -> 
         return (text,)
     before, word, after = parts.groups("")
     listed = word
-    if in_phrase and word.istitle() and (lemma_of(word, language) or word.lower()).islower():
-        listed = word.lower()  # Großer Tümmler
+    may_be_small = in_phrase or not has_capital_nouns(language)
+    if may_be_small and word.istitle() and (lemma_of(word, language) or word.lower()).islower():
+        listed = word.lower()  # Großer Tümmler, le Fournisseur
     lemmas = dict.fromkeys(filter(None, [listed, lemma_of(listed, language)]))
     forms = (
         form if listed == word else form.capitalize()
@@ -146,9 +187,17 @@ def forms_of(lemma: str, language: str) -> tuple[str, ...]:
     if len(lemma) > _LONGEST_WORD or not (words := lemma_list(language)):
         return ()
     if (forms := words.forms(lemma)) or words.lemma(lemma):
-        return tuple(forms)
+        if language == "de":
+            forms += [
+                f"{e}n"
+                for e in forms
+                if e != lemma and _adds_n(f"{e}n", e) and words.lemma(f"{e}n") == e
+            ]
+        return tuple(form for form in forms if not _is_misfiled(form, lemma, language))
     if language == ENGLISH:
-        return (lemma + "s",) if lemma.islower() and not lemma.endswith(tuple("sxyzh")) else ()
+        stem = re.sub("(?<=[^aeiou])y$", "i", lemma)
+        plural = stem + ("es" if stem != lemma or re.search("([sx]|[cs]h)$", lemma) else "s")
+        return (plural,) if lemma.islower() and lemma_of(plural, language) == lemma else ()
     modifier, head = _compound(lemma, language, words)
     return tuple(_joined(modifier, form) for form in words.forms(head)) if modifier else ()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from tulkki.languages.inflection import is_verb, needs_verb, phrase_of
+from tulkki.languages.inflection import is_noun, is_verb, needs_verb, phrase_of
 from tulkki.user.wording import Wording, Words, folded, outline, traces, words_of
 from tulkki_engine import Request, Term
 
@@ -102,7 +102,9 @@ class Glossary:
             return
         sentence, free = Wording(text, self.pair[0], any_case), 0
         for first, _, is_inflected, words, entry in sorted(self._candidates(sentence)):
-            if first >= free and (not is_inflected or self._may_be(entry, sentence, first, words)):
+            if first < free or (is_inflected and not self._may_be(entry, sentence, first, words)):
+                continue
+            if not (entry.inflects and self._is_other_word(entry, sentence, first, words)):
                 free = first + len(words)
                 yield *sentence.span(first, free), entry
 
@@ -125,6 +127,14 @@ class Glossary:
         if any(needs_verb(word, source) for word in changed):
             return any(is_verb(form, target) for form in entry.forms)
         return bool(changed)
+
+    def _is_other_word(
+        self, entry: GlossaryEntry, sentence: Wording, first: int, words: Words
+    ) -> bool:
+        """Spelled like the term: the house of `in-house`, or the can of `I can see`."""
+        if len(words) == 1 and words[0].islower() and sentence.is_verb(first):
+            return all(is_noun(form, self.pair[1]) for form in entry.forms)
+        return sentence.is_within_word(first, first + len(words))
 
     @cached_property
     def _traces(self) -> set[str]:

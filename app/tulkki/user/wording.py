@@ -6,11 +6,23 @@ from functools import cached_property
 
 import regex
 
-from tulkki.languages.inflection import changing, forms_of, is_form_of, lemma_of
+from tulkki.languages.codes import ENGLISH, base
+from tulkki.languages.english_words import acts_as_verb, is_in_listed_compound
+from tulkki.languages.inflection import (
+    changing,
+    forms_of,
+    has_capital_nouns,
+    is_form_of,
+    lemma_of,
+    undotted,
+)
 from tulkki.languages.quotes import STRAIGHTENED
 from tulkki.languages.scripts import UNSPACED
 
-_TOKEN = regex.compile(rf"[\w--[{UNSPACED}]]+|[^\s\p{{Cf}}]", regex.VERSION1)
+# There is no can in can't.
+_TOKEN = regex.compile(
+    rf"[\w--[{UNSPACED}]]+(?:(?<=[nN])['’][tT]\b)?|[^\s\p{{Cf}}]", regex.VERSION1
+)
 _PLAIN = STRAIGHTENED | str.maketrans("‐‑", "--")
 _LONGEST_IN_TITLE = 4  # of the words that a title leaves small
 
@@ -22,7 +34,7 @@ def words_of(text: str) -> Words:
 
 
 def folded(words: Iterable[str]) -> Words:
-    return tuple(word.replace("İ", "i").replace("ı", "i").casefold() for word in words)
+    return tuple(undotted(word.replace("İ", "i").replace("ı", "i").casefold()) for word in words)
 
 
 def traces(term: str, language: str) -> set[str]:
@@ -58,7 +70,10 @@ class Wording:
         if not with_lemmas:
             return {word}
         if place not in self._keys:
-            lemmas = (lemma_of(each, self._language) for each in self._readings(place))
+            lemmas = (
+                lemma_of(each, self._language)
+                for each in {self._words[place].lower(), *self._readings(place)}
+            )
             self._keys[place] = {word, word[:-1], word[:-2], *folded(filter(None, lemmas))}
         return self._keys[place]
 
@@ -84,7 +99,8 @@ class Wording:
             if self.has(place, (wanted,), folded([wanted])):
                 continue
             pairs = [(reading, wanted) for reading in self._readings(place)]
-            if is_phrase and wanted.istitle():  # an adjective in a name: des Roten Kreuzes
+            if wanted.istitle() and (is_phrase or not has_capital_nouns(self._language)):
+                # A name's adjective, or a defined term: des Roten Kreuzes, all Suppliers.
                 pairs.append((word.lower(), wanted.lower()))
             if not (
                 may_change
@@ -95,17 +111,25 @@ class Wording:
             changed.append(word)
         return changed
 
+    def is_verb(self, place: int) -> bool:
+        return base(self._language) == ENGLISH and acts_as_verb(self._folded, place)
+
+    def is_within_word(self, first: int, end: int) -> bool:
+        return base(self._language) == ENGLISH and is_in_listed_compound(self._folded, first, end)
+
     def _readings(self, place: int) -> Words:
         """A capital within a sentence is the word's own: Windows is no form of window."""
         word = self._words[place]
         if self._is_shouted:
             return word.lower(), word.capitalize()
         is_first = not any(map(str.isalnum, self._words[:place]))
-        is_first = is_first or self._words[place - 1] in ':"(.!?'
+        is_first = is_first or self._words[place - 1] in ':"().!?–—'
         return (word, word.lower()) if word.istitle() and (is_first or self._is_title) else (word,)
 
     @cached_property
     def _is_title(self) -> bool:
+        if has_capital_nouns(self._language):
+            return False
         small = [word for word in self._words if word.islower()]
         is_sentence = self._words[-1] in ".!?"
         return not is_sentence and all(len(word) <= _LONGEST_IN_TITLE for word in small)
