@@ -41,6 +41,21 @@ def test_the_wording_stays_and_the_change_is_translated(add_model):
             "Mary said “no” to me.",
             "Maria meinte „nö“ zu mir.",
         ),
+        ('He said "no".', "Er meinte »nein«.", 'She said "no".', "Sie meinte »nein«."),
+        (CAR, OWN[:-1] + "\xa0😀.", "I bought a car.", "Ich habe mir ein Auto zugelegt\xa0😀."),
+        (
+            'He said "no".',
+            "Er meinte »nein«\xa0😀.",
+            'He said "yes".',
+            None,
+        ),  # the model keeps nein
+        ("Open {0} today.", "Mach heute {0} auf.", "Open {1} today.", "Mach heute {1} auf."),
+        (
+            "Pay 10 by 5 May.",
+            "Bis 5.\xa0Mai: 10 fällig.",
+            "Pay 5 by 10 May.",
+            "Bis 10.\xa0Mai: 5 fällig.",
+        ),
     ):
         assert mended(old, remembered, new) == expected
 

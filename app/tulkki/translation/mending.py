@@ -1,8 +1,8 @@
 """Mending a near match: the remembered wording stays, and what differs is translated."""
 
+import re
 from dataclasses import replace
 
-from tulkki.languages import quotes
 from tulkki.models.loaded import LoadedLeg
 from tulkki.text.document import Range
 from tulkki.text.projection import word_ranges
@@ -12,9 +12,10 @@ from tulkki.translation.events import Translation
 from tulkki.translation.leg import translate_leg
 from tulkki.translation.match_guide import MatchGuide, Steering
 from tulkki.translation.mending_choice import best_mending, scores_of
+from tulkki.translation.own_spelling import as_user_wrote, for_model
 from tulkki.translation.plan import Plan
 from tulkki.translation.prepare import Source, fitted
-from tulkki.user.similarity import differences
+from tulkki.user.similarity import differences, words_in
 from tulkki_engine import CancelToken, InputError, Options
 
 _STEERINGS = (Steering(3.0, 0.0, 0), Steering(1.5, -0.5, 2))
@@ -26,12 +27,12 @@ _FAILURES = {Flag.EMPTY, Flag.LOOP, Flag.LENGTH, Flag.UNREADABLE}
 def mend(
     source: Source, old: str, remembered: str, leg: LoadedLeg, plan: Plan, cancel: CancelToken
 ) -> str | None:
-    """`remembered` translates `old`. None if a sentence is too long, or the model loses its way."""
+    """`remembered` translates `old`. None if a sentence is too long, or the change is not made."""
     parts = [part for text in (old, source.text) for part in fitted(text, source.keep, leg)]
     if len(parts) > 2:
         return None
     before, after = (part.masked(0) for part in parts)
-    written = before.after(spelled := _spelled(remembered, leg))[0]
+    written = before.after(spelled := for_model(remembered, before, leg))[0]
     try:
         (scored,) = scores_of(before, [spelled], leg, cancel)
         spans = leg.translator.align(before.text, written, target=leg.token).target_spans
@@ -41,12 +42,17 @@ def mend(
         texts = []
         for steering in _STEERINGS:
             texts += _searched(source, MatchGuide(scored, is_kept, steering), leg, plan, cancel)
+        if renumbered := _renumbered(old, source.text, spelled):
+            texts = [renumbered, *(each for each in texts if _only_agrees(each, renumbered))]
         if not (texts := list(dict.fromkeys(texts))):
             return None
         best = best_mending(texts, spelled, before, after, leg, cancel)
     except InputError:
         return None
-    return _respelled(best, _spellings(remembered, leg)).strip() or None
+    mended = as_user_wrote(best, remembered, before, leg)
+    if words_in(mended) == words_in(remembered) and words_in(old) != words_in(source.text):
+        return None  # it would pass the old sentence's translation off as the new one's
+    return mended or None
 
 
 def _searched(
@@ -84,17 +90,26 @@ def _changed_words(old: str, new: str, translation: str, leg: LoadedLeg) -> list
     return changed
 
 
-def _spelled(text: str, leg: LoadedLeg) -> str:
-    """As the model can write it."""
-    text = text.translate(quotes.STRAIGHTENED) if leg.translator.unknown_characters(text) else text
-    return text.translate(dict.fromkeys(map(ord, leg.translator.unknown_characters(text))))
+def _renumbered(old: str, new: str, translation: str) -> str:
+    """If only figures differ, and each stands once in the translation: that with the new ones."""
+    swaps = {}
+    for before, after in differences(old, new):
+        was, now = old[slice(*before)], new[slice(*after)]
+        pattern = re.compile(rf"(?<!\d)(?<!\d[.,:]){re.escape(was)}(?![.,:]?\d)")
+        is_figure = was[:1].isdigit() and re.sub(r"\d+", "0", was) == re.sub(r"\d+", "0", now)
+        places = list(pattern.finditer(translation))
+        if not (is_figure and len(places) == len(pattern.findall(old)) == 1):
+            return ""
+        swaps[places[0].span()] = now
+    for (start, end), now in sorted(swaps.items(), reverse=True):
+        translation = translation[:start] + now + translation[end:]
+    return translation if swaps else ""
 
 
-def _spellings(text: str, leg: LoadedLeg) -> dict[str, str]:
-    """The user's words that the model writes otherwise, by its way of writing them."""
-    words = text.split()
-    return {_spelled(w, leg): w for w in words if _spelled(w, leg) not in ("", *words)}
-
-
-def _respelled(text: str, spellings: dict[str, str]) -> str:
-    return " ".join(spellings.get(word, word) for word in text.split(" "))
+def _only_agrees(text: str, renumbered: str) -> bool:
+    """It differs at most in the form of a word that follows a figure: 2 дня, 5 дней."""
+    ours, theirs = text.split(), renumbered.split()
+    return len(ours) == len(theirs) and all(
+        one == other or (before[-1:].isdigit() and one[:2] == other[:2])
+        for before, one, other in zip(["", *theirs], ours, theirs, strict=False)
+    )

@@ -21,10 +21,9 @@ def best_mending(
     def flags_of(text: str, source: Masked) -> set[Flag]:
         return set(problems(source.text, source.after(text)[0], leg.source, leg.target))
 
-    excused = flags_of(remembered, old)  # the user has, say, converted a figure
-
     if len(texts) == 1:
         return texts[0]
+    excused = flags_of(remembered, old)  # the user has, say, converted a figure
     before, after = (
         {
             text: sum(max(score, LEAST_SCORE) for score in scored.token_scores)
