@@ -45,7 +45,8 @@ def test_wrong_names_get_one_clear_error(tulkki):
         (("memory", "list", "--profile", ""), "tulkki profiles create"),
         (("profiles", "create", "ACME"), "already"),
         (("profiles", "rename", "Acme", "default"), "already"),
-        (("profiles", "create", " "), "1 to 60"),
+        (("profiles", "create", "Ac\u202eme\u200d"), "already"),
+        (("profiles", "create", " \u200b"), "1 to 60"),
         (("profiles", "create", "a\x1b"), "control"),
         (("profiles", "delete", "Default"), "can't be"),
     ):

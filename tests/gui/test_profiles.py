@@ -7,6 +7,23 @@ def stored(user, name, table):
     return [each.unit.target for each in profiles.get(profiles.find(name)).memory.search(table)]
 
 
+def test_a_kept_texts_corrections_come_back_only_in_their_profile(user, start):
+    session = user.window.context.session
+    user.window.context.use_profile(key := session.profiles.create("Acme"))
+    user.settle()
+    session.settings.keep_text, session.settings.memory = True, False
+    user.paste(STATION)
+    user.translation()
+    user.select(user.window.output, "Bahnhof")
+    user.type("Perron")
+    user.window.quit()
+    user = start()
+    assert user.translation() == "Wo ist der Perron?"
+    user.window.quit()
+    session.profiles.delete(key)
+    assert start().translation() == BAHNHOF
+
+
 def test_nothing_crosses_a_change_of_profile(user, start):
     window, button = user.window, user.window.bar.profile
     window.settings.history = True

@@ -19,13 +19,16 @@ class KeptText(NamedTuple):
     text: str
     html: str
     corrections: dict[Key, Correction]
+    profile: str
+    """The key of the one that they were made in."""
 
 
 def read(path: Path) -> KeptText | None:
     try:
         record = read_record(path, FORMAT)
-        text, html = _typed([record["text"], record["html"]], str, str)
-        return KeptText(text, html, dict(map(_correction, record["corrections"])))
+        texts = [record["text"], record["html"], record.get("profile", "")]
+        text, html, profile = _typed(texts, str, str, str)
+        return KeptText(text, html, dict(map(_correction, record["corrections"])), profile)
     except FileNotFoundError:
         return None
     except NewerFormat:
@@ -45,7 +48,7 @@ def write(path: Path, kept: KeptText | None) -> None:
         [key, each.text, each.gap or [], sorted(each.group), each.is_accepted]
         for key, each in kept.corrections.items()
     ]
-    record = {"format": FORMAT, "text": kept.text, "html": kept.html, "corrections": corrections}
+    record = {"format": FORMAT, **kept._asdict(), "corrections": corrections}
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path, 0o600) as file:
         file.write(json.dumps(record).encode())

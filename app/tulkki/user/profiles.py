@@ -10,6 +10,8 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from tulkki.errors import StoreError, UsageError
 from tulkki.messages import tr
 from tulkki.storage.home import Home
@@ -23,6 +25,7 @@ DEFAULT = ""
 DEFAULT_NAME = "Default"
 MAX_NAME_CHARS = 60
 _KEY = re.compile("[0-9a-f]{16}")
+_INVISIBLE = regex.compile(r"(?!(?<=\S)[\u200c\u200d]\S)\p{Cf}")  # but joiners within a word
 _RECORD = "profile.json"
 
 
@@ -133,7 +136,7 @@ class Profiles:
 
 
 def _checked(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = _tidied(name)
     if not 0 < len(name) <= MAX_NAME_CHARS:
         raise UsageError(tr("a profile's name needs 1 to {most} characters", most=MAX_NAME_CHARS))
     if any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
@@ -142,4 +145,9 @@ def _checked(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return _tidied(name).casefold()
+
+
+def _tidied(name: str) -> str:
+    """Without what can't be seen, so that no two names look the same."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())

@@ -67,7 +67,8 @@ class TextKeeper(QObject):
         if self._context.settings.keep_text and (text := self._source.text()):
             formatted, waiting = self._source.formatted(), self._restored
             corrections = waiting.corrections if waiting else self._unconfirmed()
-            kept = KeptText(text, formatted.as_html() if formatted else "", corrections)
+            profile = waiting.profile if waiting else self._live.memory.profile
+            kept = KeptText(text, formatted.as_html() if formatted else "", corrections, profile)
         if kept != self._saved and self._is_writable:
             self._saved = kept
             self._context.writer.do(partial(kept_text.write, self._path, kept), on_error=self._fail)
@@ -90,7 +91,8 @@ class TextKeeper(QObject):
 
     def _restore_corrections(self) -> None:
         if self._restored and (text := self._live.text):
-            earlier, self._restored, here = self._restored.corrections, None, text.indexes.keys()
+            kept, self._restored, here = self._restored, None, text.indexes.keys()
+            earlier = kept.corrections if kept.profile == text.plan.profile else {}
             self._live.editor.corrections.apply(
                 {key: each for key, each in earlier.items() if {key, *each.group} <= here}
             )
