@@ -73,3 +73,11 @@ def test_a_unit_of_several_sentences_is_found(tulkki, tmp_path):
     assert out == f"{targets} Setz dich hin.\n\nEs ist spät.\n"
     memory().remember([TextPair("en", "de", "We must go.", "Los jetzt.")])
     assert tulkki(*TRANSLATE, units[2][0])[1] == "Es ist spät. Los jetzt.\n"
+
+
+def test_the_newest_of_two_units_that_differ_in_their_quotes_wins(tulkki, tmp_path):
+    old, new = ("It's me.", "Alt.", "20200101T000000Z"), ("It’s me.", "Neu.", "20220101T000000Z")
+    path = tmx(tmp_path / "a.tmx", old, new)
+    assert "1 repeat" in tulkki("memory", "import", path)[2]
+    assert tulkki("memory", "import", path, "--replace")[1] == "imported 0 sentences\n"
+    assert recalled("en", "de", [old[0]]) == {old[0]: "Neu."}

@@ -65,11 +65,12 @@ def test_the_same_terms_however_they_were_saved(tmp_path, content):
         ("English,German\nplus,#NAME?\n", "line 2 has a spreadsheet's error"),
         ("".join(f"car,Wagen{n}\n" for n in range(51)), "50 forms"),
         ("English,French\ncar,voiture\n", "its columns are English, French"),
+        ("English,Exact\ncar,no\n", "name the columns English and German"),
         ("a," + "b" * 201, "over the limit of 200"),
         ("a,b\n" * 100_001, "over the limit of 100,000"),
         (b"PK\x03\x04", "save it as CSV"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -31,6 +31,17 @@ def test_another_tools_file(tmp_path):
     ]
 
 
+def test_a_break_parts_words_and_no_regions_text_is_lost(tmp_path):
+    unit = """<tu srclang="en-US">
+    <tuv lang="en-US"><seg>Gray.<ph>&lt;br/></ph>Re<ph>&lt;img/></ph>d.</seg></tuv>
+    <tuv lang="en-GB"><seg>Grey.<ph type="lb"/>Red.</seg></tuv>
+    <tuv lang="de"><seg>Grau.<ph>\\n</ph>Rot.</seg></tuv></tu>"""
+    assert read(tmp_path, unit.encode()) == [
+        ("en", "de", "Gray. Red.", "Grau. Rot."),
+        ("en", "de", "Grey. Red.", "Grau. Rot."),
+    ]
+
+
 def test_an_export_reads_back_the_same(tmp_path):
     units = [
         TextPair("en", "zh-Hant", "a < b & c", "<ph/> 😀\xa0!"),

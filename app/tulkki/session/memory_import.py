@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 
 from tulkki.formats.exchange.tmx import TmxContents, read_tmx
@@ -11,7 +11,7 @@ from tulkki.messages import tr_count
 from tulkki.session.recall import sentences_of
 from tulkki.user.entries import DatedPair, ImportOutcome, Origin, OriginKind, TextPair
 from tulkki.user.memory import Memory
-from tulkki.user.sentence_key import folded, key_of
+from tulkki.user.sentence_key import folded, identity_of, key_of
 from tulkki_engine import CancelToken
 
 _MAY_BE_SEVERAL = re.compile(r"[.!?…។]\W*\s\W*\w|[。！？]\W*\w")
@@ -43,13 +43,13 @@ def import_tmx(
     ]
 
 
-def _identity(unit: TextPair) -> tuple[str, str, str]:
-    return *unit[:2], key_of(unit.source)
+def _identity(unit: TextPair) -> Hashable:
+    return *unit[:2], identity_of(key_of(unit.source))
 
 
 def _newest(entries: Iterable[DatedPair]) -> list[DatedPair]:
     """Of those for one text. Without dates, the first."""
-    newest: dict[tuple[str, str, str], DatedPair] = {}
+    newest: dict[Hashable, DatedPair] = {}
     for entry in entries:
         earlier = newest.setdefault(key := _identity(entry.unit), entry)
         if (entry.changed or 0) > (earlier.changed or 0):

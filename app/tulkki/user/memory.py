@@ -30,7 +30,7 @@ from tulkki.user.sentence_key import (
     QUOTED_SQL,
     folded,
     has_quotes,
-    have_same_units,
+    identity_of,
     key_of,
     storable,
 )
@@ -260,7 +260,7 @@ def _same(database: sqlite3.Connection, pair: Pair, key: str, more: str = "0") -
     if not has_quotes(key):
         return database.execute(f"{query} source = ?", (*pair, key)).fetchall()
     rows = database.execute(f"{query} {QUOTED_SQL} AND {FOLDED_SQL} = ?", (*pair, folded(key)))
-    alike = (row for row in rows if have_same_units(str(row[1]), key))
+    alike = (row for row in rows if identity_of(str(row[1])) == identity_of(key))
     return sorted(alike, key=lambda row: (row[1] != key, -row[0]))
 
 
@@ -294,7 +294,7 @@ def _best(
         if best and round(bound, 6) <= best.similarity:
             break
         for _, unit, changed, source in map(_entry, database.execute(query, (number,))):
-            is_own = folded(unit.source) == folded(key) and have_same_units(unit.source, key)
+            is_own = identity_of(unit.source) == identity_of(key)
             share = 0 if is_own or unit[:2] not in pairs else sentence.similarity(unit.source)
             if share > best.similarity if best else share >= LEAST_SIMILARITY:
                 best = NearMatch(unit.source, _one_line(unit.target), share, source, changed)

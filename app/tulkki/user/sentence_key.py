@@ -44,12 +44,12 @@ def folded(key: str) -> str:
     return without_quote_kinds(key).replace(" '", "'").replace("' ", "'")
 
 
-def have_same_units(first: str, second: str) -> bool:
-    """5' is not 5", though '5' is "5"."""
-    return _units(first) == _units(second)
+def identity_of(key: str) -> tuple[str, tuple[bool, ...]]:
+    """Equal for keys of the same sentence. 5' is not 5", though '5' is "5"."""
+    return (folded(key), _units(key)) if has_quotes(key) else (key, ())
 
 
-def _units(key: str) -> list[bool]:
+def _units(key: str) -> tuple[bool, ...]:
     if any(not key[: mark.start()][-1:].isalnum() for mark in _MARK.finditer(key)):
-        return []  # a quotation is opened, so they may close it
-    return [mark in '"“”' for mark in _UNIT.findall(key)]
+        return ()  # a quotation is opened, so they may close it
+    return tuple(mark in '"“”' for mark in _UNIT.findall(key))

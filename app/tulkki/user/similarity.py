@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from operator import or_
+from unicodedata import normalize
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -19,6 +20,9 @@ SKETCH_BITS = 256
 _LETTERS = rf"[\w--[{UNSPACED}]]+"
 _WORD = regex.compile(rf"{_LETTERS}(?:(?:'|(?<=\d)[.,:](?=\d)){_LETTERS})*|[{UNSPACED}]", regex.V1)
 _WORD_OR_MARK = regex.compile(rf"{_WORD.pattern}|\S", regex.V1)
+# What a writer may add or leave out: hints for breaking lines, and Arabic and Hebrew vowels.
+_OPTIONAL = regex.compile("[\xad\u200b\u200e\u200f\u2060\u0307\u0640\u064b-\u0652\u05b0-\u05bc]")
+_AS_IN_CAPITALS = str.maketrans("ıёάέήίόύώ", "iеαεηιουω")
 _STEM_LETTERS = 4
 _PER_TRIFLE, _MOST_TRIFLES = 0.01, 3  # differences in punctuation or letter case
 
@@ -45,7 +49,10 @@ class ComparedSentence:
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(without_quote_kinds(text).casefold())
+    plain = without_quote_kinds(text).casefold()
+    if not plain.isascii():
+        plain = _OPTIONAL.sub("", plain).translate(_AS_IN_CAPITALS)
+    return _WORD.findall(plain)
 
 
 def sketch_of(words: list[str]) -> int:
@@ -56,7 +63,8 @@ def sketch_of(words: list[str]) -> int:
 def differences(old: str, new: str) -> Iterator[tuple[Range, Range]]:
     """Each stretch of `old` that `new` has otherwise, and that of `new`. Either may be empty."""
     ours, theirs = (list(_WORD_OR_MARK.finditer(without_quote_kinds(t))) for t in (old, new))
-    for step in Levenshtein.opcodes([w[0] for w in ours], [w[0] for w in theirs]):
+    old_words, new_words = ([normalize("NFC", w[0]) for w in each] for each in (ours, theirs))
+    for step in Levenshtein.opcodes(old_words, new_words):
         if step.tag != "equal":
             yield (
                 _covered(ours, step.src_start, step.src_end),

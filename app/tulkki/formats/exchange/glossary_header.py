@@ -50,6 +50,10 @@ def language_named(title: str) -> str | None:
     return next(filter(None, map(languages.find, spellings)), None)
 
 
+def is_exact_title(title: str) -> bool:
+    return _EXACT_TITLE.fullmatch(title.strip().casefold()) is not None
+
+
 def columns_named(cells: Sequence[str], source: str, target: str) -> Columns | None:
     named = list(map(language_named, cells))
     titles = {
@@ -66,5 +70,5 @@ def columns_named(cells: Sequence[str], source: str, target: str) -> Columns | N
 
     sources, targets = columns(source, _SOURCE_TITLES), columns(target, _TARGET_TITLES)
     targets = [column for column in targets if column not in sources[:1]]
-    switch = next((n for n in titles if _EXACT_TITLE.fullmatch(titles[n])), None)
+    switch = next((n for n in titles if is_exact_title(titles[n])), None)
     return Columns(sources[0], targets, len(cells), switch) if sources and targets else None

@@ -16,7 +16,12 @@ from tulkki.formats.exchange.glossary_entry import (
     within_limits,
     written_forms,
 )
-from tulkki.formats.exchange.glossary_header import Columns, columns_named, language_named
+from tulkki.formats.exchange.glossary_header import (
+    Columns,
+    columns_named,
+    is_exact_title,
+    language_named,
+)
 from tulkki.languages import base
 from tulkki.languages.detection import is_rather
 from tulkki.messages import both, tr, tr_count
@@ -173,6 +178,8 @@ def _without_header(rows: list[Row], source: str, target: str) -> _Terms:
                 pair=pair,
             )
         )
+    if len(names) == 2 and named and any(map(is_exact_title, rows[0].cells)):
+        raise InputError(advice)
     if len(names) == 2 and None in names and named in ([base(source)], [base(target)]):
         # Deutsch, Englisch: the language's own name is known, and tells the other column too.
         column = names.index(None) if named == [base(target)] else 1 - names.index(None)

@@ -25,6 +25,9 @@ _MOST_LANGUAGES = 40
 _YEARS = range(1971, 3000)  # what every system can show
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the original's markup, not text
+_BREAK = re.compile(
+    r"^(lb|x-tab|x-br)$|<(\w+:)?(br|tab|cr|line-break)\b|^(\\[nrt]|\s)+$", re.IGNORECASE
+)
 
 
 @dataclass
@@ -82,22 +85,24 @@ def _contents(file: io.BufferedReader, cancel: CancelToken) -> TmxContents:
         if etree.QName(element).localname == "header":
             usual = element.get("srclang", "")
             continue
-        texts, unknown, dates = {}, [], [_date(element)]
+        texts, unknown, dates = [], [], [_date(element)]
         for variant in element.findall("{*}tuv")[:_MOST_LANGUAGES]:
             language = find(code := variant.get(_LANGUAGE) or variant.get("lang") or "")
             text = "".join(part for each in variant.findall("{*}seg") for part in _text(each))
             if language and text.strip():
-                texts[language] = text.strip()
+                texts.append((language, text.strip()))
                 dates.append(_date(variant))
             elif text.strip():
                 unknown.append(re.sub(r"[^\w-]", "", code)[:20] or "?")
         contents.unknown_languages.update(unknown)
-        if len(texts) < 2 and not unknown:
+        present = {language for language, _ in texts}
+        if len(present) < 2 and not unknown:
             contents.incomplete.append(element.sourceline or 0)
         source = find(element.get("srclang", usual))
-        for first, second in permutations(texts, 2):
-            if first == source or source not in texts:
-                unit = TextPair(first, second, texts[first], texts[second])
+        # Two regions' texts may be in one language, such as en-US and en-GB.
+        for (first, text), (second, translation) in permutations(dict.fromkeys(texts), 2):
+            if first != second and (first == source or source not in present):
+                unit = TextPair(first, second, text, translation)
                 contents.entries.append(DatedPair(unit, max(dates) or None))
         element.clear()
     return contents
@@ -113,6 +118,11 @@ def _date(element: etree._Element) -> int:
     return 0
 
 
+def _is_break(code: etree._Element) -> bool:
+    """A line break or a tab, without which two words would run together."""
+    return any(_BREAK.search(each or "") for each in (code.get("type"), code.text))
+
+
 def _text(element: etree._Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
@@ -122,4 +132,6 @@ def _text(element: etree._Element) -> Iterator[str]:
             )
         if isinstance(child.tag, str) and etree.QName(child).localname not in _CODES:
             yield from _text(child)
+        elif isinstance(child.tag, str) and _is_break(child):
+            yield " "
         yield child.tail or ""
