@@ -1,7 +1,14 @@
 import io
+import time
+from pathlib import Path
 
 import deepl
 import pytest
+
+from tulkki.server.documents import SentDocument
+from tulkki.server.uploads import Upload
+from tulkki.session.request import TranslationRequest
+from tulkki_engine import CancelToken
 
 STATION, BAHNHOF = "Where is the station?", "Wo ist der Bahnhof?"
 
@@ -71,6 +78,15 @@ def test_xml(served, text, options, expected):
     assert result.text == expected
 
 
+def test_ignored_tags_stay_in_html_too(served):
+    kept = f"<Aside><p>{STATION}</p></Aside>"
+    options = {"tag_handling": "html", "ignore_tags": ["x", "ASIDE"], "splitting_tags": "p"}
+    result = served.deepl.translate_text(
+        f"\ufeff<p>{STATION}</p>{kept}", target_lang="DE", **options
+    )
+    assert result.text == f"\ufeff<p>{BAHNHOF}</p>{kept}"
+
+
 def test_lines_are_kept_apart_unless_asked(served):
     text = "Where is\nthe station?"
     assert "\n" in served.deepl.translate_text(text, target_lang="DE").text
@@ -86,7 +102,6 @@ def test_lines_are_kept_apart_unless_asked(served):
         ({"target_lang": "XX"}, "target_lang"),
         ({"formality": "more"}, "formality"),
         ({"glossary": "an-id", "source_lang": "EN"}, "glossary_id"),
-        ({"tag_handling": "html", "ignore_tags": "x"}, "translate="),
         ({"tag_handling": "xml"}, "start tag without its end"),
     ],
 )
@@ -123,3 +138,15 @@ def test_a_document_that_fails_says_why(served):
         served.deepl.translate_document_upload(STATION, output_format="pdf", **named)
     with pytest.raises(deepl.DeepLException, match="no model for Finnish"):
         served.deepl.translate_document_upload(STATION, source_lang="FI", **named)
+    with pytest.raises(deepl.DeepLException, match="in German already"):
+        served.deepl.translate_document_upload(STATION, source_lang="DE", **named)
+
+
+def test_the_time_left_is_not_guessed_from_the_first_sentence():
+    upload = Upload(Path("a.txt"), b"", ".txt")
+    document = SentDocument(upload, TranslationRequest("en", "de"), CancelToken())
+    document.started = time.monotonic() - 1000
+    document.note_progress(5, 20_000)
+    assert document.seconds_left is None
+    document.note_progress(16_000, 20_000)
+    assert 250 <= document.seconds_left < 300

@@ -42,6 +42,12 @@ def test_a_few_words_are_taken_for_a_language_that_can_be_translated(served, tex
     assert served.translate(text, source="auto")[1]["detectedLanguage"]["language"] == "en"
 
 
+def test_a_short_text_is_translated_among_neighbours_in_the_target_language(served):
+    texts = ["The ferry is late.", "Das Schiff ist schon lange weg und kommt nicht wieder.", "Name"]
+    found = served.translate(texts, source="auto")[1]["detectedLanguage"]
+    assert [each["language"] for each in found] == ["en", "de", "de"]
+
+
 def test_alternatives_differ_from_the_translation_and_from_each_other(served):
     _, answer = served.translate("I want to buy a new car.", alternatives=3)
     wordings = [answer["translatedText"], *answer["alternatives"]]

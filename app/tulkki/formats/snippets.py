@@ -1,7 +1,7 @@
 """A text that a program hands over as a string, and wants back as one: plain or HTML."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -40,11 +40,12 @@ class PlainSnippet:
 
 
 class HtmlSnippet:
-    """Any part of a page. No tag is added to it."""
+    """Any part of a page. No tag is added to it. Elements named in `ignored` stay as they are."""
 
-    def __init__(self, text: str, options: ReadOptions) -> None:
+    def __init__(self, text: str, options: ReadOptions, ignored: Collection[str] = ()) -> None:
         self._text, blocks = text, Blocks(options)
-        self._page = Page(Decoded(text, "utf-8", text.encode(), None), blocks)
+        source = Decoded(text.removeprefix("\ufeff"), "utf-8", text.encode(), None)
+        self._page = Page(source, blocks, ignored=ignored)
         self._page.is_whole = False
         self.segments = blocks.segments
 

@@ -144,9 +144,9 @@ def _reader() -> SnippetReader:
         return partial(
             XmlSnippet, rules=TagRules(ignored, splitting, non_splitting, detects_outline)
         )
-    if markup and (ignored or splitting or non_splitting):
-        raise BadRequest('lists of tags need tag_handling=xml; in HTML, use translate="no"')
-    return HtmlSnippet if markup else PlainSnippet
+    if markup == "html":  # which says by itself where a sentence ends
+        return partial(HtmlSnippet, ignored={name.lower() for name in ignored})
+    return PlainSnippet
 
 
 def _tags(name: str) -> frozenset[str]:

@@ -18,6 +18,7 @@ from tulkki_engine import CancelToken
 
 Failure = tuple[int, str]
 _SWEEP_SECONDS = 30
+_TELLING_SHARE = 0.1
 
 
 class SentDocument:
@@ -41,7 +42,8 @@ class SentDocument:
 
     @property
     def seconds_left(self) -> int | None:
-        if self.started is None or not self.done:
+        """Not from the first sentences: they are short, and have waited for their whole batch."""
+        if self.started is None or self.done <= _TELLING_SHARE * self.characters:
             return None
         return round((time.monotonic() - self.started) * (self.characters / self.done - 1))
 
@@ -65,7 +67,7 @@ class DocumentQueue:
     def add(self, upload: Upload, request: TranslationRequest, cancel: CancelToken) -> SentDocument:
         pairs = self._session.pairs()
         if request.source:  # so that a missing model is told at once
-            pairs.route(request.source, pairs.written_as(request.target or ""))
+            pairs.route_of_document(request.source, pairs.written_as(request.target or ""))
         document = SentDocument(upload, request, cancel)
         self._sweep()
         with self._lock:

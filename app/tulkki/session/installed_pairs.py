@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tulkki import languages
-from tulkki.errors import UsageError
+from tulkki.errors import AlreadyInTarget, UsageError
 from tulkki.languages import ENGLISH, base, detection
 from tulkki.languages.detection import Prose
 from tulkki.languages.scripts import has_letters
@@ -67,18 +67,29 @@ class InstalledPairs:
             return offer.legs
         raise NoInstalledRoute(source, target)
 
+    def route_of_document(self, source: str, target: str) -> tuple[Leg, ...]:
+        """Unlike a text, one that needs no translating is an error."""
+        if self.written_as(source) == target:
+            raise AlreadyInTarget(
+                tr("the document is in {language} already", language=languages.name(target))
+            )
+        return self.route(source, target)
+
     def sources_of(self, texts: Sequence[str], target: str) -> list[str]:
-        """A short text is in the language of its neighbours, unless it is surely in another."""
+        """A short text is in the language of its neighbours, unless it speaks against that."""
         readable = self._readable(target)
         common = self._source_of(prose_of(" ".join(texts)), target, readable)
         if len(texts) == 1:
             return [common]
-        return [
-            self._source_of(words, target, readable)
-            if detection.is_long_enough(words) or detection.other_language(words, common)
-            else common
-            for words in map(prose_of, texts)
-        ]
+
+        def source_of(words: Prose) -> str:
+            if detection.is_long_enough(words) or detection.other_language(words, common):
+                return self._source_of(words, target, readable)
+            # Less evidence will do for a language that does not make the whole request fail.
+            own = detection.is_unlike(words, common) and self._source_of(words, target, readable)
+            return own if own and own in (target, *readable) else common
+
+        return [source_of(prose_of(text)) for text in texts]
 
     def detect(self, text: str) -> str:
         """For no target in particular."""

@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from tulkki import languages
-from tulkki.errors import AlreadyInTarget
 from tulkki.formats.snippets import PlainSnippet, SnippetReader
-from tulkki.messages import tr
 from tulkki.models.installed import InstalledModel
 from tulkki.session.files import Progress, sample_of
 from tulkki.session.installed_pairs import InstalledPairs
@@ -100,11 +97,7 @@ class UnattendedSession:
         if not source:
             sample = sample_of(name, data, request.read_options("", "", cancel))
             (source,) = pairs.sources_of([sample.text], target)
-        if source == target:
-            raise AlreadyInTarget(
-                tr("the document is in {language} already", language=languages.name(target))
-            )
-        request = replace(request, source=source, route=pairs.route(source, target))
+        request = replace(request, source=source, route=pairs.route_of_document(source, target))
         file = self._session.file_job(name, data, request, cancel)
         segments, done, finished = file.job.segments, [], 0
         total = sum(len(each.text) for each in segments)
@@ -140,10 +133,8 @@ class UnattendedSession:
         for snippet in snippets:
             first = segments[-1].paragraph + 1 if segments else 0
             segments += [replace(e, paragraph=first + e.paragraph) for e in snippet.segments]
-        events = replace(self._session.job_of(segments, plan), pipeline=self._pipeline).events(
-            cancel
-        )
-        translations = (event for event in events if isinstance(event, Translation))
+        job = replace(self._session.job_of(segments, plan), pipeline=self._pipeline)
+        translations = (event for event in job.events(cancel) if isinstance(event, Translation))
         done = iter(sorted(translations, key=lambda each: each.index))
         versions = []
         for snippet in snippets:

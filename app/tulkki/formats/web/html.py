@@ -1,7 +1,7 @@
 """Web pages. Only text, and the attributes that hold text or name the language, are rewritten."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from tulkki import languages
 from tulkki.formats.encoding import Decoded, decode
@@ -41,11 +41,17 @@ class Page:
     is_whole = True
     """If not, it will stand inside another page, which says the encoding and the direction."""
 
-    def __init__(self, source: Decoded, blocks: Blocks, is_in_book: bool = False) -> None:
+    def __init__(
+        self,
+        source: Decoded,
+        blocks: Blocks,
+        is_in_book: bool = False,
+        ignored: Collection[str] = (),
+    ) -> None:
         self._source, self._options, self._is_in_book = source, blocks.options, is_in_book
         self._front_matter = front_matter(self._source.text)
         tokens = list(tokenize(self._source.text[len(self._front_matter) :]))
-        elements = elements_of(tokens)
+        elements = elements_of(tokens, ignored)
         self._tags = {
             token: element
             for token, element in zip(tokens, elements, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tulkki.formats.web.html_tokens import Token, names
@@ -97,8 +97,8 @@ def _is_icon(tag: Token, text: str) -> bool:
     return tag.name in ("i", "span") and any(map(_ICON_CLASS.search, classes.split()))
 
 
-def elements_of(tokens: Sequence[Token]) -> list[Element]:
-    """For each token the element that it starts, or else is in."""
+def elements_of(tokens: Sequence[Token], ignored: Collection[str] = ()) -> list[Element]:
+    """For each token the element that it starts, or else is in. The `ignored` are refused."""
     opened, found = _OpenElements(), []
     for index, token in enumerate(tokens):
         if token.kind in ("start", "empty"):
@@ -109,6 +109,7 @@ def elements_of(tokens: Sequence[Token]) -> list[Element]:
             text = "".join(e.markup for e in tokens[index + 1 : index + 2] if e.kind == "text")
             element = element_of(token, opened.innermost, text)
             element.end = index + 1
+            element.is_refused |= token.name in ignored
             found.append(element)
             if token.kind == "start":
                 opened.open(element)
