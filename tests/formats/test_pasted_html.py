@@ -85,8 +85,50 @@ DOCS = (
             "A b",
             "<b>A</b> b",
         ),
+        (
+            '<div style="display: flex;"><b>Home</b><span>About</span></div><div>Thanks to <div'
+            ' style="display: inline-flex;"><span>the crew</span></div>.</div><div><span'
+            ' style="display: block;">One</span><span style="display: block;">Two</span></div>',
+            "Home\nAbout\nThanks to the crew.\nOne\nTwo",
+            "<div><b>Home</b></div><div>About</div><div>Thanks to the crew.</div><div>One</div>"
+            "<div>Two</div>",
+        ),
+        (
+            '<b>A</b><hr>B <img alt="👍🏽" src="a.png"> <img alt="1" src="b.png"><span style='
+            '"white-space: break-spaces;">C\nD</span><span style="white-space-collapse: preserve;">'
+            "\nE</span>",
+            "A\nB 👍🏽 C\nD\nE",
+            "<b>A</b><br>B &#128077;&#127997; C<br>D<br>E",
+        ),
+        (
+            '<ol start="4" type="a"><li>D<li value="9">I<li>J</ol>'
+            '<ol style="list-style-type: upper-roman;"><li>One</ol>',
+            "d. D\ni. I\nj. J\n\n1. One",
+            '<ol start="4" type="a"><li>D</li><li value="9">I</li><li>J</li></ol>'
+            '<ol type="I"><li>One</li></ol>',
+        ),
+        (
+            word_item("2.1", "Terms").replace("<p ", "<h2 ").replace("</p>", "</h2>")
+            + word_item("b)", "Pay", name="l1")
+            + word_item("c)", "Go", name="l1"),
+            "2.1 Terms\n\nb. Pay\nc. Go",
+            '<h2>2.1 Terms</h2><ol start="2" type="a"><li>Pay</li><li>Go</li></ol>',
+        ),
     ],
-    ids=["word", "docs", "table", "cells", "items", "mail", "code", "active"],
+    ids=[
+        "word",
+        "docs",
+        "table",
+        "cells",
+        "items",
+        "mail",
+        "code",
+        "active",
+        "boxes",
+        "chat",
+        "letters",
+        "numbered",
+    ],
 )
 def test_what_is_shown_and_what_is_written_again(pasted, text, written):
     formatted = read_html(pasted)
@@ -101,6 +143,10 @@ def test_what_is_shown_and_what_is_written_again(pasted, text, written):
 )
 def test_the_plain_text_is_better_for(pasted):
     assert read_html(pasted) is None
+
+
+def test_without_a_plain_text_any_html_is_read():
+    assert read_html("<p>One</p><p>Two</p>", has_plain_text=False).text == "One\n\nTwo"
 
 
 PIECES = [

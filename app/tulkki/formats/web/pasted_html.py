@@ -4,33 +4,44 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import regex
+
 from tulkki.formats.web.formatted_text import FormattedText, HtmlLook
 from tulkki.formats.web.html_elements import Element, elements_of
 from tulkki.formats.web.html_tokens import SPACE, Token, tokenize
 from tulkki.formats.web.pasted_blocks import CELLS, Blocks, Structure, separator
-from tulkki.formats.web.pasted_styles import inline_within, is_unseen, style_of
+from tulkki.formats.web.pasted_styles import (
+    Style,
+    inline_within,
+    is_unseen,
+    keeps_spacing,
+    style_of,
+)
 
 MAX_HTML_CHARS, MAX_TEXT_CHARS, MAX_TAGS = 5_000_000, 100_000, 40_000
 _SPACES = re.compile(f"[{SPACE}]+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\u2063\ufdd0\ufdd1\ufeff\ufffc\ud800-\udfff]")
 _LINE_ENDS = re.compile("\r\n?|[\u2028\u2029]")
+# Mail and chat programs draw an emoji as a picture, with the character as its description.
+_EMOJI = regex.compile(r"(?=\P{ASCII})[\p{Extended_Pictographic}\p{Emoji_Component}]{1,16}")
 _MARKER_TOKENS = 40
 
 
-def read_html(html: str) -> FormattedText | None:
-    """None if it is over a limit, or has no formatting to keep: its plain text is then better."""
+def read_html(html: str, has_plain_text: bool = True) -> FormattedText | None:
+    """None if it is over a limit, or if it has no formatting and its plain text is better."""
     if len(html) > MAX_HTML_CHARS or html.count("<") > MAX_TAGS:
         return None
     found = _Reader(list(tokenize(html))).read()
     tags = {tag.name for look in set(found.looks) for tag in (*look.blocks, *look.inline)}
     is_fit = found.text.strip() and len(found.text) <= MAX_TEXT_CHARS
-    return found if is_fit and tags - {"p", "div", "pre"} else None
+    return found if is_fit and (tags - {"p", "div", "pre"} or not has_plain_text) else None
 
 
 class _Open(NamedTuple):
     end: int
     look: HtmlLook
     keeps_spacing: bool
+    holds_boxes: bool = False
 
 
 class _Reader:
@@ -54,6 +65,10 @@ class _Reader:
             elif token.name == "br":
                 self._breaks += 1
                 self._empty_lines += stack[-1].look.blocks != self._blocks
+            elif token.name == "hr":
+                self._breaks = max(self._breaks, 1)
+            elif token.name == "img" and _EMOJI.fullmatch(alt := token.attributes.get("alt", "")):
+                self._add_text(alt, stack[-1])
             elif token.kind == "start":
                 if opened := self._open(index, self._elements[index], stack[-1]):
                     stack.append(opened)
@@ -65,16 +80,19 @@ class _Reader:
     def _open(self, index: int, element: Element, outer: _Open) -> _Open | None:
         tag = self._tokens[index]
         style = style_of(tag)
-        if is_unseen(tag, style) or element.kept_as == "icon" or _is_word_marker(style):
+        if is_unseen(tag, style) or element.kept_as == "icon":
+            return None
+        if _is_word_marker(style):  # a list writes its own, but a heading's is part of its text
+            if not any(each.name == "li" for each in outer.look.blocks):
+                self._add_text(self._word_marker(index) + " ", outer)
             return None
         blocks = None
         if tag.name == "p" and (item := style.get("mso-list")):
             blocks = self._structure.word_item(item, self._word_marker(index), outer.look.blocks)
-        blocks = blocks or self._structure.within(tag, outer.look.blocks)
-        spacing = style.get("white-space", "pre" if tag.name == "pre" else "")
-        keeps_spacing = spacing.startswith("pre") if spacing else outer.keeps_spacing
+        blocks = blocks or self._structure.within(tag, style, outer.look.blocks, outer.holds_boxes)
         look = HtmlLook(blocks, inline_within(tag, style, outer.look.inline))
-        return _Open(element.end, look, keeps_spacing)
+        spacing = keeps_spacing(tag, style, outer.keeps_spacing)
+        return _Open(element.end, look, spacing, style.get("display") in ("flex", "grid"))
 
     def _word_marker(self, start: int) -> str:
         for index in range(start, min(self._elements[start].end, start + _MARKER_TOKENS)):
@@ -122,5 +140,5 @@ class _Reader:
         self._breaks = self._empty_lines = 0
 
 
-def _is_word_marker(style: dict[str, str]) -> bool:
+def _is_word_marker(style: Style) -> bool:
     return style.get("mso-list") == "ignore"

@@ -5,6 +5,7 @@ import re
 from tulkki.formats.web.formatted_text import Tag
 from tulkki.formats.web.html_tokens import Token, names
 
+Style = dict[str, str]
 _BY_NAME = {
     name: kept
     for kept, given in {
@@ -34,17 +35,24 @@ _UNSEEN = names(
 _ADDRESS = re.compile(r"(?:https?://|ftp://|mailto:|tel:)[^\x00-\x1f\x7f]{1,4000}", re.IGNORECASE)
 
 
-def style_of(tag: Token) -> dict[str, str]:
+def style_of(tag: Token) -> Style:
     pairs = (each.partition(":") for each in tag.attributes.get("style", "").lower().split(";"))
     return {name.strip().removesuffix("-line"): value.strip() for name, _, value in pairs}
 
 
-def is_unseen(tag: Token, style: dict[str, str]) -> bool:
+def is_unseen(tag: Token, style: Style) -> bool:
     is_hidden = style.get("display") == "none" or style.get("mso-hide") == "all"
     return is_hidden or tag.name in _UNSEEN or "hidden" in tag.attributes
 
 
-def inline_within(tag: Token, style: dict[str, str], outer: tuple[Tag, ...]) -> tuple[Tag, ...]:
+def keeps_spacing(tag: Token, style: Style, outer: bool) -> bool:
+    stated = style.get("white-space-collapse") or style.get("white-space", "")
+    if stated in ("", "inherit"):
+        return outer or tag.name == "pre"
+    return stated.startswith(("pre", "break-spaces"))
+
+
+def inline_within(tag: Token, style: Style, outer: tuple[Tag, ...]) -> tuple[Tag, ...]:
     """Google Docs wraps all that it copies in a bold tag whose style says that it is not."""
     states = {_BY_NAME[tag.name]: True} if tag.name in _BY_NAME else {}
     for name, key, turns_on in _BY_STYLE:

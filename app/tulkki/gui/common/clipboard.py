@@ -17,6 +17,7 @@ CAN_WATCH = sys.platform != "darwin"
 """On macOS Qt hears of no copy in the background, and can't see that one is marked secret."""
 
 MAX_WATCHED_CHARS = 100_000
+_PICTURE = "\ufffc"  # what some programs put in its place in a plain text
 _SECRET_MARKS = (
     "x-kde-passwordManagerHint",
     "nspasteboard-concealed",
@@ -33,12 +34,20 @@ class Copied(NamedTuple):
     text: str
     html: str = ""
 
+    @property
+    def has_picture(self) -> bool:
+        return _PICTURE in self.text or "<img" in self.html.lower()
+
+    @property
+    def without_pictures(self) -> str:
+        return self.text.replace(f" {_PICTURE} ", " ").replace(_PICTURE, "")
+
     def formatted(self) -> FormattedText | None:
         if not self.html:
             return None
         from tulkki.formats.web.pasted_html import read_html
 
-        return read_html(self.html)
+        return read_html(self.html, bool(self.text))
 
 
 def own_copy(text: str, html: str = "", data: QMimeData | None = None) -> QMimeData:
