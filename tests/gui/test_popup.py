@@ -68,6 +68,12 @@ def test_flags_and_what_stands_in_the_way_are_said(user, pop_up, hub):
     assert not hub.requests
 
 
+def test_the_mark_for_a_picture_is_left_out(user, pop_up):
+    window = pop_up(CAR.replace(" new ", " \ufffc new "))
+    user.wait(window.copy_button.isEnabled)
+    assert window.pane.text() == AUTO
+
+
 @pytest.mark.parametrize(
     ("text", "source", "pair"),
     [

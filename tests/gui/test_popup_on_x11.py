@@ -28,6 +28,25 @@ for mode, formats in json.loads(sys.argv[1]).items():
 print("ready", flush=True)
 application.exec()
 """
+# Like Chromium, it offers its selection as plain text alone.
+RICH_EDITOR = """
+import sys
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QClipboard
+from PySide6.QtWidgets import QApplication, QTextEdit
+
+application = QApplication([])
+editor, board = QTextEdit(sys.argv[1], windowTitle="rich"), application.clipboard()
+
+def offer_plain():
+    if board.ownsSelection() and board.mimeData(QClipboard.Mode.Selection).hasHtml():
+        board.setText(editor.toPlainText(), QClipboard.Mode.Selection)
+
+board.selectionChanged.connect(offer_plain, Qt.ConnectionType.QueuedConnection)
+editor.textChanged.connect(lambda: print(editor.toMarkdown(), flush=True))
+editor.show()
+application.exec()
+"""
 
 
 def home_in(folder, *models):
@@ -118,6 +137,28 @@ def test_replace_refuses_another_window_and_one_that_is_gone(desktop):
     assert desktop.run("xdotool", "search", "--name", r"\*.*selected.txt") == ""
     desktop.press("Escape")
     desktop.tulkki.wait(shown=False)
+
+
+def test_it_has_the_keys_when_it_is_called_again_at_once(desktop):
+    desktop.edit("again.txt", f"{CAR}\n")
+    desktop.select("ctrl+Home", "shift+End", text=CAR)
+    pop_up(desktop, finished=True)
+    desktop.press("--delay", "1", "ctrl+c", "sleep", "0.03", "key", "--delay", "1", KEYS)
+    wait_for(lambda: desktop.pasted() == AUTO)
+    desktop.tulkki.wait(active=True, idle=True, finished=True)
+    desktop.press("Escape")
+    desktop.tulkki.wait(shown=False)
+
+
+def test_replace_keeps_formatting_that_only_a_copy_shows(desktop):
+    editor = desktop.start(sys.executable, "-c", RICH_EDITOR, "I bought a new <b>car</b>.")
+    wait_for(lambda: desktop.front_title() == "rich")
+    desktop.select("ctrl+a", text=CAR)
+    assert "text/html" not in desktop.pasted("TARGETS", "primary")
+    pop_up(desktop, finished=True)
+    desktop.press("ctrl+r")
+    assert editor.stdout.readline().strip() == AUTO.replace("Auto", "**Auto**")
+    desktop.tulkki.wait(shown=False, idle=True)
 
 
 def test_a_secret_is_skipped(desktop):

@@ -40,15 +40,24 @@ class OtherProgram:
         """A key that the user still holds would join those that are pressed for them."""
         return until(lambda: not self._windows.are_modifiers_down(), _KEYS_SECONDS)
 
-    def replace(self, original: str, translation: Copied) -> Steps[str]:
-        """Pastes only where that very text is still selected. Returns why it did not."""
+    def replace(self, original: Copied, translation: Copied) -> Steps[str | Copied]:
+        """Pastes only where that very text is still selected. Returns why it did not.
+
+        That may be the selection itself, if it has more than its plain text showed: Chromium
+        gives its HTML only when it copies.
+        """
         self.bring_back()
         if not (yield from until(lambda: self.is_in_front, _FOCUS_SECONDS)):
             return tr("Nothing was replaced: the text's window is gone.")
         with borrowed_clipboard() as borrowed:
             selected = yield from self._copied(borrowed)
-            if not selected or selected.text.split() != original.split():
+            if (
+                not selected
+                or selected.without_pictures.split() != original.without_pictures.split()
+            ):
                 return tr("Nothing was replaced: the text is no longer selected in that window.")
+            if not original.html and (selected.has_picture or selected.formatted()):
+                return selected
             borrowed.offer(translation)
             yield  # for the desktop to hear of the offer
             if not self.is_in_front or self._windows.are_modifiers_down():

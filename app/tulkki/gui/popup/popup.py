@@ -81,6 +81,7 @@ class Popup(QObject):
 
     def _appearing(self) -> Steps[None]:
         window = self.window
+        yield from until(lambda: not window.is_still_leaving, _FOCUS_SECONDS)
         window.appear()
         yield from until(window.windowHandle().isExposed, _FOCUS_SECONDS)
         if self._windows and window.isVisible() and not window.isActiveWindow():
@@ -90,10 +91,8 @@ class Popup(QObject):
     def _show(self, selected: Copied | None, caution: str = "") -> None:
         self._selected, problem = selected or _NOTHING, _problem_with(selected)
         formatted = None if problem else self._selected.formatted()
-        text = "" if problem else formatted.text if formatted else self._selected.text
-        if "<img" in self._selected.html.lower() and self.window.replace_button.isVisibleTo(
-            self.window
-        ):
+        text = "" if problem else formatted.text if formatted else self._selected.without_pictures
+        if self._selected.has_picture and not self.window.replace_button.isHidden():
             caution = tr("The selection has a picture, which Replace would take out.")
         if text:
             self.translation.start(text, formatted, caution)
@@ -109,15 +108,23 @@ class Popup(QObject):
             self.steps.run(self._replacing(self._program, translation))
 
     def _replacing(self, program: OtherProgram, translation: Copied) -> Steps[None]:
-        original = self._selected.text
+        original = self._selected
         if not (yield from program.keys_let_go()) or self.window.isHidden():
             return
         self.window.hide()
-        if problem := (yield from program.replace(original, _spaced_like(original, translation))):
-            self.window.say(problem)
-            yield from self._appearing()
-        else:
+        obstacle = yield from program.replace(
+            original, _spaced_like(original.without_pictures, translation)
+        )
+        if not obstacle:
             self._put_away()
+            return
+        if isinstance(obstacle, str):
+            self.window.say(obstacle)
+        else:  # translated again with its formatting; a picture's loss is told first
+            self._show(obstacle)
+            if original.has_picture or not obstacle.has_picture:
+                self.translation.then(lambda again: self.steps.run(self._replacing(program, again)))
+        yield from self._appearing()
 
     def _open(self) -> None:
         selected, pair = self._selected, self.translation.pair

@@ -36,6 +36,7 @@ class PopupTranslation(QObject):
         self._text: CorrectedText | None = None
         self._source: FormattedText | None = None
         self._caution = ""
+        self._next: Callable[[Copied], object] | None = None
         self._cancel = CancelToken()
         self._backlog: dict[int, Partial | Translation] = {}
         self._resting = QTimer(self, singleShot=True, interval=_PAINT_MS)
@@ -56,6 +57,11 @@ class PopupTranslation(QObject):
         self._resting.stop()
         self._formats.open(None, None)
         self.pair, self._text, self._source, self._backlog = None, None, None, {}
+        self._next = None
+
+    def then(self, use: Callable[[Copied], object]) -> None:
+        """Once the text that was just started is finished, unless it is stopped."""
+        self._next = use
 
     def when_finished(self, use: Callable[[Copied], object]) -> None:
         if self._text and self._text.is_complete:
@@ -100,3 +106,5 @@ class PopupTranslation(QObject):
                 count = len(text.flagged)
                 notes = [tr_count("{n} sentence to check", "{n} sentences to check", count)]
             window.say("\n".join(filter(None, [*notes, self._caution])))
+            if self._next:
+                self._formats.when_ready(self._next)

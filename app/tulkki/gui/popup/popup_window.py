@@ -88,6 +88,12 @@ class PopupWindow(QFrame):
         self.copy_button.setEnabled(is_finished)
         self.replace_button.setEnabled(is_finished)
 
+    @property
+    def is_still_leaving(self) -> bool:
+        """Qt hears late that a hidden window lost the focus, and would miss that it got it back."""
+        handle = QGuiApplication.focusWindow()
+        return self.isHidden() and handle is not None and handle == self.windowHandle()
+
     def appear(self) -> None:
         self.adjustSize()
         self._place()
