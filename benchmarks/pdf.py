@@ -86,6 +86,7 @@ def measure(path: Path, translate, work: Path) -> Counter:
         print("left in", path.name, *phrase)
     return Counter(
         pages=len(document.pages),
+        pictured=sum(any(each.is_pictured for each in page.passages) for page in document.pages),
         paragraphs=len(placed),
         large=sum(each.setting.scale >= 0.8 and not each.overflow for each in placed),
         overlaps=max(0, faults - faults_before),
@@ -97,16 +98,18 @@ def measure(path: Path, translate, work: Path) -> Counter:
 
 def show(name: str, row: Counter) -> None:
     print(
-        f"| {name} | {row['pages']} | {row['large']} of {row['paragraphs']} | {row['overlaps']} "
-        f"| {row['left']} | {row['unsound']} | {row['seconds'] / row['pages']:.2f} s |",
+        f"| {name} | {row['pages']} | {row['pictured']} | {row['large']} of {row['paragraphs']} "
+        f"| {row['overlaps']} | {row['left']} | {row['unsound']} "
+        f"| {row['seconds'] / row['pages']:.2f} s |",
         flush=True,
     )
 
 
 def measure_long(path: Path, pages: int) -> None:
     with pikepdf.open(path) as source, pikepdf.new() as pdf:
+        plain = [page for page in source.pages if not page.images]
         for number in range(pages):
-            pdf.pages.append(source.pages[number % len(source.pages)])
+            pdf.pages.append(plain[number % len(plain)])
         pdf.save(data := io.BytesIO())
     start, document = time.process_time(), opened(data.getvalue())
     translations = [lengthened(each.text) for each in document.segments]
@@ -119,7 +122,9 @@ def main() -> None:
     parser = material.arguments(__doc__)
     parser.add_argument("--model", help="one for English to German, such as google-t5/t5-small")
     parser.add_argument("--folder", default="pdf", help="of documents/: pdf or scan")
-    parser.add_argument("--pages", type=int, help="only the cost of a file with this many")
+    parser.add_argument(
+        "--pages", type=int, help="only the cost of a file with this many, all text"
+    )
     given = parser.parse_args()
     paths = sorted((given.data / "documents" / given.folder).glob("*.pdf"))
     if given.pages:
@@ -134,7 +139,9 @@ def main() -> None:
 
     first = opened(paths[0].read_bytes())  # imports, and the search for fonts, come only once
     first.notes([lengthened(each.text) for each in first.segments])
-    print("| File | Pages | At 80% or more | Overlaps | Left | qpdf faults | A page |")
+    print(
+        "| File | Pages | As pictures | At 80% or more | Overlaps | Left | qpdf faults | A page |"
+    )
     for path in paths:
         total.update(row := measure(path, translate, given.work))
         show(path.stem, row)

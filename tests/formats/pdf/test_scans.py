@@ -98,3 +98,14 @@ def test_other_pictures_are_listed_without_being_read(monkeypatch):
     monkeypatch.delattr(recognition, "read_lines")
     document = read(illustrated(Image.effect_mandelbrot((300, 200), (-2, -1, 1, 1), 50)))
     assert document.skipped == ["any words within pictures on page 1"]
+
+
+def test_the_cells_of_a_scanned_table_keep_apart_and_keep_their_rules():
+    pytest.importorskip("rapidocr")
+    grid = "".join(f"48 {y} 90 18 re S " for y in (511, 493, 475))
+    cells = line(50.5, 516, "Colour") + line(50.5, 498, "dark red") + line(50.5, 480, "white")
+    before = picture_of(made(grid + cells, change=small), scale=3)
+    before.save(data := io.BytesIO(), "PDF", resolution=216)
+    assert texts(read(data.getvalue())) == ["Colour", "dark red", "white"]
+    after = picture_of(translated(data.getvalue()), scale=3).convert("L")
+    assert after.crop((54, 36, 55, 190)).getextrema()[1] < 128

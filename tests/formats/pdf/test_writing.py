@@ -225,3 +225,28 @@ def test_thai_wraps_between_syllables_rather_than_shrinks():
     ((placed,),) = read(made(cell), target="th").fitted(["ไปโรงเรียนเวลาเช้า" * 3], lambda _: None)
     assert placed.setting.scale == 1
     assert all(each.pieces[0].text[0] in "เโไ" for each in placed.lines)
+
+
+@pytest.mark.parametrize("paint", [".8 g", "/Pale gs"])
+@pytest.mark.parametrize("matrix", ["1 0 0 1 60 478", ".8 .6 -.6 .8 80 450"])
+def test_a_watermark_neither_cuts_nor_hides_the_text_under_it(paint, matrix):
+    def add_state(pdf):
+        pdf.pages[0].Resources.ExtGState = {"/Pale": {"/ca": 0.2}}
+
+    lines = ["The committee met in the town hall and", "agreed to build a station by the river"]
+    lines += ["as soon as the money for it was found", "in the budget."]
+    mark = f"q {paint} {matrix} cm {line(0, 0, 'Draft', 'B', 40)} Q "
+    data = made(mark + "90 470 40 1 re f " + column(50, 500, lines), change=add_state)
+    assert texts(read(data)) == [" ".join(lines), "Draft"]
+    before, after = (
+        np.asarray(picture_of(each).convert("L"))
+        for each in (data, translated(data, lambda text: text.replace("Draft", "Entwurf")))
+    )
+    assert (after[before < 60] < 130).all()
+    assert (after[before > 190] > 100).all()
+
+
+def test_slanted_text_stays_on_its_page():
+    data = made(".8 .6 -.6 .8 440 400 cm " + line(0, 0, "Only a draft", size=20))
+    result = translated(data, lambda _: "Dies ist nur ein erster Entwurf zum Lesen")
+    assert all(place_of(result, word)[2] < 600 for word in words_on(result).split())

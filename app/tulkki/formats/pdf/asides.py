@@ -1,18 +1,37 @@
-"""What stands on a line without being part of its sentence: line numbers, and leaders."""
+"""What stands on a line without being part of its sentence: line numbers, leaders, watermarks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from statistics import median
 
 import numpy as np
 
-from tulkki.formats.pdf.content import Glyph
+from tulkki.formats.pdf.content import Glyph, Look
+from tulkki.formats.pdf.geometry import Box, Frame, all_transformed, as_array
 from tulkki.formats.pdf.words import Word
 
 _DOTS = frozenset(".…·")
 _LEAST_LEADER = 5  # an ellipsis that ends a sentence has four dots
 _LEAST_COUNT, _STEPS = 3, (1, 2, 3, 4, 5, 10)
 _APART = 0.6
+_LARGE, _MOST_LARGE = 2, 500
+
+
+def watermarks(glyphs: Sequence[Glyph]) -> set[Look]:
+    """The looks of large letters that lie across small ones."""
+    usual = median(each.look.size for each in glyphs) if glyphs else 0
+    large = [each for each in glyphs if each.look.size > _LARGE * usual and each.text.strip()]
+    small = (each for each in glyphs if each.look.size <= _LARGE * usual and each.text.strip())
+    if not large or len(large) > _MOST_LARGE:
+        return set()
+    points, crossed = as_array(Box(*each.middle * 2) for each in small), Counter[Look]()
+    for angle, group in groupby(large, lambda each: each.look.angle):
+        seen = all_transformed(Frame(angle).from_page, points)
+        for _, left, right, baseline, look, _ in group:
+            body = Box(left, baseline - 0.5 * look.size, right, baseline)
+            crossed[look] += bool(body.touches(seen).any()) and not look.is_hidden
+    return {look for look, count in crossed.items() if count > 1}
 
 
 def without_leaders(glyphs: Sequence[Glyph]) -> tuple[list[Glyph], list[list[Glyph]]]:

@@ -40,6 +40,7 @@ class Look(NamedTuple):
     """Draws the glyph again, at a font size of 1."""
     is_hidden: bool = False
     """Like the text that is laid over a scan."""
+    opacity: float = 1
 
 
 class Glyph(NamedTuple):
@@ -121,6 +122,9 @@ class _ContentReader(OperatorWalk):
             state.colour = _colour(state.colour_space, operands)
         elif operator in _SETTINGS:
             setattr(state, _SETTINGS[operator], float(operands[0]))
+        elif operator == "gs":
+            opacity = get(self.resources, "/ExtGState", str(operands[0]), "/ca")
+            state.opacity = state.opacity if opacity is None else min(1, max(0, float(opacity)))
         elif operator == "Tz":
             state.stretch = float(operands[0]) / 100
         elif operator in ("BMC", "BDC"):
@@ -158,7 +162,7 @@ class _ContentReader(OperatorWalk):
         size = abs(a * d - b * c) / (math.hypot(a, b) or 1) * font.em
         face = font.face._replace(is_bold=True) if state.mode == _OUTLINED_MODE else font.face
         angle, is_hidden = round(math.degrees(direction)) % 360, state.mode in _INVISIBLE_MODES
-        look = Look(face, round(size, 1), state.colour, angle, matrix[:4], is_hidden)
+        look = Look(face, round(size, 1), state.colour, angle, matrix[:4], is_hidden, state.opacity)
         from_page = Frame(angle).from_page
         (start, baseline), (scale, _) = apply(from_page, x, y), apply(from_page, dx, dy)
         if font.is_vertical:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pikepdf import Dictionary, Name
+
 from tulkki.formats.fonts import FontFile
 from tulkki.formats.pdf.embedding import EmbeddedFont
 from tulkki.formats.pdf.fitting import Placed, SetLine
@@ -17,17 +19,19 @@ _FILLS = {1: "g", 3: "rg", 4: "k"}
 
 
 class PageDrawing:
-    """Adds the fonts that it uses to `fonts`, the page's own dictionary of them."""
+    """Adds the fonts and states that it uses to `resources`, which are the page's own."""
 
     def __init__(
         self,
-        fonts: Any,
+        resources: Any,
         embedded: Callable[[FontFile], EmbeddedFont],
         erased: Mapping[int, tuple[Any, bytes]],
     ) -> None:
         self.links: dict[int, list[Box]] = defaultdict(list)
         """Where the words of each annotation now stand, in the page's space."""
-        self._fonts, self._embedded, self._erased = fonts, embedded, erased
+        self._fonts, self._states = resources.Font, resources.ExtGState
+        self._embedded, self._erased = embedded, erased
+        self._blending = 1.0, False
         self._shapes: list[str] = []
         self._text: list[str] = []
         self._names: dict[int, str] = {}
@@ -78,6 +82,7 @@ class PageDrawing:
                     cos, sin, wide = to_page[0], to_page[1], size * squeeze
                     at = apply(to_page, left, y - style.rise * scale)
                     matrix = (wide * cos, wide * sin, -size * sin, size * cos, *at)
+                    self._blend(style.opacity, placed.passage)
                     self._show(font.object, style.colour, matrix, self._shown[piece.content])
                 last = None if line.word_spacing and piece.text.isspace() else (font, style)
             if style.highlight:  # a little wider, or seams would show between the words
@@ -102,11 +107,20 @@ class PageDrawing:
                 a, b, c, d = (scale * each for each in glyph.look.matrix[:4])
                 at = apply(to_page, left + glyph.left * scale * squeeze, y + glyph.baseline * scale)
                 matrix = (a * squeeze, b * squeeze, c, d, *at)
+                self._blend(glyph.look.opacity, placed.passage)
                 self._show(font, glyph.look.colour, matrix, f"<{code.hex()}> Tj")
         for bar in verbatim.bars:
             box = transformed((scale * squeeze, 0, 0, scale, left, y), bar)
             box = box._replace(bottom=max(box.bottom, box.top + 0.4))
             self._fill(to_page, box, verbatim.glyphs[0].look.colour)
+
+    def _blend(self, opacity: float, passage: Passage) -> None:
+        """New text is drawn last, so a solid watermark must let what it lay under show through."""
+        if (blending := (opacity, passage.is_watermark and opacity == 1)) != self._blending:
+            self._blending, name = blending, f"/Tulkki{len(self._states)}"
+            mode = Name.Multiply if blending[1] else Name.Normal
+            self._states[name] = Dictionary(ca=opacity, BM=mode)
+            self._text.append(f"{name} gs")
 
     def _show(self, font: Any, colour: Colour, matrix: Matrix, operators: str) -> None:
         if font is None:

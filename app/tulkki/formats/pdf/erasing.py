@@ -20,7 +20,7 @@ def _instruction(operator: str, *operands: Any) -> ContentStreamInstruction:
 def _own_resources(resources: Any) -> pikepdf.Dictionary:
     """A copy that can be changed, for pages and forms may share theirs."""
     own = _copied(resources)
-    own.Font = _copied(get(own, "/Font"))
+    own.Font, own.ExtGState = _copied(get(own, "/Font")), _copied(get(own, "/ExtGState"))
     return own
 
 

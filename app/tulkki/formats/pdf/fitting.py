@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from tulkki import languages
-from tulkki.formats.pdf.geometry import Box, union
+from tulkki.formats.pdf.geometry import Box, as_array, union
 from tulkki.formats.pdf.lines import ASCENT, DESCENT
 from tulkki.formats.pdf.passage import Alignment, PageLayout, Passage
 from tulkki.formats.pdf.prose import text_of
@@ -96,13 +96,21 @@ class PageFitter:
         self._is_right_to_left = languages.is_right_to_left(language)
 
     def fit(self, translations: Mapping[Passage, Sequence[Run]]) -> list[Placed]:
+        page, nothing = self._page, as_array([])
+        marks = [each for each in page.passages if each.is_watermark]
+        text = [each for each in page.passages if not each.is_watermark]
+        return [
+            *self._fit(replace(page, passages=marks, edges=nothing, fields=nothing), translations),
+            *self._fit(replace(page, passages=text), translations),
+        ]
+
+    def _fit(self, page: PageLayout, translations: Mapping[Passage, Sequence[Run]]) -> list[Placed]:
         placed: list[Placed] = []
-        rows = {passage: passage.rows for passage in self._page.passages}
-        for frame in dict.fromkeys(passage.frame for passage in translations):
-            space = FreeSpace(self._page, frame, rows)
-            own = [
-                each for each in self._page.passages if each.frame == frame and each in translations
-            ]
+        rows = {passage: passage.rows for passage in page.passages}
+        changed = [each for each in page.passages if each in translations]
+        for frame in dict.fromkeys(passage.frame for passage in changed):
+            space = FreeSpace(page, frame, rows)
+            own = [each for each in changed if each.frame == frame]
             items = [self._item(each, translations[each], space) for each in own]
             for stack in list(_stacks(items, space)):
                 for each in self._fit_stack(stack, space):

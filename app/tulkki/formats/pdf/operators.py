@@ -38,6 +38,7 @@ class GraphicsState:
     leading: float = 0
     rise: float = 0
     mode: int = 0
+    opacity: float = 1
 
     def advance(self, code: GlyphCode) -> float:
         spacing = self.letter_spacing + (self.word_spacing if code.data == b" " else 0)

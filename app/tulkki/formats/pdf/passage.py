@@ -24,6 +24,7 @@ class TextStyle(NamedTuple):
     rise: float = 0
     is_struck: bool = False
     highlight: Colour | None = None
+    opacity: float = 1
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Passage:
     covers: Sequence[Cover] = ()
     is_furniture: bool = False
     """A running head, a page number or a line number."""
+    is_watermark: bool = False
+    """It lies across other text, and neither keeps clear of the other."""
 
     @property
     def size(self) -> float:

@@ -3,9 +3,10 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from typing import Any
 
-from tulkki.formats.pdf.asides import without_leaders
+from tulkki.formats.pdf.asides import watermarks, without_leaders
 from tulkki.formats.pdf.content import Glyph, PageContent
 from tulkki.formats.pdf.geometry import (
     Box,
@@ -31,9 +32,10 @@ _MOST_UNDERLINES = 2000
 
 
 def layout_of(content: PageContent, annotations: Sequence[Any]) -> PageLayout:
-    by_angle: dict[float, list[Glyph]] = defaultdict(list)
+    layers: dict[tuple[float, bool], list[Glyph]] = defaultdict(list)
+    marks = watermarks(content.glyphs)
     for glyph in content.glyphs:
-        by_angle[glyph.look.angle].append(glyph)
+        layers[glyph.look.angle, bool(marks) and glyph.look in marks].append(glyph)
     boxes = (
         box_of(get(each, "/Rect")) for each in annotations if get(each, "/Subtype") in _IN_THE_WAY
     )
@@ -41,10 +43,14 @@ def layout_of(content: PageContent, annotations: Sequence[Any]) -> PageLayout:
     links = places_of_links(annotations)
     passages: list[Passage] = []
     dots: list[Glyph] = []
-    for angle, glyphs in sorted(by_angle.items(), key=lambda pair: -len(pair[1])):
+    for (angle, is_watermark), glyphs in sorted(layers.items(), key=lambda pair: -len(pair[1])):
         letters, leaders = without_leaders(glyphs)
         dots += (dot for leader in leaders for dot in leader)
-        passages += _passages(angle, letters, leaders, content, links, fields)
+        if is_watermark:
+            found = _passages(angle, letters, leaders, PageContent(content.box), {}, [])
+            passages += (replace(each, is_watermark=True) for each in found)
+        else:
+            passages += _passages(angle, letters, leaders, content, links, fields)
     return PageLayout(
         content.box,
         passages,

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -21,6 +22,7 @@ from tulkki.formats.pdf.geometry import (
     Matrix,
     all_transformed,
     apply,
+    around,
     as_array,
     transformed,
 )
@@ -28,7 +30,7 @@ from tulkki.formats.pdf.passage import Cover, PageLayout, Passage
 from tulkki.formats.pdf.reading import layout_of
 from tulkki.formats.pdf.source_fonts import Typeface
 from tulkki.formats.pdf.styling import RIGHT_TO_LEFT
-from tulkki.formats.pictures.ink import Ink, measured
+from tulkki.formats.pictures.ink import Ink, measured, rule_under
 from tulkki.formats.pictures.lines import Line
 from tulkki.formats.pictures.painting import colours_at
 from tulkki.messages import tr
@@ -36,6 +38,7 @@ from tulkki_engine import InputError
 
 _PIXELS_PER_POINT, _LONGEST_SIDE = 200 / 72, 3000
 _INK_CELL = 8  # pixels
+_RULE_PIECE = 5  # points
 PDFIUM = threading.Lock()  # it is not safe in two threads, even for two files
 
 
@@ -83,12 +86,24 @@ class PagePicture:
         """Of the content and those lines together. They replace the `doubted` glyphs."""
         inks = measured(self.image, lines)
         seen = list(self._glyphs_of(inks)) if inks else []
-        layout = layout_of(replace(content, glyphs=content.glyphs + seen), annotations)
+        edges = content.edges + [piece for ink in inks for piece in self._rule_under(ink)]
+        layout = layout_of(replace(content, glyphs=content.glyphs + seen, edges=edges), annotations)
         pictured = [each for each in layout.passages if each.is_pictured]
-        self._add_covers(pictured, [each.line for each in inks])
-        layout.edges = np.vstack([layout.edges, self._ink_beside(layout.passages)])
         _give_glyphs(pictured, doubted)
+        # What is drawn with glyphs is erased, and needs no cover.
+        drawn = {each.number for each in doubted if not each.look.is_hidden}
+        covered = [each for each in pictured if drawn.isdisjoint(each.glyphs)]
+        self._add_covers(covered, [each.line for each in inks])
+        layout.edges = np.vstack([layout.edges, self._ink_beside(layout.passages)])
         return layout
+
+    def _rule_under(self, ink: Ink) -> list[Box]:
+        """In short pieces, which stay thin on a skewed page."""
+        if not (ends := rule_under(self.image, ink)):
+            return []
+        start, end = (apply(self._to_page, *each) for each in ends)
+        points = np.linspace(start, end, 2 + int(math.dist(start, end) / _RULE_PIECE)).tolist()
+        return [around(pair) for pair in pairwise(points)]
 
     def _glyphs_of(self, inks: Sequence[Ink]) -> Iterator[Glyph]:
         """As if the lines were a hidden text layer."""
@@ -115,8 +130,13 @@ class PagePicture:
 
     def without(self, lines: Sequence[Line], glyphs: Sequence[Glyph]) -> list[Line]:
         """The lines that are not the picture of those glyphs."""
-        points = [apply(self._from_page, *glyph.middle) for glyph in glyphs]
-        return [line for line in lines if not any(Box(*line.box).holds(*at) for at in points)]
+        letters = [(apply(self._from_page, *g.middle), g.look.size * self._scale) for g in glyphs]
+
+        def is_theirs(line: Line) -> bool:
+            box = Box(*line.box)  # a watermark's letters are far larger than the lines under them
+            return any(box.holds(*at) and size < 1.5 * line.height for at, size in letters)
+
+        return [line for line in lines if not is_theirs(line)]
 
     def _add_covers(self, passages: Sequence[Passage], lines: Sequence[Line]) -> None:
         """Each line is covered as it was found. Without lines, the passage's rows are."""

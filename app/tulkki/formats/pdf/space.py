@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from tulkki.formats.pdf.passage import Alignment, PageLayout, Passage
 
 _DRAWING, _FIELD = -1, -2
 _LEAST_MARGIN, _USUAL_MARGIN = 12, 54
+_RIM_PIECES = 100
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class FreeSpace:
     def __init__(self, page: PageLayout, frame: Frame, rows: dict[Passage, list[Box]]) -> None:
         """`rows` has each passage's lines as they stand now, in its own frame."""
         self._numbers = {passage: number for number, passage in enumerate(page.passages)}
-        parts = [all_transformed(frame.from_page, each) for each in (page.edges, page.fields)]
+        edges = np.vstack([page.edges, _rim(page.box)]) if frame.angle % 90 else page.edges
+        parts = [all_transformed(frame.from_page, each) for each in (edges, page.fields)]
         for passage in page.passages:
             boxes = as_array(rows[passage])
             if passage.frame != frame:
@@ -186,6 +189,15 @@ class FreeSpace:
         top = over.max(initial=max(box.top - rise, self.sheet.top))
         bottom = under.min(initial=self._foot if box.top < self._foot else self.margins.bottom)
         return box._replace(top=min(box.top, float(top)), bottom=max(box.bottom, float(bottom)))
+
+
+def _rim(sheet: Box) -> Boxes:
+    """In short pieces, which keep their places in a slanted frame."""
+    left, top, right, bottom = sheet
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    sides = (np.linspace(start, end, _RIM_PIECES) for start, end in pairwise(corners))
+    points = np.vstack(list(sides))
+    return np.hstack([np.minimum(points[:-1], points[1:]), np.maximum(points[:-1], points[1:])])
 
 
 def _core(box: Box, size: float) -> Box:

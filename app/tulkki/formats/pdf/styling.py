@@ -169,7 +169,14 @@ def _letters(line: TextLine, around: Surroundings, strokes: list[Box]) -> Iterat
                 is_struck = role is Role.TEXT and any(b.left < middle < b.right for b in through)
                 shade = next((own for box, own in shades if box.left < middle < box.right), None)
                 own = TextStyle(
-                    look.face, look.size, look.colour, is_underlined, 0, is_struck, shade
+                    look.face,
+                    look.size,
+                    look.colour,
+                    is_underlined,
+                    0,
+                    is_struck,
+                    shade,
+                    look.opacity,
                 )
                 if role is not Role.TEXT or _ORDINAL.fullmatch(word.text):
                     own = own._replace(size=line.size)

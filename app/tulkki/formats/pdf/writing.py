@@ -42,7 +42,7 @@ class PdfWriter:
             {number for each in passages for number in each.glyphs} | _dots_under(placed, layout),
             {number for each in passages for number in each.paths},
         )
-        drawing = PageDrawing(page.obj.Resources.Font, self._font, eraser.erased)
+        drawing = PageDrawing(page.obj.Resources, self._font, eraser.erased)
         for passage in passages:
             drawing.cover(passage)
         for each in placed:

@@ -68,6 +68,17 @@ def measured(image: Image.Image, lines: Sequence[Line]) -> list[Ink]:
     ]
 
 
+def rule_under(image: Image.Image, ink: Ink) -> tuple[Point, Point] | None:
+    """The ends of what runs right across below a line, as under a table's row."""
+    line = ink.line
+    depth = ink.size / max(1, line.height)
+    below = replace(line, corners=(*_across(line, 1), *_across(line, 1 + depth)[::-1]))
+    paper = np.median(np.asarray(strip_of(image, line).convert("L")))
+    is_ink = np.abs(np.asarray(strip_of(image, below).convert("L")) - paper) > 2 * _LEAST_CONTRAST
+    rows = np.flatnonzero((is_ink[1:] | is_ink[:-1]).mean(axis=1) > 0.97)
+    return _across(below, rows[0] / len(is_ink)) if rows.size else None
+
+
 def _is_near(measure: float, other: float) -> bool:
     return other / _SAME_SIZE < measure < other * _SAME_SIZE
 
@@ -77,6 +88,7 @@ def _ink_of(image: Image.Image, line: Line) -> Ink:
     contrast = np.abs(grey - np.median(grey))
     ink = np.minimum(1, contrast / max(_LEAST_CONTRAST, float(np.quantile(contrast, 0.98))))
     is_ink = ink > 0.5
+    line = _between_rules(line, ink)
     # The body of the letters is where a row crosses the most strokes.
     crossings = (is_ink[:, 1:] & ~is_ink[:, :-1]).sum(axis=1)
     top, bottom = _longest_run(crossings >= 0.5 * crossings.max())
@@ -98,6 +110,18 @@ def _ink_of(image: Image.Image, line: Line) -> Ink:
         other_size,
         stroke,
     )
+
+
+def _between_rules(line: Line, ink: NDArray[np.float32]) -> Line:
+    """A cell's box may take in the rules at its ends. No letter fills the box's whole height."""
+    height, width = ink.shape
+    rules, reach = np.flatnonzero(ink.min(axis=0) > 0.25), min(height / 2, width / 4)
+    start = rules[rules < reach].max(initial=-2) + 2
+    end = rules[rules > width - reach].min(initial=width + 1) - 1
+    a, b, c, d = np.array(line.corners)
+    first, last = start / width, end / width
+    corners = a + first * (b - a), a + last * (b - a), d + last * (c - d), d + first * (c - d)
+    return replace(line, corners=tuple((float(x), float(y)) for x, y in corners))
 
 
 def _longest_run(flags: NDArray[np.bool_]) -> tuple[int, int]:

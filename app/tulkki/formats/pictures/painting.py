@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, features
 
 from tulkki import languages
@@ -170,11 +171,7 @@ def _spans_of(image: Image.Image, block: TextBlock, paper: Colour) -> list[Box]:
     for line in block.lines if len(block.lines) > 1 else ():
         start, upper, end, lower = line.box_turned(block.angle)
         upper, lower = upper + 0.3 * line.height, lower - 0.3 * line.height
-        corners = (left, upper), (right, upper), (right, lower), (left, lower)
-        strip = strip_of(image, Line("", tuple(turned(each, block.angle) for each in corners), ()))
-        drawn = np.flatnonzero(
-            np.abs(np.asarray(strip).astype(int) - paper).max(axis=2).mean(axis=0) > _INK
-        )
+        drawn = np.flatnonzero(_contrasts(image, block, (left, upper, right, lower), paper) > _INK)
         start, end, gap = start - left, end - left, 0.3 * line.height
         first = min(start, drawn[drawn < start].max(initial=-1000) + gap)
         last = max(end, drawn[drawn > end].min(initial=10**6) - gap)
@@ -184,12 +181,23 @@ def _spans_of(image: Image.Image, block: TextBlock, paper: Colour) -> list[Box]:
 
 def _free_to_the_right(image: Image.Image, block: TextBlock, paper: Colour) -> float:
     """How much bare paper a label may grow into. A paragraph keeps its width."""
-    left, top, right, bottom = map(round, block.box)
-    if block.angle or len(block.lines) > 1 or right >= image.width - 1:
+    left, top, right, bottom = block.frame
+    if len(block.lines) > 1:
         return 0
-    beside = image.crop(
-        (right, max(0, top), min(image.width, 2 * right - left), min(image.height, bottom))
-    )
-    is_drawn = (np.abs(np.asarray(beside).astype(int) - paper).max(axis=2) > _INK / 4).any(axis=0)
-    free = int(is_drawn.argmax()) if is_drawn.any() else beside.width
+    contrasts = _contrasts(image, block, (right, top, 2 * right - left, bottom), paper)
+    steps = np.arange(len(contrasts)) + right
+    xs, ys = np.array([turned((x, (top + bottom) / 2), block.angle) for x in steps]).T
+    is_outside = (np.minimum(xs, ys) < 0) | (xs >= image.width - 1) | (ys >= image.height - 1)
+    free = int(np.append((contrasts > _INK / 4) | is_outside, True).argmax())
     return max(0, free - (bottom - top) / 2)
+
+
+def _contrasts(
+    image: Image.Image, block: TextBlock, box: Box, paper: Colour
+) -> NDArray[np.float64]:
+    """Of each column of a box in the block's frame. Its mean is taken, so that noise cancels."""
+    left, top, right, bottom = box
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    strip = strip_of(image, Line("", tuple(turned(each, block.angle) for each in corners), ()))
+    contrasts: NDArray[np.float64] = np.abs(np.asarray(strip).mean(axis=0) - paper).max(axis=1)
+    return contrasts
