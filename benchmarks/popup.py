@@ -1,4 +1,4 @@
-"""From the shortcut to the pop-up's first painted word, over a real editor, with t5-small."""
+"""From the shortcut to the pop-up's first painted word, over a real editor."""
 
 import json
 import statistics
@@ -12,14 +12,16 @@ from tests.support.x_desktop import XDesktop
 SENTENCES = 20
 
 if __name__ == "__main__":
-    given = material.arguments(__doc__).parse_args()
+    parser = material.arguments(__doc__)
+    parser.add_argument("--model", type=Path, help="English to German (default: t5-small)")
+    given = parser.parse_args()
+    model = str(given.model or material.t5_small(given.work))
     material.print_setting("PySide6-Essentials")
     pairs = material.sentence_pairs(given.data, "newstest2014.en-de")
     news, times = [source for source, _ in pairs[:SENTENCES]], []
     with tempfile.TemporaryDirectory() as name, XDesktop(Path(name)) as desktop:
-        (home := given.work / "popup-home").mkdir(exist_ok=True)
+        (home := Path(name, "home")).mkdir()
         (home / "settings.json").write_text(json.dumps({"format": 1, "shortcuts": True}))
-        model = str(material.t5_small(given.work))
         tulkki = desktop.start_tulkki(home, "--background", "--model", model)
         tulkki.wait(idle=True)
         desktop.edit("news.txt", "\n".join(news))

@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="English to German (default: t5-small)")
     parser.add_argument("--set", default="newstest2014.en-de")
     parser.add_argument("--sentences", type=int, default=200)
-    parser.add_argument("--clients", type=int, nargs="+", default=[1, 8, 32])
+    parser.add_argument("--clients", type=int, nargs="+", default=[8])
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     model = given.model or t5_small(given.work)
