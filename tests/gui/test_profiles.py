@@ -24,6 +24,19 @@ def test_a_kept_texts_corrections_come_back_only_in_their_profile(user, start):
     assert start().translation() == BAHNHOF
 
 
+def test_the_glossary_names_its_profile_and_says_when_that_is_gone(user):
+    context = user.window.context
+    context.use_profile(key := context.session.profiles.create("Acme"))
+    user.settle()
+    dialog = user.window.open_glossary()
+    assert "Acme" in dialog.windowTitle()
+    user.settle()
+    user.leave(dialog)
+    context.session.profiles.delete(key)
+    dialog = user.window.open_glossary()
+    user.wait(lambda: "has been deleted" in dialog.message.text())
+
+
 def test_nothing_crosses_a_change_of_profile(user, start):
     window, button = user.window, user.window.bar.profile
     window.settings.history = True

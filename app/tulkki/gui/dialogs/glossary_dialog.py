@@ -33,7 +33,9 @@ from tulkki.gui.common.widgets import (
 )
 from tulkki.messages import tr, tr_count
 from tulkki.session import exchange
+from tulkki.user.glossaries import GlossaryStore
 from tulkki.user.glossary import GlossaryEntry
+from tulkki.user.profiles import DEFAULT
 
 
 def _hint() -> str:
@@ -57,10 +59,13 @@ class GlossaryDialog(QDialog):
         """`proposal` is a term and a form to fill the fields with."""
         super().__init__(parent)
         self._writer, self._pair = context.writer, pair
-        self._store = context.session.profiles.get(profile).glossaries
+        self._profile = partial(context.session.profiles.get, profile)
         self._entries: Sequence[GlossaryEntry] = ()
         names = languages.name(pair[0]), languages.name(pair[1])
-        self.setWindowTitle(tr("Glossary: {pair} – Tulkki", pair=languages.pair_name(*pair)))
+        title = languages.pair_name(*pair)
+        if profile != DEFAULT:
+            title += f" · {context.session.profiles.name_of(profile)}"
+        self.setWindowTitle(tr("Glossary: {pair} – Tulkki", pair=title))
         set_size(self, 760, 520)
         self._shown: list[GlossaryEntry] = []
         self.term, self.forms = (
@@ -129,6 +134,11 @@ class GlossaryDialog(QDialog):
             return tr("Saved as {name}.", name=path.name)
 
         self._perform(work)
+
+    @property
+    def _store(self) -> GlossaryStore:
+        """For the writer, which reports a profile that has been deleted meanwhile."""
+        return self._profile().glossaries
 
     def _perform(self, work: Callable[[], str], then: Callable[[], object] = lambda: None) -> None:
         """On the writer's thread. `work` gives a message, and the list is then read again."""

@@ -102,6 +102,7 @@ class MemoryDialog(QDialog):
         self.table.activated.connect(self._activate)
         self.table.on_delete(self._erase_selected)
         self._show_tab()
+        self.search.setFocus()
 
     def import_file(self, path: Path) -> None:
         replaces, cancel = self.replaces.isChecked(), self._importing
