@@ -50,7 +50,8 @@ def test_an_entry_is_edited_and_the_pane_follows(user):
     dialog = user.window.open_memory()
     user.settle()
     assert dialog.table.rows[0][4] == "Confirmed in Tulkki"
-    dialog.table.selectRow(0)
+    user.wait(dialog.search.hasFocus)
+    user.bot.keySequence(dialog.search, "Tab")
     editor = dialog.edit_selected()
     editor.target.setPlainText(edited := "Wo ist Gleis\xa0A?")
     editor.source.setPlainText(CAR)

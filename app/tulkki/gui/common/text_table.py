@@ -9,7 +9,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QFocusEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tulkki.gui.common.mirroring import OwnDirectionCells, own_direction, starting_side
@@ -80,6 +80,13 @@ class TextTable(QTableView):
         if (index := self._model.index(row, 0)).isValid():
             flag = QItemSelectionModel.SelectionFlag
             self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would only point at the first row, which no arrow selects if it is the only one."""
+        super().focusInEvent(event)
+        by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        if event.reason() in by_keys and not self.selected_rows():
+            self.selectRow(0)
 
     def on_delete(self, action: Callable[[], object]) -> None:
         shortcut = QShortcut(QKeySequence.StandardKey.Delete, self, action)
