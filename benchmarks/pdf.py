@@ -107,7 +107,7 @@ def show(name: str, row: Counter) -> None:
 
 def measure_long(path: Path, pages: int) -> None:
     with pikepdf.open(path) as source, pikepdf.new() as pdf:
-        plain = [page for page in source.pages if not page.images]
+        plain = [page for page in source.pages if not page.get_images()]
         for number in range(pages):
             pdf.pages.append(plain[number % len(plain)])
         pdf.save(data := io.BytesIO())

@@ -200,8 +200,13 @@ def test_an_address_is_whole_when_each_of_its_lines_has_a_link():
     def add_links(pdf):
         link = {"/Subtype": pikepdf.Name.Link, "/A": {"/URI": "https://example.org/all/rules"}}
         places = [92, 497, 185, 509], [49, 485, 85, 497]
-        pdf.pages[0].Annots = [pikepdf.Dictionary(link | {"/Rect": each}) for each in places]
+        shared = [pdf.make_indirect(pikepdf.Dictionary(link | {"/Rect": each})) for each in places]
+        for page in pdf.pages:
+            page.Annots = shared
 
     lines = ["Read it at https://example.org/", "all/rules before you sign."]
-    data = made(column(50, 500, lines), change=add_links)
-    assert texts(read(data)) == ["Read it at https://example.org/all/rules before you sign."]
+    data = made(*[column(50, 500, lines)] * 2, change=add_links)
+    whole = ["Read it at https://example.org/all/rules before you sign."] * 2
+    assert texts(read(data)) == whole
+    result = translated(data, lambda text: text.replace("Read it at", "See"))
+    assert texts(read(result)) == [text.replace("Read it at", "See") for text in whole]

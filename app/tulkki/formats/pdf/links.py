@@ -1,6 +1,6 @@
 """The annotations that mark some words, and so move with them: links, highlights and the like."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from tulkki.formats.pdf.geometry import Box, around, union
@@ -9,33 +9,28 @@ from tulkki.formats.pdf.objects import MALFORMED, box_of, get, items_of
 _ON_WORDS = ("/Link", "/Highlight", "/Underline", "/StrikeOut", "/Squiggly")
 
 
-def places_of_links(annotations: Sequence[Any]) -> dict[int, list[Box]]:
-    """By the number of each one's first annotation."""
-    return {
-        first: [box for each in own for box in _places(each)]
-        for first, own in _links(annotations).items()
-    }
-
-
-def move_links(annotations: Sequence[Any], places: Mapping[int, Sequence[Box]]) -> None:
-    links = _links(annotations)
-    for first, boxes in places.items():
-        *others, last = links[first]
-        for number, annotation in enumerate(others):
-            _move(annotation, boxes[number : number + 1] or boxes[-1:])
-        _move(last, boxes[len(others) :] or boxes[-1:])
-
-
-def _links(annotations: Sequence[Any]) -> dict[int, list[Any]]:
-    """A link that is wrapped often has an annotation on each line."""
-    links: dict[int, list[Any]] = {}
-    own: list[Any] = []
+def links_among(annotations: Sequence[Any]) -> dict[int, list[int]]:
+    """The numbers of each one's annotations, by the first. A wrapped link may have several."""
+    links: dict[int, list[int]] = {}
+    own: list[int] = []
     for number, annotation in enumerate(annotations):
-        if own and _goes_on(own[-1], annotation):
-            own.append(annotation)
+        if own and _goes_on(annotations[own[-1]], annotation):
+            own.append(number)
         elif get(annotation, "/Subtype") in _ON_WORDS:
-            links[number] = own = [annotation]
+            links[number] = own = [number]
     return links
+
+
+def places_of(link: Sequence[Any]) -> list[Box]:
+    return [box for annotation in link for box in _places(annotation)]
+
+
+def move_link(link: Sequence[Any], places: Sequence[Box]) -> None:
+    """Each annotation takes a line, and the last takes the rest."""
+    *others, last = link
+    for number, annotation in enumerate(others):
+        _move(annotation, places[number : number + 1] or places[-1:])
+    _move(last, places[len(others) :] or places[-1:])
 
 
 def _goes_on(annotation: Any, following: Any) -> bool:

@@ -93,3 +93,5 @@ class PageLayout:
     dots: Boxes
     """Those of leaders, which give way to text."""
     dot_glyphs: "array[int]"
+    links: dict[int, list[int]]
+    """The numbers of each one's annotations, by the first."""

@@ -19,7 +19,7 @@ from tulkki.formats.pdf.geometry import (
 )
 from tulkki.formats.pdf.highlights import highlights_among
 from tulkki.formats.pdf.lines import TextLine, lines_of
-from tulkki.formats.pdf.links import places_of_links
+from tulkki.formats.pdf.links import links_among, places_of
 from tulkki.formats.pdf.objects import box_of, get
 from tulkki.formats.pdf.order import in_reading_order
 from tulkki.formats.pdf.paragraphs import paragraphs_in
@@ -40,7 +40,8 @@ def layout_of(content: PageContent, annotations: Sequence[Any]) -> PageLayout:
         box_of(get(each, "/Rect")) for each in annotations if get(each, "/Subtype") in _IN_THE_WAY
     )
     fields = [box for box in boxes if box]
-    links = places_of_links(annotations)
+    numbers = links_among(annotations)
+    links = {first: places_of([annotations[n] for n in own]) for first, own in numbers.items()}
     passages: list[Passage] = []
     dots: list[Glyph] = []
     for (angle, is_watermark), glyphs in sorted(layers.items(), key=lambda pair: -len(pair[1])):
@@ -58,6 +59,7 @@ def layout_of(content: PageContent, annotations: Sequence[Any]) -> PageLayout:
         as_array(fields),
         as_array(transformed(Frame(dot.look.angle).to_page, _box(dot)) for dot in dots),
         array("i", [dot.number for dot in dots]),
+        numbers,
     )
 
 

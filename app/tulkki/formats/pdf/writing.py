@@ -14,7 +14,7 @@ from tulkki.formats.pdf.embedding import EmbeddedFont
 from tulkki.formats.pdf.erasing import Eraser
 from tulkki.formats.pdf.fitting import Placed
 from tulkki.formats.pdf.geometry import Box, transformed, union
-from tulkki.formats.pdf.links import move_links
+from tulkki.formats.pdf.links import move_link
 from tulkki.formats.pdf.objects import annotations_of, get, rotation_of, visible_box, written
 from tulkki.formats.pdf.passage import PageLayout
 from tulkki.formats.pdf.source_fonts import SourceFonts
@@ -49,7 +49,8 @@ class PdfWriter:
             drawing.draw(each)
         page.obj.Contents = self._stream(content + drawing.content())
         annotations = annotations_of(page)
-        move_links(annotations, drawing.links)
+        for first, places in drawing.links.items():
+            move_link([annotations[number] for number in layout.links[first]], places)
         if notes := [self._note(each, layout.box) for each in placed if each.overflow]:
             page.obj.Annots = [*annotations, *notes]
         for stale in ("/Thumb", "/PieceInfo"):  # these hold the source too
