@@ -210,3 +210,9 @@ def test_an_address_is_whole_when_each_of_its_lines_has_a_link():
     assert texts(read(data)) == whole
     result = translated(data, lambda text: text.replace("Read it at", "See"))
     assert texts(read(result)) == [text.replace("Read it at", "See") for text in whole]
+
+
+def test_an_address_is_whole_across_three_lines():
+    lines = ["You can read it at https://example.org/", "reports/of_the_water_authority/2018-"]
+    data = made(column(50, 500, [*lines, "035.pdf before you sign the contract."]))
+    assert texts(read(data)) == ["".join(lines) + "035.pdf before you sign the contract."]

@@ -64,7 +64,8 @@ def _unwrapped(lines: Sequence[list[Run]], compounds: set[str]) -> list[Run]:
     for line in lines:
         if runs and line:
             last, following = runs[-1], text_of(line) or " "
-            is_address = _BROKEN_ADDRESS.search(last.text[-200:]) and not (
+            before = "".join(run.text or " " for run in runs[-8:])[-400:]  # it may span lines
+            is_address = _BROKEN_ADDRESS.search(before) and not (
                 last.text.endswith(".") and following[0].isupper()
             )
             if not last.text:
