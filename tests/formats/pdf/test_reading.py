@@ -213,6 +213,13 @@ def test_an_address_is_whole_when_each_of_its_lines_has_a_link():
 
 
 def test_an_address_is_whole_across_three_lines():
+    def add_links(pdf):
+        link = {"/Subtype": pikepdf.Name.Link, "/A": {"/URI": "https://example.org/reports"}}
+        places = [126, 497, 220, 509], [49, 485, 220, 497], [49, 473, 85, 485]
+        pdf.pages[0].Annots = [pikepdf.Dictionary(link | {"/Rect": each}) for each in places]
+
     lines = ["You can read it at https://example.org/", "reports/of_the_water_authority/2018-"]
-    data = made(column(50, 500, [*lines, "035.pdf before you sign the contract."]))
+    data = made(
+        column(50, 500, [*lines, "035.pdf before you sign the contract."]), change=add_links
+    )
     assert texts(read(data)) == ["".join(lines) + "035.pdf before you sign the contract."]

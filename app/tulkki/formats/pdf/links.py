@@ -14,7 +14,7 @@ def links_among(annotations: Sequence[Any]) -> dict[int, list[int]]:
     links: dict[int, list[int]] = {}
     own: list[int] = []
     for number, annotation in enumerate(annotations):
-        if own and _goes_on(annotations[own[-1]], annotation):
+        if own and _goes_on(annotations[own[-1]], annotation, len(own) > 1):
             own.append(number)
         elif get(annotation, "/Subtype") in _ON_WORDS:
             links[number] = own = [number]
@@ -33,12 +33,13 @@ def move_link(link: Sequence[Any], places: Sequence[Box]) -> None:
     _move(last, places[len(others) :] or places[-1:])
 
 
-def _goes_on(annotation: Any, following: Any) -> bool:
+def _goes_on(annotation: Any, following: Any, is_wrapped: bool) -> bool:
     address = get(annotation, "/A", "/URI")
     upper, lower = (box_of(get(each, "/Rect")) for each in (annotation, following))
     if address is None or address != get(following, "/A", "/URI") or not (upper and lower):
         return False
-    return lower.left < upper.left and 0.5 < (upper.top - lower.top) / max(1, upper.height) < 1.5
+    starts_line = lower.left < upper.left + (1 if is_wrapped else -1)
+    return starts_line and 0.5 < (upper.top - lower.top) / max(1, upper.height) < 1.5
 
 
 def _places(annotation: Any) -> list[Box]:
