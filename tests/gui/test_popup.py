@@ -10,7 +10,8 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QClipboard, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from tests.gui.editing import AUTO, CAR, STATION
+from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION
+from tulkki.editing.parts import Part
 from tulkki.gui.common import autostart
 from tulkki.gui.desktop import platforms
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN
@@ -53,6 +54,15 @@ def test_nothing_is_copied_until_it_is_finished_and_then_with_its_formatting(use
     user.wait(window.isHidden)
     data = QGuiApplication.clipboard().mimeData()
     assert data.text() == AUTO and "<b>Auto</b>" in data.html()
+
+
+def test_lines_that_end_in_crlf_are_shown_whole(user, pop_up):
+    window = pop_up(f"{CAR}\r\n\r\n{STATION}\r\n\r\n{CAR}")
+    user.wait(window.copy_button.isEnabled)
+    assert window.pane.text() == f"{AUTO}\n\n{BAHNHOF}\n\n{AUTO}"
+    window.pane.set_parts([Part("", "a\r\nb"), Part("\r\n", "c"), Part()])
+    window.pane.update_parts({1: Part("\r\n", "d")})
+    assert window.pane.text().split() == ["a", "b", "d"]
 
 
 def test_flags_and_what_stands_in_the_way_are_said(user, pop_up, hub):

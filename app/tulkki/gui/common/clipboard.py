@@ -83,7 +83,8 @@ def read_unless_secret(mode: QClipboard.Mode = QClipboard.Mode.Clipboard) -> Cop
     formats = data.formats() if data else []
     if any(mark in kind for kind in formats for mark in _SECRET_MARKS):
         return None
-    return Copied(data.text(), data.html()) if data else Copied("")
+    # GTK ends its lines with CRLF.
+    return Copied(data.text().replace("\r\n", "\n"), data.html()) if data else Copied("")
 
 
 class ClipboardWatcher(QObject):

@@ -81,7 +81,7 @@ class OutputPane(Pane):
                 position, counted = position + sum(self._lengths[counted:index]), index
                 kept = part.whole[: shared_length(old.whole, part.whole)]
                 stale = selecting(cursor, position + units(kept), position + self._lengths[index])
-                stale.insertText(part.whole[len(kept) :], self._plain)
+                self._insert(stale, part.whole[len(kept) :])
                 self.parts[index], self._lengths[index] = part, units(part.whole)
                 selecting(cursor, position, position + units(kept)).setCharFormat(self._plain)
                 self._decorate(cursor, position, part)
@@ -171,8 +171,12 @@ class OutputPane(Pane):
 
     def _write(self, start: int, end: int, parts: Sequence[Part]) -> None:
         with self.writing() as cursor:
-            selecting(cursor, start, end).insertText("".join(p.whole for p in parts), self._plain)
+            self._insert(selecting(cursor, start, end), "".join(part.whole for part in parts))
             self._decorate_all(cursor, start, parts)
+
+    def _insert(self, cursor: QTextCursor, text: str) -> None:
+        """Qt would make one character of CRLF, and so shift every later position."""
+        cursor.insertText(text.replace("\r\n", " \n"), self._plain)
 
     def _note_change(self, position: int, removed: int, _added: int) -> None:
         if not self.is_writing:
