@@ -12,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.parse
+import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -34,6 +36,10 @@ startxref
 0
 %%EOF
 """
+TMX = """<tmx version="1.4"><header srclang="en"/><body><tu>
+<tuv xml:lang="en"><seg>I like this garden very much.</seg></tuv>
+<tuv xml:lang="de"><seg>Dieser Garten gefällt mir sehr.</seg></tuv>
+</tu></body></tmx>"""
 Command = tuple[str | Path, ...]
 PATIENCE_SECONDS = 120
 
@@ -69,6 +75,8 @@ def check_doctor(program: Path, has_kernel: bool) -> None:
     kernel = "int8" if has_kernel else "none"
     require(re.search(rf"Kernel: +{kernel}", report), f"the kernel is {kernel}", report)
     require("not installed" not in report, "every package knows its version", report)
+    is_whole = re.search(r"^Window languages: +en(, \w+)+$", report, re.MULTILINE)
+    require(is_whole, "each language of the window has its files", report)
 
 
 def check_command_line(program: Path, reads_pictures: bool) -> None:
@@ -79,9 +87,42 @@ def check_command_line(program: Path, reads_pictures: bool) -> None:
     translate = (program, "translate", "--from", "en", "--to", "de")
     output_of(*translate, "--input", SAMPLES, "--output", "out")  # each format's imports are lazy
     check_docx(Path("out/report.docx"), "a DOCX is translated, and the other formats open")
+    check_glossary(translate)
+    check_near_match(program, translate)
     check_pdf(translate)
     if reads_pictures:
         check_picture(translate)
+
+
+def check_glossary(translate: Command) -> None:
+    """Both plurals are irregular, so they need the two languages' word lists."""
+    Path("terms.csv").write_text("child,Sohn\n", "utf-8")
+    text = output_of(*translate, "--glossary", "terms.csv", "The children are playing.")
+    require("Söhne" in text, "a glossary term is found in the plural, and inflected", text)
+
+
+def check_near_match(program: Path, translate: Command) -> None:
+    Path("memory.tmx").write_text(TMX, "utf-8")
+    output_of(program, "memory", "import", "memory.tmx")
+    listed = output_of(*translate, "--json", "I like this house very much.")
+    match = json.loads(listed)["match"]
+    require(match and "gefällt" in match["text"], "the memory gives a near match", listed)
+
+
+def check_service(program: Path) -> None:
+    command: Command = (program, "serve", "--port", "0", "--key", "smoke-test-key")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as service:
+        try:
+            said = service.stdout.readline() if service.stdout else ""
+            require(said.startswith("Address: "), "the service starts", said)
+            form = {"q": "Where is the station?", "source": "en", "target": "de"}
+            body = urllib.parse.urlencode(form | {"api_key": str(command[-1])}).encode()
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(f"{said.split()[1]}/translate", body, PATIENCE_SECONDS) as answer:
+                text = answer.read().decode()
+            require("Bahnhof" in text, "the service translates", text)
+        finally:
+            service.kill()
 
 
 def check_pdf(translate: Command) -> None:
@@ -106,6 +147,9 @@ def check_drawn(translate: Command, name: str, what: str) -> None:
 def check_window(program: Path) -> None:
     """The window saves a translation beside the file that it was given, which shows it running."""
     document, saved = shutil.copyfile(SAMPLES / "report.docx", "given.docx"), Path("given.de.docx")
+    # In German, which needs more of the bundle than English does.
+    settings = {"interface_language": "de", "source": "en", "target": "de"}
+    Path(os.environ["TULKKI_HOME"], "settings.json").write_text(json.dumps(settings))
     with subprocess.Popen([program, document]) as window:
         try:
             deadline = time.monotonic() + PATIENCE_SECONDS
@@ -130,6 +174,7 @@ def main() -> None:
         os.chdir(folder)
         check_doctor(program, not options.no_kernel)
         check_command_line(program, not options.no_pictures)
+        check_service(program)
         check_window(window)
         os.chdir(TESTS)  # Windows can't remove the current folder
 

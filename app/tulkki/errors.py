@@ -32,6 +32,10 @@ class PasswordNeeded(InputError):
     """The document is locked, and no password was given, or a wrong one."""
 
 
+class ReadOnlyFolder(InputError):
+    """The translation can't be saved beside the original."""
+
+
 def describe(error: BaseException) -> str:
     """One line for the errors that a user's machine or files can cause."""
     if isinstance(error, MemoryError):

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -185,6 +186,16 @@ def test_managing_models(tulkki, hub):
     status, out, err = tulkki("models", "verify")
     assert (status, out, "source.spm is missing" in err) == (1, "local/en-mul: ok\n", True)
     assert [tulkki("models", "remove", REPO)[0] for _ in range(2)] == [0, 1]
+
+
+def test_doctor_names_a_language_whose_catalogue_is_missing(tulkki, monkeypatch, tmp_path):
+    from tulkki.gui.common import interface_language
+
+    assert "Window languages:   en, ar, de, es, fi, fr, zh\n" in tulkki("doctor")[1]
+    fewer = shutil.copytree(interface_language.CATALOGUES, tmp_path / "fewer")
+    (fewer / "fi.qm").unlink()
+    monkeypatch.setattr(interface_language, "CATALOGUES", fewer)
+    assert "zh; files are missing for fi\n" in tulkki("doctor")[1]
 
 
 def test_doctor_and_the_window_name_a_missing_library(tulkki, monkeypatch):

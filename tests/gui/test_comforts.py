@@ -134,7 +134,7 @@ def test_closing_asks_only_if_corrections_would_be_lost(user):
     assert not window.keeper.would_lose_corrections  # it is remembered
     correct_without_remembering(user)
     window.close()
-    user.answer("Keep")
+    user.answer("Cancel")
     assert window.isVisible() and not quits
     window.ask_to_quit()
     user.answer("Quit")

@@ -1,14 +1,17 @@
+import os
 import shutil
 from pathlib import Path
 
 import pikepdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit
 
 from tests.support.files import SAMPLES
 from tests.support.pdf import line, made, words_on
+from tulkki.gui.desktop.single_instance import StartRequest
+from tulkki.gui.window.start_handler import StartHandler
 
 
 def drop(widget, path):
@@ -79,6 +82,52 @@ def test_a_files_language_is_detected_and_its_model_offered(start, hub, tmp_path
     user.wait(lambda: "English → German needs a model" in entry.status.text())
     user.click(entry.action_button)
     user.wait(lambda: "Not translated: tracked deletions" in entry.status.text())
+
+
+def test_a_file_in_a_read_only_folder_is_saved_elsewhere(user, tmp_path, monkeypatch):
+    (folder := tmp_path / "disc").mkdir()
+    (folder / "a.txt").write_text("Where is the station?")
+    access, offered = os.access, []  # the superuser could write whatever the folder's mode
+    monkeypatch.setattr(os, "access", lambda path, *rest: path != folder and access(path, *rest))
+    typed = iter([tmp_path / "a.docx", tmp_path / "mine"])
+
+    def choose(_parent, _title, usual, _kinds):
+        offered.append(Path(usual))
+        return str(next(typed)), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    entry = user.start_file(folder / "a.txt")
+    for cause in ("it is read-only", "not a .docx file"):
+        user.wait(lambda cause=cause: cause in entry.status.text())
+        assert entry.action_button.text() == "Save as…"
+        user.click(entry.action_button)
+    user.wait(lambda: entry.status.text() == "Saved as mine.txt.")
+    assert (tmp_path / "mine.txt").read_text() == "Wo ist der Bahnhof?"
+    assert offered[0] == Path.home() / "a.de.txt"
+
+
+def test_a_translation_that_the_system_hands_back_is_not_queued(user, tmp_path, monkeypatch):
+    (tmp_path / "a.md").write_text("Where is the station?")
+    handler, opened = StartHandler(user.window), []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()))
+    entry = user.start_file(tmp_path / "a.md")
+    user.wait(lambda: entry.report)
+    user.click(entry.action_button)
+    handler.fulfil(StartRequest(opened[0]))
+    assert [*map(Path, opened)] == [tmp_path / "a.de.md", tmp_path]
+    assert user.window.notice.heading.text() == "No other program opens a.de.md"
+    assert user.window.files.rows == [entry]
+    handler.fulfil(StartRequest(opened[0]))  # now by the user's own wish
+    assert len(user.window.files.rows) == 2
+
+
+def test_a_pdfs_row_fits_the_narrowest_window(user, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(made(line(50, 500, "Where is the station?")))
+    user.window.resize(400, 640)
+    files, entry = user.window.files, user.window.open_file(tmp_path / "a.pdf")
+    user.wait(entry.review_button.isVisible)
+    QApplication.processEvents()
+    assert files.horizontalScrollBar().maximum() == files.verticalScrollBar().maximum() == 0
 
 
 def test_a_bad_file_says_why(user, tmp_path):

@@ -125,6 +125,13 @@ def test_adding_and_removing_a_folder(start, tmp_path):
     user.banner("needs a model")
 
 
+def test_a_model_from_a_folder_is_selected_once_it_has_come(user):
+    dialog = user.window.open_models()
+    dialog.add_folder(MODELS / "de-en")
+    user.wait(lambda: len(dialog.rows) == 2)
+    assert dialog.selected.id == "local/de-en"
+
+
 def test_damaged_settings_are_mentioned(start):
     find_home().data.mkdir()
     find_home().settings_file.write_text("{")

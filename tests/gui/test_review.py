@@ -10,7 +10,7 @@ import docx
 import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtGui import QAccessible, QFont
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, WAGEN
 from tests.gui.reviewing import LAST_WORDS, Reviewer, review
@@ -48,7 +48,12 @@ def test_a_file_is_reviewed_and_saved_by_keyboard(user, letter):
         lambda: "1 of 4 rows confirmed · 18 words · 1 repeat · 1 from" in window.counts.text()
     )
 
-    reviewer.press("Ctrl+L", "Down")
+    reviewer.press("Ctrl+L")
+    kinds = window.finder.kind.view()
+    assert kinds.isVisible()
+    for key in ("Down", "Return"):
+        user.bot.keySequence(kinds, key)
+    reviewer.activate()
     assert table.shown == [1, 2, 3]
     reviewer.press("Esc")
     copy = reviewer.save()
@@ -94,6 +99,11 @@ def test_the_editing_tools_replacing_and_new_terms_work_with_one_undo_each(user,
     reviewer.settle()
     assert (window.table.shown, window.message.text()) == ([0, 3], "Replaced in 2 rows.")
     assert reviewer.rows[3] == (AUTO.replace("gekauft", "geholt"), "edited")
+    window.finder.new.setFocus()
+    reviewer.press("Ctrl+Z")
+    assert (reviewer.rows, window.finder.new.text()) == (first, "geholt")
+    reviewer.press("Ctrl+Shift+Z", "End", "X", "Ctrl+Z")  # after typing, the box has its own undo
+    assert reviewer.rows != first
     reviewer.press("Esc", "Ctrl+Z")
     assert reviewer.rows == first
 
@@ -135,6 +145,42 @@ def test_formatting_follows_an_edit_and_a_join_into_the_saved_document(user, tmp
     assert [run.text for run in saved.runs if run.italic] == ["Bahnhof"]
     reviewer.press("Ctrl+Shift+J")
     assert reviewer.window.table.shown == [0, 1]
+
+
+def test_saving_adds_the_ending_and_tells_of_a_changed_source(user, letter, monkeypatch):
+    reviewer, offered = review(user, letter), []
+    letter.with_name("taken.txt").write_text("mine")
+    typed = iter(["taken", "letter.new"])
+
+    def choose(_parent, _title, usual, _kinds):
+        offered.append(Path(usual).name)
+        return str(letter.with_name(next(typed))), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    letter.write_text(f"{STATION}\n")
+    with user.bot.waitSignal(reviewer.window.saver.saved, timeout=30_000):
+        reviewer.press("Ctrl+Shift+S")
+    assert offered == ["letter.de.txt", "taken.txt"]
+    assert letter.with_name("taken.txt").read_text() == "mine"
+    assert letter.with_name("letter.new.txt").read_text() == f"{BAHNHOF}\n"
+    assert reviewer.window.notices.detail.text().startswith("The source file has changed. Your")
+    reviewer.save()
+    assert "has changed" not in reviewer.window.notices.detail.text()
+
+
+def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):
+    (path := tmp_path / "a.txt").write_text(f"{CAR}\n\n" * 40)
+    window = review(user, path).window
+    table = window.table
+    table.go_to(30)
+    window.resize(420, 480)
+    QApplication.processEvents()
+    table.repaint()
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+    next(each for each in table.actions() if each.text().startswith("Join")).trigger()
+    assert window.message.text() == "Only rows of one paragraph can be joined."
+    table.step(1)
+    assert window.message.text() == ""
 
 
 def test_a_row_can_be_edited_while_the_rest_is_translated(user, letter, steps):

@@ -25,6 +25,7 @@ def run(session: Session, _: argparse.Namespace) -> int:
         else "none: NumPy float32, which is slower. It needs AVX2 or 64-bit ARM, and a C compiler "
         "when Tulkki is installed",
         "Threads": str(usable_threads()),
+        "Window languages": _window_languages(),
         "Models": f"{home.models} ({len(session.models.installed)} installed)",
         "Prepared models": str(home.prepared),
         "Settings": str(home.settings_file),
@@ -37,6 +38,15 @@ def run(session: Session, _: argparse.Namespace) -> int:
     for name, fact in facts.items():
         print(f"{name + ':':<20}{fact}")
     return 0
+
+
+def _window_languages() -> str:
+    try:
+        from tulkki.gui.common.interface_language import SHIPPED, SPOKEN, is_whole
+    except ImportError:
+        return "none: Qt can't be loaded"
+    lacking = ", ".join(code for code in SHIPPED if not is_whole(code))
+    return ", ".join(SPOKEN) + (f"; files are missing for {lacking}" if lacking else "")
 
 
 def _version(package: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from tulkki.errors import AlreadyInTarget, PasswordNeeded, TargetNeeded, describe
+from tulkki.errors import AlreadyInTarget, PasswordNeeded, ReadOnlyFolder, TargetNeeded, describe
 from tulkki.user.profiles import UnknownProfile
 from tulkki_engine import OptionError, Options
 
@@ -31,6 +31,8 @@ def explained(error: BaseException) -> str:
         return f"{error} with --to"
     if isinstance(error, PasswordNeeded):
         return f"{error}; give the right one with --password"
+    if isinstance(error, ReadOnlyFolder):
+        return f"{error}; give another place with --output"
     if isinstance(error, AlreadyInTarget):
         return f"{error}; give --from"
     if isinstance(error, UnknownProfile):

@@ -8,11 +8,11 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from tulkki.errors import UsageError
+from tulkki.errors import ReadOnlyFolder, UsageError
 from tulkki.formats.opening import fits_ending, may_hold_text
 from tulkki.formats.table import FileFormat
 from tulkki.messages import tr
-from tulkki_engine import InputError, replacing
+from tulkki_engine import replacing
 
 _LONGEST_NAME = 255  # bytes
 
@@ -45,7 +45,7 @@ def refuse_unfit_ending(output: Path, kind: FileFormat | None) -> None:
 
 def refuse_read_only(folder: Path) -> None:
     if not os.access(folder, os.W_OK):
-        raise InputError(
+        raise ReadOnlyFolder(
             tr("the translation can't be saved in {folder}: it is read-only", folder=folder)
         )
 

@@ -41,9 +41,10 @@ class QtLanguage:
         self.is_right_to_left = self.locale.textDirection() == Qt.LayoutDirection.RightToLeft
         self._names = Locale(code)
         self._ours, self._qts = QTranslator(), QTranslator()
-        self._ours.load(str(folder / f"{code}.qm"))
+        has_ours = self._ours.load(str(folder / f"{code}.qm"))
         qts_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        self._qts.load(QLocale(code), "qtbase", "_", qts_folder)
+        has_qts = self._qts.load(QLocale(code), "qtbase", "_", qts_folder)
+        self.is_whole = has_ours and has_qts
 
     def install(self) -> None:
         """Before any widget is made."""
@@ -82,6 +83,16 @@ class QtLanguage:
             # The English name stands in. Unmarked, it would turn a pair against its arrow.
             return "\u200f" + languages.english_name(code)
         return name[:1].upper() + name[1:]
+
+
+def is_whole(code: str) -> bool:
+    """Whether this installation has all the files that the language needs."""
+    from babel import UnknownLocaleError
+
+    try:
+        return QtLanguage(code, CATALOGUES).is_whole
+    except UnknownLocaleError:
+        return False
 
 
 def speak(setting: str) -> None:

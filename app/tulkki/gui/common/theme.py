@@ -108,8 +108,18 @@ QCheckBox::indicator {{ border-radius: 3px; }}
 QRadioButton::indicator:checked, QCheckBox::indicator:checked {{
     background: {accent}; border-color: {accent};
 }}
-QCheckBox::indicator:checked {{ image: url("{tick}"); }}
-QComboBox {{ padding: 6px 9px; }}
+QCheckBox::indicator:checked {{ image: url("{icons}/tick.svg"); }}
+QComboBox {{
+    background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
+}}
+QComboBox:focus {{ border-color: {accent}; }}
+QComboBox:disabled {{ color: {muted}; }}
+QComboBox::drop-down {{ border: none; width: 24px; }}
+QComboBox::down-arrow {{ image: url("{icons}/down.svg"); width: 16px; height: 16px; }}
+/* Qt's own arrows are black, also on a dark window. */
+QFileDialog QToolButton#backButton {{ qproperty-arrowType: {back}Arrow; }}
+QFileDialog QToolButton#forwardButton {{ qproperty-arrowType: {forward}Arrow; }}
+QFileDialog QToolButton#toParentButton {{ qproperty-arrowType: UpArrow; }}
 QLineEdit#search {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
 }}
@@ -173,8 +183,10 @@ class Theme(QObject):
             for each in roles:
                 palette.setColor(each, QColor(colour))
         self._application.setPalette(palette)
-        tick = Path(str(files("tulkki_resources")), "icons", "tick.svg").as_posix()
-        self._application.setStyleSheet(_SHEET.format(tick=tick, **asdict(colours)))
+        icons = Path(str(files("tulkki_resources")), "icons").as_posix()
+        back, forward = ("Right", "Left") if QApplication.isRightToLeft() else ("Left", "Right")
+        sheet = _SHEET.format(icons=icons, back=back, forward=forward, **asdict(colours))
+        self._application.setStyleSheet(sheet)
 
 
 def choose_appearance(appearance: str) -> None:

@@ -1,11 +1,10 @@
 """Small widgets made the same way everywhere. Labels never read their text as markup."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -93,11 +92,13 @@ def search_box(prompt: str) -> QLineEdit:
     return box
 
 
-def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget, question: str, verb: str, action: Callable[[], object], refusal: str = ""
+) -> None:
     box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("Tulkki")
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: action())
-    box.setDefaultButton(box.addButton(tr("Keep"), QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(box.addButton(refusal or tr("Keep"), QMessageBox.ButtonRole.RejectRole))
     open_dialog(box)
 
 
@@ -122,11 +123,6 @@ def open_menu(menu: QMenu, under: QWidget) -> None:
     corner = under.rect().bottomRight()
     corner.setX(0 if under.isRightToLeft() else corner.x() - menu.sizeHint().width())
     menu.popup(under.mapToGlobal(corner))
-
-
-def open_elsewhere(path: Path) -> None:
-    """In the program that the system has for it."""
-    QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute()))
 
 
 def while_open(dialog: QDialog, callback: Callable[[T], object]) -> Callable[[T], object]:

@@ -9,12 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from tulkki import languages
-from tulkki.errors import EXPECTED, PasswordNeeded, describe
+from tulkki.errors import EXPECTED, PasswordNeeded, ReadOnlyFolder, describe
 from tulkki.formats.structured import StructuredTextError
-from tulkki.formats.table import ColumnChoice
+from tulkki.formats.table import BY_ENDING, PLAIN_TEXT, ColumnChoice
 from tulkki.gui.common import phrases
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.progress import thinned
+from tulkki.gui.common.saved_files import ask_where_to_save
 from tulkki.gui.common.widgets import button, column, open_dialog
 from tulkki.gui.files.column_picker import ColumnPicker
 from tulkki.gui.files.file_row import FileRow
@@ -24,6 +25,7 @@ from tulkki.models.routes import Leg, RouteOffer
 from tulkki.session import FileReport
 from tulkki.session.files import Sample, columns_of
 from tulkki.session.folders import documents_in
+from tulkki.session.saving import name_beside
 from tulkki.session.yielding import YieldingToken
 from tulkki_engine import Cancelled, CancelToken
 
@@ -112,7 +114,7 @@ class FileQueue(QScrollArea):
             entry.deleteLater()
         self.all_button.setVisible(are_several := len(self._ready()) > 1)
         height = (140 if self._is_narrow else 70) * len(self.rows) + (40 if are_several else 0)
-        self.setFixedHeight(min(_MOST_HEIGHT, height))
+        self.setFixedHeight(min(_MOST_HEIGHT, max(height, self._list.minimumSize().height())))
         self.setVisible(bool(self.rows))
 
     def _start(self, entry: FileRow) -> None:
@@ -183,7 +185,8 @@ class FileQueue(QScrollArea):
         self._reader.do(detect, note_language, partial(self._note_failure, entry))
 
     def _translate(self, entry: FileRow, route: tuple[Leg, ...]) -> None:
-        context, cancel, output = self._context, self._begin_task(entry), entry.own_output
+        context, cancel = self._context, self._begin_task(entry)
+        output = entry.chosen_output or entry.own_output
         self.starting.emit()
         entry.is_in_review, entry.report = False, None
         request = replace(entry.request, route=route)
@@ -214,11 +217,22 @@ class FileQueue(QScrollArea):
                 kind=translated(error.kind),
             )
             entry.say(cause, (tr("Read as plain text"), partial(self._read_as_plain_text, entry)))
+        elif isinstance(error, EXPECTED if entry.chosen_output else ReadOnlyFolder):
+            elsewhere = tr("Save as…"), partial(self._save_elsewhere, entry)
+            entry.say(phrases.sentence(describe(error)), elsewhere)
         else:
             cause = (
                 describe(error) if isinstance(error, EXPECTED) else tr("Tulkki ran into a fault")
             )
             entry.say(phrases.sentence(cause), (tr("Try again"), again))
+
+    def _save_elsewhere(self, entry: FileRow) -> None:
+        path = entry.path
+        ending = BY_ENDING.get(path.suffix.lower(), PLAIN_TEXT).saved_ending or path.suffix
+        usual = name_beside(path, entry.request.target or "", ending)
+        if chosen := ask_where_to_save(self.window(), usual, ending):
+            entry.chosen_output = chosen
+            self._start(entry)
 
     def _await_models(self, entry: FileRow, offer: RouteOffer, pair: str) -> None:
         needed = entry.needed = [each.id for each in offer.missing]

@@ -14,13 +14,13 @@ from tulkki.formats.table import BY_ENDING, PLAIN_TEXT
 from tulkki.gui.common import phrases
 from tulkki.gui.common.mirroring import set_margins
 from tulkki.gui.common.progress import Pace
+from tulkki.gui.common.saved_files import open_elsewhere
 from tulkki.gui.common.widgets import (
     STRETCH,
     ProgressLine,
     button,
     column,
     label,
-    open_elsewhere,
     row,
     set_direction,
     set_size,
@@ -62,6 +62,8 @@ class FileRow(QFrame):
         self.beginning: Sequence[Segment] = ()
         """Of a long document, for a review to show while it reads the rest."""
         self.is_in_review = False
+        self.chosen_output: Path | None = None
+        """Until the translation has been saved there."""
         self._saved: tuple[Path, int] | None = None
         self._pace = Pace()
         self.status, self.progress = label(style="muted", wrap=True), ProgressLine()
@@ -98,9 +100,9 @@ class FileRow(QFrame):
         words = column(label(path.name, "heading", wrap=True), self.status, self.progress)
         words.setSpacing(2)
         buttons = self.columns_button, self.summary_button, self.review_button, self.action_button
-        choices = self.encoding, self.password, self.side_by_side
-        controls = row(STRETCH, *choices, *buttons, self.close_button)
-        self._layout = row(words, self.languages, controls, grow=words)
+        choices = row(self.encoding, self.password, self.side_by_side, STRETCH)
+        controls = row(STRETCH, *buttons, self.close_button)
+        self._layout = row(words, self.languages, choices, controls, grow=words)
         set_margins(self._layout, 14, 8, 10, 8)
         self.setLayout(self._layout)
 
@@ -172,6 +174,7 @@ class FileRow(QFrame):
 
     def show_report(self, report: FileReport) -> None:
         self.report, self._saved = report, (report.path, report.path.stat().st_mtime_ns)
+        self.chosen_output = None
         flagged = [segment for segment in report.segments if segment.flags]
         notes = [*map(phrases.sentence, report.notes)]
         notes += [tr("Not translated: {kind}.", kind=translated(kind)) for kind in report.skipped]
@@ -199,7 +202,7 @@ class FileRow(QFrame):
 
     def show_copy(self, copy: "SavedCopy") -> None:
         """One that a review has saved. Translating again must not write over it."""
-        self._saved, self.summary, self.report = None, "", None
+        self._saved, self.summary, self.report, self.chosen_output = None, "", None, None
         opening = tr("Open"), partial(open_elsewhere, copy.path)
         self.say(tr("Reviewed, and saved as {name}.", name=copy.path.name), opening)
 

@@ -55,6 +55,8 @@ class ModelDialog(QDialog):
         self._context, self._installer, self._home = context, installer, context.session.home
         self._selection = selection = context.selection
         self._source, self._target = selection.source or "", selection.target
+        self._before_adding: set[str] | None = None
+        """The models that there were, until the one from a folder has come and is selected."""
         self.rows: list[ModelRow] = []
         self._fetching: set[str] = set()
         self._wants_list = bool(installed.scan(self._home)[1])  # only the list shows damaged ones
@@ -135,6 +137,7 @@ class ModelDialog(QDialog):
         self._wants_list = True
         self.search.clear()
         self.shown.setCurrentIndex(1)
+        self._before_adding = {each.id for each in self._context.session.models.installed}
         self._installer.add_folder(folder, self._selection.source, self._selection.target)
 
     def _switch_view(self) -> None:
@@ -175,7 +178,12 @@ class ModelDialog(QDialog):
         self.table.clear()
         self.rows = [each for each in rows if shown != (2 if each.is_here else 1)]
         self.table.addTopLevelItems([QTreeWidgetItem(self._cells(each)) for each in self.rows])
-        same = (n for n, each in enumerate(self.rows) if previous and each.id == previous.id)
+        wanted = {previous.id} if previous else set()
+        if self._before_adding is not None:
+            here = {each.id for each in self._context.session.models.installed}
+            if added := here - self._before_adding:
+                wanted, self._before_adding = added, None
+        same = (n for n, each in enumerate(self.rows) if each.id in wanted)
         if item := self.table.topLevelItem(next(same, 0)):
             self.table.setCurrentItem(item)
         self.disk.setText(

@@ -78,6 +78,7 @@ class RowCommands(QObject):
 
     def _replace(self, indexes: list[int]) -> None:
         wanted, new = self._table.filter, self.finder.new.text()
+        self.finder.has_replaced = True
         self._in_background(
             lambda rows: wanted.replacements(rows, indexes, new),
             lambda n: self.said.emit(tr_count("Replaced in {n} row.", "Replaced in {n} rows.", n)),

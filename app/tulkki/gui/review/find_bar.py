@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from tulkki.editing.finding import RowFilter
@@ -11,6 +12,7 @@ from tulkki.gui.review.names import row_kinds
 from tulkki.messages import tr
 
 _PAUSE_MS = 120
+_UNDOING = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
 class FindBar(QWidget):
@@ -47,6 +49,20 @@ class FindBar(QWidget):
         self.new.returnPressed.connect(replace_one)
         for signal in (self.kind.currentIndexChanged, self.case.toggled, self.whole.toggled):
             signal.connect(lambda _: self.settle())
+        self.has_replaced = False
+        """Since anything was typed here."""
+        for box in (self.words, self.new):
+            box.textEdited.connect(self._note_edit)
+            box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """After a replacement, undoing is left to the window, and takes that back."""
+        is_asked = event.type() == QEvent.Type.ShortcutOverride and self.has_replaced
+        return is_asked and isinstance(event, QKeyEvent) and any(map(event.matches, _UNDOING))
+
+    def offer_kinds(self) -> None:
+        self.kind.setFocus()
+        self.kind.showPopup()
 
     def settle(self) -> None:
         self._pause.stop()
@@ -59,6 +75,9 @@ class FindBar(QWidget):
         self.words.clear()
         self.kind.setCurrentIndex(0)
         self.settle()
+
+    def _note_edit(self) -> None:
+        self.has_replaced = False
 
     def _note_typing(self, words: str) -> None:
         self.setVisible(bool(words))

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit
 from tulkki.errors import EXPECTED, PasswordNeeded, describe
 from tulkki.gui.common.banner import Banner
 from tulkki.gui.common.phrases import sentence
-from tulkki.gui.common.widgets import open_dialog, open_elsewhere
+from tulkki.gui.common.saved_files import open_elsewhere
+from tulkki.gui.common.widgets import open_dialog
 from tulkki.gui.review.saver import ReviewSaver
 from tulkki.gui.review.work import ReviewWork
 from tulkki.messages import tr, tr_count, translated
@@ -27,7 +28,9 @@ class ReviewNotices(Banner):
 
     def __init__(self, work: ReviewWork, saver: ReviewSaver) -> None:
         super().__init__()
-        self._work = work
+        self._work, self._saver = work, saver
+        self._untold = ""
+        """Of a changed source that saving has found, whose own notice would hide it."""
         work.failed.connect(self._show_failure)
         work.carried_over.connect(self._show_carried_over)
         work.keeper.failed.connect(self._show_keeping_failure)
@@ -107,7 +110,10 @@ class ReviewNotices(Banner):
                 "{n} corrections have no sentence now; they are kept in case those come back.",
                 count,
             )
-        self.say(tr("The source file has changed"), detail, self._dismissal(), quiet=True)
+        heading = tr("The source file has changed")
+        if self._saver.is_wanted or self._saver.is_saving:
+            self._untold = f"{sentence(heading)} {detail}"
+        self.say(heading, detail, self._dismissal(), quiet=True)
 
     def _show_keeping_failure(self, error: Exception) -> None:
         def again() -> None:
@@ -125,6 +131,9 @@ class ReviewNotices(Banner):
                 "{name} was changed elsewhere, and is left as it is.", name=copy.spared.name
             )
             notes.insert(0, spared)
+        untold, self._untold = self._untold, ""
+        if untold:
+            notes.insert(0, untold)
         if file:
             notes += map(sentence, file.warnings)
             notes += (tr("Not translated: {kind}.", kind=translated(kind)) for kind in file.skipped)
@@ -133,7 +142,7 @@ class ReviewNotices(Banner):
             " ".join(notes) or str(copy.path.parent),
             (tr("Open"), partial(open_elsewhere, copy.path)),
             other=self._dismissal(),
-            problem=copy.spared is not None,
+            problem=bool(copy.spared or untold),
             quiet=True,
         )
 

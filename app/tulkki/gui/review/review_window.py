@@ -7,12 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QSplitter, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QSplitter, QWidget
 
 from tulkki import languages
 from tulkki.gui.common import widgets
 from tulkki.gui.common.context import Context
 from tulkki.gui.common.mirroring import keep_edge
+from tulkki.gui.common.saved_files import ask_where_to_save
 from tulkki.gui.common.theme import icon
 from tulkki.gui.common.widgets import button, card, column, menu_command, open_dialog, row
 from tulkki.gui.dialogs.glossary_dialog import GlossaryDialog
@@ -33,6 +34,7 @@ from tulkki.session.review_store import ReviewRecord
 
 _COUNTING_MS, _SAYING_MS = 150, 5000
 _PANE_ZOOM = 0.85
+_ROW_COMMANDS = "confirm", "join", "split", "copy_source", "forget", "dismiss"
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -81,11 +83,11 @@ class ReviewWindow(QWidget):
     def save_as(self) -> None:
         if file := self.work.file:
             record = self.work.keeper.record
-            usual = record.copy or str(self.work.path.with_suffix(f".{record.target}{file.ending}"))
-            if name := QFileDialog.getSaveFileName(self, tr("Save as"), usual, "*" + file.ending)[
-                0
-            ]:
-                self.save(Path(name))
+            usual = self.work.path.with_suffix(f".{record.target}{file.ending}")
+            if record.copy and record.copy.endswith(file.ending):  # a picture's may be its text
+                usual = Path(record.copy)
+            if chosen := ask_where_to_save(self, usual, file.ending):
+                self.save(chosen)
 
     def open_glossary(self) -> GlossaryDialog | None:
         work, record = self.work, self.work.keeper.record
@@ -187,7 +189,7 @@ class ReviewWindow(QWidget):
             },
             {
                 "find": self._find,
-                "filter": self.finder.kind.setFocus,
+                "filter": self.finder.offer_kinds,
                 "glossary": self.open_glossary,
             },
             {"save": self.save, "save_as": self.save_as, "close": self.close},
@@ -200,6 +202,9 @@ class ReviewWindow(QWidget):
                 command.triggered.connect(lambda _=False, action=action: action())
                 self.menu.addAction(command)
                 self.addAction(command)  # so that its keys work while the menu is closed
+                if name in _ROW_COMMANDS:
+                    self.table.addAction(command)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for sequence, other in (("Ctrl+H", self._find), ("Esc", self._back_to_editor)):
             QShortcut(QKeySequence(sequence), self).activated.connect(other)
 
@@ -223,6 +228,8 @@ class ReviewWindow(QWidget):
     def _show_current(self) -> None:
         if (index := self.table.current) is not None:
             self.work.keeper.current = index
+        if index != self.panes.index and self._saying.isActive():
+            self.message.clear()  # it was about the other row
         self.panes.show(index)
         self.preview.draw_soon()
         self._note_changes([index])

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tulkki.editing.finding import RowFilter
@@ -175,6 +175,15 @@ class RowTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         self._fit_screenful(range(max(0, self.rowAt(0)), len(self.shown)))
         super().paintEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The current row stays in sight when a preview or a banner takes room."""
+        current = self.currentIndex()
+        top = self.rowViewportPosition(current.row())
+        super().resizeEvent(event)
+        if current.isValid() and 0 <= top < event.oldSize().height():
+            self._fit_screenful(range(current.row(), -1, -1))
+            self.scrollTo(current)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.shown:

@@ -240,7 +240,7 @@ class MainWindow(QWidget):
             "Some of your corrections are not in the memory, and will be lost if you quit."
             " Preferences can keep the text and its corrections for the next start."
         )
-        confirm(self, question, tr("Quit"), self.quit)
+        confirm(self, question, tr("Quit"), self.quit, tr("Cancel"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())))

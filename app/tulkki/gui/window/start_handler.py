@@ -4,10 +4,11 @@ import os
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFileOpenEvent, QGuiApplication
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QFileOpenEvent, QGuiApplication
 
 from tulkki.errors import EXPECTED, describe
+from tulkki.gui.common.saved_files import has_come_back
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, BACKGROUND, StartRequest
 from tulkki.gui.window.main_window import MainWindow
 from tulkki.messages import tr
@@ -47,7 +48,9 @@ class StartHandler(QObject):
             window.anywhere.do(request.without_window)
         else:
             window.desktop.bring_up()
-        if request.file and (row := window.open_file(Path(request.file))):
+        if request.file and has_come_back(path := Path(request.file)):
+            self._show_folder_of(path)
+        elif request.file and (row := window.open_file(Path(request.file))):
             row.is_approved = True  # which lapses if it is in another language than the chosen one
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -61,6 +64,11 @@ class StartHandler(QObject):
             event.setAccepted(not asks)
             return asks
         return False
+
+    def _show_folder_of(self, path: Path) -> None:
+        notice, heading = self._window.notice, tr("No other program opens {name}", name=path.name)
+        notice.say(heading, str(path.parent), (tr("Dismiss"), notice.hide), quiet=True)
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
 
     def _reopen(self, state: Qt.ApplicationState) -> None:
         """Qt reports a click on the Dock icon as becoming active, even if the program was."""
