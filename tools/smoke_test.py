@@ -148,7 +148,7 @@ def check_window(program: Path) -> None:
     """The window saves a translation beside the file that it was given, which shows it running."""
     document, saved = shutil.copyfile(SAMPLES / "report.docx", "given.docx"), Path("given.de.docx")
     # In German, which needs more of the bundle than English does.
-    settings = {"interface_language": "de", "source": "en", "target": "de"}
+    settings = {"format": 1, "interface_language": "de"}
     Path(os.environ["TULKKI_HOME"], "settings.json").write_text(json.dumps(settings))
     with subprocess.Popen([program, document]) as window:
         try:

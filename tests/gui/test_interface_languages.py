@@ -234,3 +234,10 @@ def test_a_first_start_translates_into_the_system_s_language(wanted, pair):
     session = Session()
     session.selection.begin_with(wanted)
     assert (session.settings.source, session.settings.target) == pair
+
+
+def test_each_language_of_the_window_has_a_name_in_the_list(user):
+    box = user.window.open_preferences().language
+    names = {box.itemData(number): box.itemText(number) for number in range(box.count())}
+    assert all(names.values())
+    assert (names["en"], names["de"]) == ("English", "Deutsch")

@@ -111,6 +111,11 @@ QRadioButton::indicator:checked, QCheckBox::indicator:checked {{
 QCheckBox::indicator:checked {{ image: url("{icons}/tick.svg"); }}
 QComboBox {{
     background: {card}; border: 1px solid {border}; border-radius: 7px; padding: 7px 9px;
+    combobox-popup: 0;
+}}
+QComboBox QAbstractItemView {{
+    background: {card}; border: 1px solid {muted}; outline: none;
+    selection-background-color: {accent}; selection-color: white;
 }}
 QComboBox:focus {{ border-color: {accent}; }}
 QComboBox:disabled {{ color: {muted}; }}

@@ -65,7 +65,8 @@ class PreferencesDialog(QDialog):
         self.language.setAccessibleName(tr("Language of the window"))
         self.language.addItem(tr("As the system's"), "")
         for code in SPOKEN:
-            self.language.addItem(languages.all_languages()[languages.require(code)].own_name, code)
+            language = languages.all_languages()[languages.require(code)]
+            self.language.addItem(language.own_name or language.name, code)
         self.language.setCurrentIndex(max(0, self.language.findData(settings.interface_language)))
         self.keep_text = QCheckBox(tr("Keep the text and its corrections for the next start"))
         self.keep_text.setChecked(settings.keep_text)

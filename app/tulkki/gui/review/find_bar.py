@@ -31,6 +31,7 @@ class FindBar(QWidget):
         self.kind.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
+        self.kind.setMaxVisibleItems(len(self._kinds))
         self.kind.setMinimumContentsLength(16)
         self.kind.view().setMinimumWidth(self.kind.view().sizeHintForColumn(0) + 30)
         self.words, self.new = search_box(tr("Find")), search_box(tr("Replace with"))
