@@ -96,9 +96,9 @@ def check_command_line(program: Path, reads_pictures: bool) -> None:
 
 def check_glossary(translate: Command) -> None:
     """Both plurals are irregular, so they need the two languages' word lists."""
-    Path("terms.csv").write_text("child,Sohn\n", "utf-8")
-    text = output_of(*translate, "--glossary", "terms.csv", "The children are playing.")
-    require("Söhne" in text, "a glossary term is found in the plural, and inflected", text)
+    Path("terms.csv").write_text("man,Arzt\n", "utf-8")
+    text = output_of(*translate, "--glossary", "terms.csv", "The men are here.")
+    require("Ärzte" in text, "a glossary term is found in the plural, and inflected", text)
 
 
 def check_near_match(program: Path, translate: Command) -> None:

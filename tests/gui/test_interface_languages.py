@@ -106,7 +106,7 @@ def texts_of(top):
 def test_no_word_on_the_screen_bypasses_the_catalogue(speak, theme, tmp_path):
     speak(window_tour.PseudoLanguage())
     seen = {text for _, widget in window_tour.tour(tmp_path) for text in texts_of(widget)}
-    own_names = [each.own_name for each in languages.all_languages().values() if each.own_name]
+    own_names = ["English", *(each.own_name for each in languages.all_languages().values())]
     # Values that were filled in, ids, keys, and the names and credits of models.
     names = re.compile(
         r".*(OPUS-MT|Firefox).*|\u2068.*?\u2069|\S*[/_-]\S*|(Ctrl|Alt|Shift)\+\S+|Tulkki|2026.txt"
