@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+import sys
 import time
 
 from tulkki.cli.exchange import add_profile
@@ -33,6 +34,8 @@ def run(session: Session, given: argparse.Namespace) -> int:
     if not InstalledPairs(session.models, only).targets():
         warn("no model is installed, and no request downloads one; see 'tulkki models --help'")
     port = session.settings.service_port if given.port is None else given.port
+    # A search gives up the interpreter at each layer, and would wait 5 ms to get it back.
+    sys.setswitchinterval(0.00005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Service(session, port, given.key, only) as service:
         try:
