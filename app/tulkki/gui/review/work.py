@@ -71,11 +71,14 @@ class ReviewWork(QObject):
         self._painting.timeout.connect(self._take_arrived)
         self._checking = QTimer(self, singleShot=True, interval=_CHECK_MS)
         self._checking.timeout.connect(self._check)
+        self._resuming = QTimer(self, singleShot=True, interval=_PAINT_MS)
+        self._resuming.timeout.connect(self.translate)
 
     @property
     def is_busy(self) -> bool:
         workers = self._reader, self._translator, self.assistant
-        return self._checking.isActive() or bool(self._arrived) or any(w.is_busy for w in workers)
+        is_due = self._checking.isActive() or self._resuming.isActive() or bool(self._arrived)
+        return is_due or any(worker.is_busy for worker in workers)
 
     def open(self, report: FileReport | None = None, beginning: Sequence[Segment] = ()) -> None:
         """`report` is of a translation that has just been saved. Also for trying again."""
@@ -137,6 +140,7 @@ class ReviewWork(QObject):
         self._closing.cancel()
         self._painting.stop()
         self._checking.stop()
+        self._resuming.stop()
         self.keeper.close(comes_back)
         self.context.retire(self._reader, self._translator, self.assistant)
 
@@ -189,7 +193,7 @@ class ReviewWork(QObject):
         self.loaded.emit()
         if review is not earlier and (review.unplaced if was_partial else earlier.rows):
             self.carried_over.emit()
-        self.translate()
+        self._resuming.start()  # not now: with the above, it would stall a long document's window
 
     def _note_unread(self, error: Exception) -> None:
         self.is_reading, self._stamp = False, None
