@@ -1,5 +1,6 @@
 """Checks of a translation's words: their language, their number and their repetition."""
 
+from difflib import get_close_matches
 from itertools import pairwise
 
 import regex
@@ -44,11 +45,15 @@ def is_in_wrong_language(pair: Pair) -> bool:
         names.clear()
     text = _QUOTED.sub(lambda match: " " if match[1] in pair.source else match[0], pair.translation)
     own = _WORD.sub(lambda match: "" if match[0] in names else match[0], text)
-    # A lone word that stays as it is, such as "hotel", may belong to both languages.
-    words = _TOKEN.findall(own)
-    if len(words) < 2 and all(word.lower() in pair.source.lower() for word in words):
+    words = _TOKEN.findall(prose := prose_of(own))
+    if len(words) < 2 and all(_is_borrowed(word.lower(), pair.source.lower()) for word in words):
         return False
-    return detection.is_unlike(prose_of(own), pair.target_language)
+    return detection.is_unlike(prose, pair.target_language)
+
+
+def _is_borrowed(word: str, source: str) -> bool:
+    """Such a word, as "hotel" or "Vatikan", says nothing of its language."""
+    return word in source or bool(get_close_matches(word, _TOKEN.findall(source), cutoff=0.8))
 
 
 def loops(pair: Pair) -> bool:
