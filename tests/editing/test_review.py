@@ -57,6 +57,16 @@ def test_confirming_fills_repeats_but_not_those_that_the_user_worded():
     assert (texts(review), review.for_memory) == (["new ", "B", "A", "own"], {"a": None})
 
 
+def test_repeats_are_found_in_the_part_of_a_document_that_is_read_later():
+    review = review_of("a b")
+    review.confirm([1])
+    review.grow(segments("a b a c c"))
+    translated(review).edit(0, "new")
+    review.edit(3, "own")
+    review.confirm([0, 3])
+    assert texts(review) == ["new", "B", "new", "own", "own"]
+
+
 def test_a_translation_or_a_check_that_comes_after_an_edit_is_dropped():
     review = Review([]).for_document(segments("a"))
     asked = review[0]

@@ -63,6 +63,7 @@ class Review:
         if sentences_of(self.rows) == [each.text for each in segments[:known]]:
             self.rows += [Row((each.text,)) for each in segments[known:]]
             self.unkept.update(range(known, len(segments)))
+            vars(self).pop("_starts", None)
 
     def states(self) -> Counter[RowState]:
         return Counter([row.state for row in self.rows if row])
