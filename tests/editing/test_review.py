@@ -67,6 +67,19 @@ def test_repeats_are_found_in_the_part_of_a_document_that_is_read_later():
     assert texts(review) == ["new", "B", "new", "own", "own"]
 
 
+def test_a_replacement_gives_way_to_an_edit_but_not_to_a_check_that_came_meanwhile():
+    review = review_of("a b")
+    review.edit(0, "x one")
+    review.edit(1, "x two")
+    earlier = list(review.rows)
+    changes = RowFilter(words="x").replacements(earlier, [0, 1], "y")
+    review.note_flags(0, review[0], (Flag.SHORT,))
+    review.edit(1, "x three")
+    review.take_over(earlier, changes)
+    assert texts(review) == ["y one", "x three"]
+    assert not review[0].is_checked
+
+
 def test_a_translation_or_a_check_that_comes_after_an_edit_is_dropped():
     review = Review([]).for_document(segments("a"))
     asked = review[0]

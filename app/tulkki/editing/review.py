@@ -112,8 +112,16 @@ class Review:
         return self._record({index: row._replace(flags=(), is_accepted=True, is_checked=True)})
 
     def take_over(self, earlier: Rows, changes: Changes) -> Changes:
-        """What another thread made of the `earlier` rows, where those are still the same."""
-        return self._record({n: row for n, row in changes.items() if self.rows[n] is earlier[n]})
+        """What another thread made of the `earlier` rows, where at most a check has come since."""
+
+        def is_same(now: Row | None, then: Row | None) -> bool:
+            if now is then or not (now and then):
+                return now is then
+            return now._replace(flags=then.flags, is_checked=then.is_checked) == then
+
+        return self._record(
+            {n: row for n, row in changes.items() if is_same(self.rows[n], earlier[n])}
+        )
 
     def translate_again(self, indexes: Iterable[int]) -> Changes:
         rows = ((index, self.rows[index]) for index in indexes)
