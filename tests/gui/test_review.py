@@ -168,6 +168,26 @@ def test_saving_adds_the_ending_and_tells_of_a_changed_source(user, letter, monk
     assert "has changed" not in reviewer.window.notices.detail.text()
 
 
+def test_saving_on_closing_stays_open_to_tell_of_a_changed_copy(user, letter):
+    reviewer, copy = review(user, letter, after_translating=True), letter.with_suffix(".de.txt")
+    copy.write_text("mine")
+    reviewer.retype(WAGEN)
+    with user.bot.waitSignal(reviewer.window.saver.saved, timeout=30_000):
+        reviewer.press("Ctrl+W")
+        user.answer("Save")
+    assert (copy.read_text(), len(user.window.reviews.windows)) == ("mine", 1)
+    assert "letter.de.txt was changed elsewhere" in reviewer.window.notices.detail.text()
+    reviewer.activate()
+    reviewer.retype(AUTO)
+    saved = reviewer.save()
+    assert user.window.reviews.windows
+    reviewer.retype(WAGEN)
+    reviewer.press("Ctrl+W")
+    user.answer("Save")
+    user.wait(lambda: not user.window.reviews.windows)
+    assert saved.read_text().startswith(WAGEN)
+
+
 def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):
     (path := tmp_path / "a.txt").write_text(f"{CAR}\n\n" * 40)
     window = review(user, path).window

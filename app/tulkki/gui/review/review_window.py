@@ -31,6 +31,7 @@ from tulkki.gui.review.work import ReviewWork
 from tulkki.gui.tools.editing_tools import EditingTools
 from tulkki.messages import tr
 from tulkki.session.review_store import ReviewRecord
+from tulkki.session.reviewed_file import SavedCopy
 
 _COUNTING_MS, _SAYING_MS = 150, 5000
 _PANE_ZOOM = 0.85
@@ -222,6 +223,7 @@ class ReviewWindow(QWidget):
         self._counting.timeout.connect(self._show_counts)
         work.changed.connect(self._note_changes)
         work.failed.connect(self._stay_open)
+        work.carried_over.connect(self._stay_open)
         for watched in (self.table, self.output):
             watched.installEventFilter(self)
 
@@ -260,11 +262,14 @@ class ReviewWindow(QWidget):
         self.message.setText(message)
         self._saying.start()
 
-    def _note_saved(self) -> None:
+    def _note_saved(self, copy: SavedCopy) -> None:
         self.message.clear()
         self._show_counts()
-        if self._closes_once_saved and self.work.keeper.is_saved:
-            self.leave(comes_back=False)
+        if copy.spared:  # or nobody would learn of the new name
+            self._stay_open()
+        elif self._closes_once_saved and not self.saver.is_wanted:
+            self._closes_once_saved = False
+            self.close()
 
     def _stay_open(self) -> None:
         self._closes_once_saved = False
