@@ -188,6 +188,20 @@ def test_saving_on_closing_stays_open_to_tell_of_a_changed_copy(user, letter):
     assert saved.read_text().startswith(WAGEN)
 
 
+def test_a_name_that_was_chosen_holds_until_the_rows_are_translated(user, letter, steps):
+    row = user.window.files.add(letter)
+    user.wait(row.review_button.isVisible)
+    row.review_button.click()
+    (window,) = user.window.reviews.windows.values()
+    user.wait(steps.entered.is_set)
+    window.save(letter.with_name("chosen.txt"))
+    window.close()
+    user.answer("Save")
+    steps.release(10**6)
+    user.wait(lambda: not user.window.reviews.windows)
+    assert {each.name for each in letter.parent.glob("*.txt")} == {"letter.txt", "chosen.txt"}
+
+
 def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):
     (path := tmp_path / "a.txt").write_text(f"{CAR}\n\n" * 40)
     window = review(user, path).window

@@ -25,8 +25,10 @@ class ReviewSaver(QObject):
         work.failed.connect(self._give_up)
 
     def save(self, chosen: Path | None = None) -> None:
+        """A name that was chosen holds for as long as its saving waits."""
         work = self._work
-        self.is_wanted, self._chosen = True, chosen
+        self._chosen = chosen or (self._chosen if self.is_wanted else None)
+        self.is_wanted = True
         if not work.file and not work.is_reading:
             work.open()  # it failed before, and says why again
         work.reread_if_changed()
