@@ -202,6 +202,19 @@ def test_a_name_that_was_chosen_holds_until_the_rows_are_translated(user, letter
     assert {each.name for each in letter.parent.glob("*.txt")} == {"letter.txt", "chosen.txt"}
 
 
+def test_a_row_that_the_memory_refused_is_stored_on_trying_again(user, letter):
+    reviewer, session = review(user, letter), user.window.context.session
+    session.home.memory_file.mkdir()
+    reviewer.retype(WAGEN)
+    with user.bot.waitSignal(reviewer.work.keeper.failed, timeout=30_000):
+        reviewer.press("Return")
+    reviewer.settle()
+    session.home.memory_file.rmdir()
+    reviewer.window.notices.button.click()
+    reviewer.settle()
+    assert session.memory.recall("en", "de", [CAR])[CAR].text == WAGEN
+
+
 def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):
     (path := tmp_path / "a.txt").write_text(f"{CAR}\n\n" * 40)
     window = review(user, path).window

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tulkki.editing.corrections import save
+from tulkki.editing.corrections import SentenceKey, save
 from tulkki.editing.review import Review
 from tulkki.editing.rows import RowState
 from tulkki.gui.common.context import Context
 from tulkki.messages import tr
 from tulkki.session.review_store import ReviewRecord, ReviewStore
 from tulkki.session.reviewed_file import SavedCopy
+from tulkki.user.memory import Remembered
 
 _DELAY_MS = 700
 
@@ -33,6 +34,8 @@ class ReviewKeeper(QObject):
         self._review: Review | None = None
         self._is_new = False
         self._saved_rewordings = 0
+        self._unremembered: dict[SentenceKey, Remembered | None] = {}
+        """What the memory has not taken yet. Only the writer's thread changes it."""
         self._due = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._due.timeout.connect(self.keep)
 
@@ -58,11 +61,12 @@ class ReviewKeeper(QObject):
         if not self._due.isActive():  # steady typing must not put it off
             self._due.start()
 
-    def keep(self) -> None:
+    def keep(self, insists: bool = False) -> None:
+        """If it `insists`, what the memory has refused does not wait for another confirmed row."""
         self._due.stop()
         if not (review := self._review) or not review.rows:
             return
-        self._remember(review)
+        self._remember(review, insists)
         states = review.states()
         self.record = record = replace(
             self.record,
@@ -84,21 +88,24 @@ class ReviewKeeper(QObject):
         self._context.writer.do(write, self._note_success, self._note_failure)
 
     def close(self, comes_back: bool) -> None:
-        self.keep()
+        self.keep(insists=True)
         self._review = None
         if not comes_back:
             self._context.writer.do(partial(self.store.mark, self.record.name, is_open=False))
 
-    def _remember(self, review: Review) -> None:
-        context, record = self._context, self.record
+    def _remember(self, review: Review, insists: bool) -> None:
+        context, record, waiting = self._context, self.record, self._unremembered
         unsaved = {(record.source, record.target, k): v for k, v in review.for_memory.items()}
         review.for_memory.clear()
-        if unsaved and context.settings.memory:
-            profiles, name = context.session.profiles, Path(record.path).name
-            context.writer.do(
-                lambda: save(profiles.get(record.profile).memory, unsaved, name),
-                on_error=self._tell,
-            )
+
+        def remember() -> None:
+            waiting.update(unsaved)
+            memory = context.session.profiles.get(record.profile).memory
+            save(memory, waiting, Path(record.path).name)
+            waiting.clear()
+
+        if (unsaved or (insists and waiting)) and context.settings.memory:
+            context.writer.do(remember, on_error=self._tell)
 
     def _note_success(self, _: None) -> None:
         self.is_failing = False

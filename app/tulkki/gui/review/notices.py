@@ -118,7 +118,7 @@ class ReviewNotices(Banner):
     def _show_keeping_failure(self, error: Exception) -> None:
         def again() -> None:
             self.dismiss()
-            self._work.keeper.keep()
+            self._work.keeper.keep(insists=True)
 
         self.say(
             tr("Your work can't be kept"), _cause(error), (tr("Try again"), again), problem=True
