@@ -69,7 +69,7 @@ def test_cards_describe_download_and_switch_models(user):
     facts = {
         "Quality": "Very good",
         "Speed": "Fast",
-        "Download": "About 40 MB",
+        "Download size": "About 40 MB",
         "Licence": "MPL-2.0",
     }
     assert firefox.facts == facts and "Bergamot" in firefox.notes.text()
