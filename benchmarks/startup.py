@@ -62,6 +62,7 @@ def main() -> None:
     programs = (given.program, Path(sys.executable).with_name("tulkki"))
     with tempfile.TemporaryDirectory() as home:
         os.environ["TULKKI_HOME"] = home
+        Path(home, "settings.json").write_text('{"format": 1}')  # English to German, anywhere
         add = [given.program, "models", "add", material.SMALL_MODELS / "en-de"]
         subprocess.run(add, check=True, capture_output=True)
         # They take turns, so that other load falls on both. The first turn warms the disk cache.

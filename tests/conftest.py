@@ -7,6 +7,9 @@ from pathlib import Path
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+# A window that a test starts would take its languages from the system.
+os.environ.update(LC_ALL="C.UTF-8", LANGUAGE="")
+
 # Workers side by side would spin against each other's BLAS threads.
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
