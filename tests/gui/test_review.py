@@ -19,6 +19,8 @@ from tests.support.files import SAMPLES, parts_of
 from tests.support.pdf import line, made, words_on
 from tulkki.gui.review.row_table import PLACE, TRANSLATION
 from tulkki.session.reviewed_file import ReviewedFile
+from tulkki.user.glossary import GlossaryEntry
+from tulkki.user.memory import TextPair
 
 BILL = "Please pay 7700311 dollars."
 
@@ -213,6 +215,28 @@ def test_a_row_that_the_memory_refused_is_stored_on_trying_again(user, letter):
     reviewer.window.notices.button.click()
     reviewer.settle()
     assert session.memory.recall("en", "de", [CAR])[CAR].text == WAGEN
+
+
+def test_a_review_outlives_its_profile_and_uses_no_other(user, letter):
+    context = user.window.context
+    session = context.session
+    session.glossaries.change("en", "de", [GlossaryEntry("car", ("Wagen",))])
+    session.memory.remember([TextPair("en", "de", STATION, "Wo ist der Zug?")])
+    context.use_profile(key := session.profiles.create("Acme"))
+    user.wait(lambda: session.profile_key == key)
+    earlier = review(user, letter).window
+    record = earlier.work.keeper.record
+    earlier.close()
+    context.use_profile("", lambda: session.profiles.delete(key))
+    user.wait(lambda: not session.profiles.exists(key))
+    letter.write_text(f"{BILL}\n\n{CAR} {STATION}\n\n{CAR} {STATION}\n")
+    reviewer = Reviewer(user, user.window.reviews.open(record))
+    assert reviewer.work.file
+    reviewer.press("Return")
+    assert reviewer.save().read_text().endswith(f"{AUTO} {BAHNHOF}\n")
+    reviewer.settle()
+    assert reviewer.window.notices.heading.text().startswith("Saved as")
+    assert not session.memory.recall("en", "de", [BILL])
 
 
 def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):

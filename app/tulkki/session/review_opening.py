@@ -11,8 +11,12 @@ from tulkki.session.request import TranslationRequest
 from tulkki.session.results import FileReport
 from tulkki.session.review_store import ReviewRecord, ReviewStore
 from tulkki.session.reviewed_file import digest_of
+from tulkki.session.session import Session
 from tulkki.text.document import Segment
 from tulkki.translation.events import Translation
+from tulkki.translation.plan import Plan
+from tulkki.user.glossary import Glossary
+from tulkki.user.profiles import DEFAULT
 
 
 def record_for(path: Path, request: TranslationRequest, copy: Path | None) -> ReviewRecord:
@@ -45,6 +49,14 @@ def request_for(
         side_by_side=record.side_by_side,
         password=password,
     )
+
+
+def planned(session: Session, request: TranslationRequest) -> tuple[TranslationRequest, Plan]:
+    """A review whose profile has been deleted goes on, without a glossary or a memory."""
+    if session.profiles.exists(profile := request.profile or DEFAULT):
+        return request, session.plan(request, str)
+    request = replace(request, profile=DEFAULT, uses_memory=False)
+    return request, replace(session.plan(request, str), glossary=Glossary(), profile=profile)
 
 
 def opened_review(

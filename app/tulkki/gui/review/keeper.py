@@ -100,8 +100,8 @@ class ReviewKeeper(QObject):
 
         def remember() -> None:
             waiting.update(unsaved)
-            memory = context.session.profiles.get(record.profile).memory
-            save(memory, waiting, Path(record.path).name)
+            if (profiles := context.session.profiles).exists(record.profile):
+                save(profiles.get(record.profile).memory, waiting, Path(record.path).name)
             waiting.clear()
 
         if (unsaved or (insists and waiting)) and context.settings.memory:

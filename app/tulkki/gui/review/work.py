@@ -24,7 +24,7 @@ from tulkki.session.review_jobs import (
     flags_of,
     translate_rows,
 )
-from tulkki.session.review_opening import opened_review, request_for
+from tulkki.session.review_opening import opened_review, planned, request_for
 from tulkki.session.review_store import ReviewRecord
 from tulkki.session.reviewed_file import ReviewedFile, stamp_of
 from tulkki.session.yielding import YieldingToken
@@ -165,8 +165,9 @@ class ReviewWork(QObject):
         note_plan = self._reader.relay(self._note_plan)
 
         def read() -> ReviewedFile:
-            note_plan(session.plan(request, str))
-            return ReviewedFile(session, self.path, request, self._closing)
+            usable, plan = planned(session, request)
+            note_plan(plan)
+            return ReviewedFile(session, self.path, usable, self._closing)
 
         self._reader.do(read, self._note_read, self._note_unread)
 
