@@ -6,8 +6,9 @@ from tulkki.cli.exchange import add_actions
 from tulkki.cli.output import say
 from tulkki.cli.phrases import counted
 from tulkki.cli.results import print_table
+from tulkki.messages import moment
 from tulkki.session import Session, exchange
-from tulkki.session.origins import date_text, origin_text
+from tulkki.session.origins import origin_text
 from tulkki.session.request import named_pair
 from tulkki_engine import CancelToken
 
@@ -33,6 +34,6 @@ def run(session: Session, given: argparse.Namespace) -> None:
     elif not (entries := exchange.remembered(memory, pair)):
         say("no sentences")
     elif given.long:
-        print_table([(*e.unit, date_text(e.changed), origin_text(e.origin)) for e in entries])
+        print_table([(*e.unit, moment(e.changed), origin_text(e.origin)) for e in entries])
     else:
         print_table([entry.unit for entry in entries])

@@ -1,6 +1,6 @@
-"""Where an entry of the memory came from and when, in words."""
+"""Where an entry of the memory came from, in words."""
 
-from tulkki.messages import moment, tr
+from tulkki.messages import tr
 from tulkki.user.entries import Origin, OriginKind
 
 
@@ -17,7 +17,3 @@ def origin_text(origin: Origin) -> str:
         case OriginKind.EDITED, file:
             return tr("From {file}, edited", file=file)
     return tr("Not recorded")
-
-
-def date_text(changed: int) -> str:
-    return moment(changed)

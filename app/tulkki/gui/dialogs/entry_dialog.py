@@ -11,8 +11,8 @@ from tulkki.gui.common.mirroring import isolated
 from tulkki.gui.common.qt_text import raw_text, set_language
 from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_keys, set_size
 from tulkki.gui.common.worker import Worker
-from tulkki.messages import tr
-from tulkki.session.origins import date_text, origin_text
+from tulkki.messages import moment, tr
+from tulkki.session.origins import origin_text
 from tulkki.user.memory import Memory, StoredPair
 
 
@@ -33,7 +33,7 @@ class EntryDialog(QDialog):
         for field, code in zip((self.source, self.target), entry.unit[:2], strict=True):
             field.setAccessibleName(languages.name(code))
             set_language(field.document(), code)
-        about = f"{isolated(origin_text(entry.origin))} · {date_text(entry.changed)}"
+        about = f"{isolated(origin_text(entry.origin))} · {moment(entry.changed)}"
         self.message = label(about, "muted", wrap=True)
         self.save_button = button(tr("Save"), self._save, "primary")
         set_keys(self.save_button, tr("Save"), "Ctrl+Return")

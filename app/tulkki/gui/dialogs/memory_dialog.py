@@ -25,9 +25,9 @@ from tulkki.gui.common.widgets import (
     set_size,
 )
 from tulkki.gui.dialogs.entry_dialog import EntryDialog
-from tulkki.messages import tr, tr_count, tr_later, translated
+from tulkki.messages import moment, tr, tr_count, tr_later, translated
 from tulkki.session import exchange
-from tulkki.session.origins import date_text, origin_text
+from tulkki.session.origins import origin_text
 from tulkki.user.memory import Memory, StoredList, StoredPair
 from tulkki.user.profiles import DEFAULT
 from tulkki_engine import CancelToken
@@ -266,7 +266,7 @@ class MemoryDialog(QDialog):
 
 def _cells(entry: StoredPair) -> tuple[str, ...]:
     pair = languages.pair_name(*entry.unit[:2])
-    return *entry.unit[2:], pair, date_text(entry.changed), origin_text(entry.origin)
+    return *entry.unit[2:], pair, moment(entry.changed), origin_text(entry.origin)
 
 
 def _kinds() -> str:

@@ -12,8 +12,8 @@ from tulkki.gui.common.widgets import STRETCH, button, column, label, row, set_k
 from tulkki.gui.panes.output_pane import OutputPane
 from tulkki.gui.panes.shown_translation import SentenceEditor, ShownTranslation
 from tulkki.gui.tools.marked_text import MarkedText
-from tulkki.messages import tr
-from tulkki.session.origins import date_text, origin_text
+from tulkki.messages import moment, tr
+from tulkki.session.origins import origin_text
 from tulkki.translation.plan import Plan
 from tulkki.user.memory import NearMatch
 from tulkki_engine import CancelToken
@@ -152,4 +152,4 @@ class MatchCard(QFrame):
         self.setVisible(match is not None and self.parentWidget() is not None)
 
     def _show_origin(self, match: NearMatch) -> None:
-        self.note.setText(f"{isolated(origin_text(match.origin))} · {date_text(match.changed)}")
+        self.note.setText(f"{isolated(origin_text(match.origin))} · {moment(match.changed)}")
