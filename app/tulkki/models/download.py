@@ -114,8 +114,8 @@ def check_room(folder: Path, needed: int) -> None:
         raise DownloadError(
             tr(
                 "the disk is full: the model needs {needed:,.0f} MB and {free:,.0f} MB are free",
-                needed=needed / 1000000.0,
-                free=free / 1000000.0,
+                needed=needed / 1e6,
+                free=free / 1e6,
             )
         )
 

@@ -60,10 +60,10 @@ def own_copy(text: str, html: str = "", data: QMimeData | None = None) -> QMimeD
 
 
 def copy(text: str, html: str = "") -> None:
-    _own_copies.append(hash(text))
     if html:
         QGuiApplication.clipboard().setMimeData(own_copy(text, html))
     else:
+        _own_copies.append(hash(text))
         QGuiApplication.clipboard().setText(text)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from tulkki.errors import EXPECTED, describe
 from tulkki.messages import tr, translated
 
 
@@ -27,6 +28,12 @@ def sentence(message: str) -> str:
     if re.match(r"[^\W\d_]+(?:[ '’]|$)", message):
         message = message[:1].upper() + message[1:]
     return tr("{sentence}.", sentence=message.rstrip(".。"))
+
+
+def cause_of(error: Exception) -> str:
+    """A fault's own message may quote the user's text, and is of no use to them."""
+    is_expected = isinstance(error, EXPECTED)
+    return sentence(describe(error) if is_expected else tr("Tulkki ran into a fault"))
 
 
 def file_filter(title: str, endings: Iterable[str]) -> str:

@@ -221,10 +221,7 @@ class FileQueue(QScrollArea):
             elsewhere = tr("Save as…"), partial(self._save_elsewhere, entry)
             entry.say(phrases.sentence(describe(error)), elsewhere)
         else:
-            cause = (
-                describe(error) if isinstance(error, EXPECTED) else tr("Tulkki ran into a fault")
-            )
-            entry.say(phrases.sentence(cause), (tr("Try again"), again))
+            entry.say(phrases.cause_of(error), (tr("Try again"), again))
 
     def _save_elsewhere(self, entry: FileRow) -> None:
         path = entry.path

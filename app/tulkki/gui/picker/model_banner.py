@@ -235,4 +235,4 @@ def _joined(*sentences: str) -> str:
 
 
 def _size(offer: RouteOffer) -> str:
-    return tr("about {size}", size=phrases.size(offer.megabytes * 1000000.0))
+    return tr("about {size}", size=phrases.size(offer.megabytes * 1e6))

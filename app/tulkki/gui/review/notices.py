@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
-from tulkki.errors import EXPECTED, PasswordNeeded, describe
+from tulkki.errors import PasswordNeeded
 from tulkki.gui.common.banner import Banner
-from tulkki.gui.common.phrases import sentence
+from tulkki.gui.common.phrases import cause_of, sentence
 from tulkki.gui.common.saved_files import open_elsewhere
 from tulkki.gui.common.widgets import open_dialog
 from tulkki.gui.review.saver import ReviewSaver
@@ -87,7 +87,7 @@ class ReviewNotices(Banner):
         action = tr("Try again"), again
         if isinstance(error, PasswordNeeded):
             action = tr("Unlock…"), self._ask_password
-        self.say(tr("The document can't be translated"), _cause(error), action, problem=True)
+        self.say(tr("The document can't be translated"), cause_of(error), action, problem=True)
 
     def _ask_password(self) -> None:
         def unlock(password: str) -> None:
@@ -121,7 +121,7 @@ class ReviewNotices(Banner):
             self._work.keeper.keep(insists=True)
 
         self.say(
-            tr("Your work can't be kept"), _cause(error), (tr("Try again"), again), problem=True
+            tr("Your work can't be kept"), cause_of(error), (tr("Try again"), again), problem=True
         )
 
     def _show_saved(self, copy: SavedCopy) -> None:
@@ -148,13 +148,7 @@ class ReviewNotices(Banner):
 
     def _show_saving_failure(self, error: Exception) -> None:
         elsewhere = tr("Save as…"), self.other_place_wanted.emit
-        self.say(tr("The document was not saved"), _cause(error), elsewhere, problem=True)
+        self.say(tr("The document was not saved"), cause_of(error), elsewhere, problem=True)
 
     def _dismissal(self) -> tuple[str, Callable[[], None]]:
         return tr("Dismiss"), self.dismiss
-
-
-def _cause(error: Exception) -> str:
-    return sentence(
-        describe(error) if isinstance(error, EXPECTED) else tr("Tulkki ran into a fault")
-    )
