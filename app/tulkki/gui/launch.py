@@ -9,7 +9,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tulkki.errors import UsageError
-from tulkki.gui.common.interface_language import speak, system_languages
 from tulkki.gui.desktop.single_instance import ACTIVATION_TOKEN, SingleInstance, StartRequest
 from tulkki.languages.detection import load_detector
 from tulkki.session import Session
@@ -39,7 +38,6 @@ def launch(
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Tulkki")
     application.setDesktopFileName("tulkki")
-    speak(session.settings.interface_language)
     instance = SingleInstance(session.home)
     return _show_window(application, session, instance, request) if instance.claim(request) else 0
 
@@ -48,10 +46,12 @@ def _show_window(
     application: QApplication, session: Session, instance: SingleInstance, request: StartRequest
 ) -> int:
     # Only now, so that a start which just wakes the running window is quick.
+    from tulkki.gui.common.interface_language import speak, system_languages
     from tulkki.gui.common.theme import Theme
     from tulkki.gui.window.main_window import MainWindow
     from tulkki.gui.window.start_handler import StartHandler
 
+    speak(session.settings.interface_language)
     if not session.settings_file.is_stored:
         session.selection.begin_with(system_languages())
     Theme(application, session.settings.appearance)
