@@ -28,7 +28,7 @@ def pdf_preview(data: bytes, password: str, index: int) -> bytes:
             page = pdf[index]
             return _as_bitmap(page.render(_LONGEST_SIDE / max(1, *page.get_size())).to_pil())
     except pypdfium2.PdfiumError:
-        raise InputError(tr("page {index} is damaged", index=index + 1)) from None
+        raise InputError(tr("page {number} is damaged", number=index + 1)) from None
 
 
 def _as_bitmap(image: Image.Image) -> bytes:

@@ -9,7 +9,7 @@ from tulkki.formats.untranslated import RUBY, is_prose
 from tulkki.languages.scripts import has_letters
 from tulkki.messages import tr, tr_later
 
-SPEAKERS = "speakers' names"
+SPEAKERS = tr_later("speakers' names")
 _OUTSIDE = tr_later("text outside cues")
 _SETTING = re.compile(r"(?<!\S)[\w-]+:\S+")
 _METADATA = re.compile(r"(?:Kind|Language): \S+\s*$|X-TIMESTAMP-MAP")
