@@ -57,11 +57,13 @@ def look_of(style: Style) -> Look:
     return reduce(or_, looks, Look.PLAIN)
 
 
+def check_nesting(depth: int, limit: int = MAX_DEPTH) -> None:
+    if depth > limit:
+        raise InputError(tr("it is nested deeper than the limit of {limit} levels", limit=limit))
+
+
 def check_depth(style: Style) -> Style:
-    if len(style) > MAX_DEPTH:
-        raise InputError(
-            tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
-        )
+    check_nesting(len(style))
     return style
 
 

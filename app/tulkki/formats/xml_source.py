@@ -10,6 +10,7 @@ from html import escape, unescape
 from xml.parsers import expat
 
 from tulkki.formats.encoding import Decoded
+from tulkki.formats.runs import check_nesting
 from tulkki.formats.splicing import Edit, spliced
 from tulkki.messages import tr
 from tulkki_engine import InputError
@@ -153,10 +154,7 @@ class _Builder:
         return match.end()
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if len(self._open) > MAX_DEPTH:
-            raise InputError(
-                tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
-            )
+        check_nesting(len(self._open), MAX_DEPTH)
         start = self._position()
         node = Node(tag, attributes, start, self._tag_end(start))
         self._open[-1].content.append(node)

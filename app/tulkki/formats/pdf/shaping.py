@@ -14,7 +14,7 @@ from tulkki import languages
 from tulkki.formats.fonts import FontFile, font_runs, open_font
 from tulkki.formats.pdf.passage import TextStyle, Verbatim
 from tulkki.formats.pdf.source_fonts import Typeface
-from tulkki.formats.pdf.styling import RIGHT_TO_LEFT, style_of
+from tulkki.formats.pdf.styling import RIGHT_TO_LEFT, link_of, style_of
 from tulkki.formats.runs import Run
 
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。，．：；！？」』）]"
@@ -80,8 +80,7 @@ def words_to_set(runs: Sequence[Run], language: str, is_right_to_left: bool) -> 
         if start in breaks or not words:
             words.append([])
         run, level = owners[start], levels[start]
-        link = run.style[1].source if len(run.style) > 1 else None
-        style = style_of(run)
+        style, link = style_of(run), link_of(run)
         if style.rise and text[start:end].isspace():  # small raised text's space is too narrow
             style = style._replace(size=max(style_of(each).size for each in runs), rise=0)
         if run.text:

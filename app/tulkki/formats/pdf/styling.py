@@ -98,6 +98,12 @@ def style_of(run: Run) -> TextStyle:
     return style
 
 
+def link_of(run: Run) -> int | None:
+    """The number of the annotation that marks it."""
+    link: int | None = run.style[1].source if len(run.style) > 1 else None
+    return link
+
+
 def is_underline(stroke: Box, line: TextLine) -> bool:
     """Or the bar of a fraction. A table's rule is longer than the words above it."""
     box, slack = line.box, 0.35 * line.size
@@ -126,8 +132,7 @@ def _style(style: TextStyle, link: int | None) -> Style:
 
 def _resized(run: Run, size: float) -> Run:
     """The sizes of a picture's lines are guesses, so a paragraph takes one for all."""
-    link = run.style[1].source if len(run.style) > 1 else None
-    return replace(run, style=_style(style_of(run)._replace(size=size, rise=0), link))
+    return replace(run, style=_style(style_of(run)._replace(size=size, rise=0), link_of(run)))
 
 
 def _runs(line: TextLine, around: Surroundings, strokes: list[Box]) -> Iterator[Run]:

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from tulkki.formats.encoding import decode
 from tulkki.formats.inline import Block, Blocks
-from tulkki.formats.runs import MAX_DEPTH, Role, Run
+from tulkki.formats.runs import MAX_DEPTH, Role, Run, check_nesting
 from tulkki.formats.web.front_matter import front_matter, has_prose
 from tulkki.formats.web.markdown_anchors import Anchors
 from tulkki.formats.web.markdown_blocks import add_block_rules
@@ -20,7 +20,6 @@ from tulkki.formats.web.markdown_writing import as_markdown
 from tulkki.languages.scripts import has_letters
 from tulkki.messages import tr
 from tulkki.text.document import Links, Range, ReadOptions
-from tulkki_engine import InputError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _PROSE_FENCE = re.compile(r"\s*(?:ad-|admonish|\{(?!code|math|raw|eval|mermaid|r\b|python)[a-z])")
@@ -61,10 +60,7 @@ class Markdown:
         lines = list(accumulate(map(len, _LINE.findall(text)), initial=0))
         position, previous = 0, ""
         for token in self._parser.parse(text, self._definitions):
-            if token.level > MAX_DEPTH:
-                raise InputError(
-                    tr("it is nested deeper than the limit of {limit} levels", limit=MAX_DEPTH)
-                )
+            check_nesting(token.level)
             if token.type == "skipped":
                 yield token.content
             elif token.type == "html_block" and has_html_prose(token.content):
