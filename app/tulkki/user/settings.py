@@ -75,27 +75,27 @@ class SettingsFile:
         self.settings = Settings()
         self._trouble: Exception | None = None
         self.is_stored = False
-        self._is_writable = True
         try:
             self.settings, self.is_stored = _parsed(read_record(path, FORMAT)), True
         except FileNotFoundError:
             pass
-        except (NewerFormat, OSError) as error:
-            self._trouble, self._is_writable = error, False
-        except (StoreError, OptionError) as error:
+        except (NewerFormat, OSError, StoreError, OptionError) as error:
             self._trouble = error
         self._saved = asdict(self.settings)
 
     @property
+    def _is_writable(self) -> bool:
+        """A damaged file is; one that a later version wrote, or that can't be read, is not."""
+        return not isinstance(self._trouble, NewerFormat | OSError)
+
+    @property
     def problem(self) -> str:
         """Worded only now, since the window's language is among the settings."""
-        if isinstance(self._trouble, NewerFormat | OSError):
+        if not self._trouble:
+            return ""
+        if not self._is_writable:
             return tr("the settings are not being kept: {cause}", cause=describe(self._trouble))
-        if self._trouble:
-            return tr(
-                "the settings in {path} are damaged, so the usual ones are used", path=self._path
-            )
-        return ""
+        return tr("the settings in {path} are damaged, so the usual ones are used", path=self._path)
 
     def save(self, now: dict[str, Any]) -> str:
         """Writes only what changed here, so another window's changes and unknown keys stay.
@@ -111,7 +111,7 @@ class SettingsFile:
         except FileNotFoundError:
             pass
         except NewerFormat as error:
-            self._trouble, self._is_writable = error, False
+            self._trouble = error
             return self.problem
         except (StoreError, OptionError):
             problem = tr(
