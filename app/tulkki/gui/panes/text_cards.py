@@ -126,7 +126,7 @@ class TextCards(QWidget):
         self.progress.show_share(live.share)
         flagged = len(live.text.flagged) if live.text else 0
         self.warnings_button.setVisible(flagged > 0)
-        self.warnings_button.setText(tr("{count:,} to check", count=flagged))
+        self.warnings_button.setText(tr_count("{n} to check", "{n} to check", flagged))
         if not self._copied.isActive():
             self.status.setText(live.status or self._origin())
 
