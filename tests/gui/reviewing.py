@@ -48,11 +48,16 @@ class Reviewer:
         return saved.args[0].path
 
 
-def review(user, path, after_translating=False):
+def review_window(user, path, after_translating=False):
+    """Just opened, and still at work."""
     row = user.start_file(path) if after_translating else user.window.files.add(path)
     user.wait(lambda: row.report if after_translating else row.review_button.isVisible())
     row.review_button.click()
-    return Reviewer(user, [*user.window.reviews.windows.values()][-1])
+    return [*user.window.reviews.windows.values()][-1]
+
+
+def review(user, path, after_translating=False):
+    return Reviewer(user, review_window(user, path, after_translating))
 
 
 def _correct_and_be_killed(path):

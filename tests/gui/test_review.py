@@ -13,7 +13,7 @@ from PySide6.QtGui import QAccessible, QFont
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.gui.editing import AUTO, BAHNHOF, CAR, STATION, WAGEN
-from tests.gui.reviewing import LAST_WORDS, Reviewer, review
+from tests.gui.reviewing import LAST_WORDS, Reviewer, review, review_window
 from tests.gui.test_access import controls_of
 from tests.support.files import SAMPLES, parts_of
 from tests.support.pdf import line, made, words_on
@@ -191,10 +191,7 @@ def test_saving_on_closing_stays_open_to_tell_of_a_changed_copy(user, letter):
 
 
 def test_a_name_that_was_chosen_holds_until_the_rows_are_translated(user, letter, steps):
-    row = user.window.files.add(letter)
-    user.wait(row.review_button.isVisible)
-    row.review_button.click()
-    (window,) = user.window.reviews.windows.values()
+    window = review_window(user, letter)
     user.wait(steps.entered.is_set)
     window.save(letter.with_name("chosen.txt"))
     window.close()
@@ -255,16 +252,13 @@ def test_the_current_row_stays_in_sight_and_has_its_commands(user, tmp_path):
 
 
 def test_a_row_can_be_edited_while_the_rest_is_translated(user, letter, steps):
-    row = user.window.files.add(letter)
-    user.wait(row.review_button.isVisible)
-    row.review_button.click()
-    (window,) = user.window.reviews.windows.values()
+    window = review_window(user, letter)
     user.wait(steps.entered.is_set)
     user.bot.keyClicks(window.output, WAGEN)
     window.save()
     assert "once all the rows are translated" in window.message.text()
     steps.release(10**6)
-    user.wait(lambda: "Reviewed" in row.status.text())
+    user.wait(lambda: "Reviewed" in user.window.files.rows[0].status.text())
     assert letter.with_suffix(".de.txt").read_text().startswith(f"{WAGEN} {BAHNHOF}")
 
 
@@ -298,10 +292,7 @@ def test_a_long_document_can_be_corrected_while_it_is_read(user, tmp_path, monke
     monkeypatch.setattr(
         ReviewedFile, "__init__", lambda *given: (may_read.wait(30) and read(*given)) or None
     )
-    row = user.window.files.add(path)
-    user.wait(row.review_button.isVisible)
-    row.review_button.click()
-    (window,) = user.window.reviews.windows.values()
+    window = review_window(user, path)
     user.wait(lambda: window.output.text() == BAHNHOF)
     assert (len(window.table.shown), window.work.is_reading) == (100, True)
     window.output.selectAll()

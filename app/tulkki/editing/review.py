@@ -50,10 +50,8 @@ class Review:
         review = self
         if sentences_of(self.rows) != [each.text for each in segments]:
             review = Review(*carried_over(self.rows, self.unplaced, segments))
-            review.for_memory, review.rewordings = (
-                self.for_memory,
-                self.rewordings + bool(self.rows),
-            )
+            review.for_memory = self.for_memory
+            review.rewordings = self.rewordings + bool(self.rows)
         review.segments = segments
         return review
 
@@ -63,7 +61,7 @@ class Review:
         if sentences_of(self.rows) == [each.text for each in segments[:known]]:
             self.rows += [Row((each.text,)) for each in segments[known:]]
             self.unkept.update(range(known, len(segments)))
-            vars(self).pop("_starts", None)
+            vars(self).pop("_starts", None)  # it was cached without the new rows
 
     def states(self) -> Counter[RowState]:
         return Counter([row.state for row in self.rows if row])

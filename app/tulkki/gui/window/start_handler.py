@@ -48,9 +48,11 @@ class StartHandler(QObject):
             window.anywhere.do(request.without_window)
         else:
             window.desktop.bring_up()
-        if request.file and has_come_back(path := Path(request.file)):
+        if not request.file:
+            return
+        if has_come_back(path := Path(request.file)):
             self._show_folder_of(path)
-        elif request.file and (row := window.open_file(Path(request.file))):
+        elif row := window.open_file(path):
             row.is_approved = True  # which lapses if it is in another language than the chosen one
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
